@@ -1,0 +1,105 @@
+import type { Clock } from "@/lib/core/clock";
+import type { Limits } from "@/lib/core/limits";
+import type { Json, JsonObject } from "@/lib/json/value";
+
+/**
+ * Everything that an agent can ask of a source is an offer, so that one pipeline serves them all.
+ * - `tool`: `definition` is an MCP tool definition.
+ * - `prompt`: `definition` is an MCP prompt definition, and a call's arguments are the prompt's.
+ * - `resources`: one offer stands for all of a source's resources. A call's arguments are
+ *   `{ action: "list" | "templates" | "read", uri?, cursor? }`.
+ */
+export interface Offer {
+  kind: OfferKind;
+  name: string;
+  definition: JsonObject;
+}
+
+export type OfferKind = "tool" | "prompt" | "resources";
+
+/** Why a source could not be reached or understood. `message` is Gatehouse's own words, safe to store and show. */
+export interface SourceFault {
+  code: "SOURCE_UNAVAILABLE" | "SOURCE_TIMEOUT" | "SOURCE_MISBEHAVED" | "RESULT_TOO_LARGE" | "CALL_CANCELLED";
+  message: string;
+}
+
+/** How `connect` and `list` fail. Recognise it with `faultOf`. */
+export class SourceError extends Error {
+  override readonly name = "SourceError";
+  readonly fault: SourceFault;
+
+  constructor(code: SourceFault["code"], message: string) {
+    super(message);
+    this.fault = { code, message };
+  }
+}
+
+/** Any other error may quote a credential or a payload, so its message is dropped. */
+export function faultOf(error: unknown): SourceFault {
+  return error instanceof Error && error.name === "SourceError"
+    ? (error as SourceError).fault
+    : { code: "SOURCE_UNAVAILABLE", message: "The source failed in an unexpected way." };
+}
+
+/** A source's own JSON-RPC error, which reaches the agent unchanged. */
+export interface SourceRefusal {
+  code: number;
+  message: string;
+  data?: Json;
+}
+
+export type Delivery =
+  /** `result` is the MCP result for the offer's kind, without what belongs to one protocol revision. */
+  | { kind: "answered"; result: JsonObject }
+  | { kind: "refused"; error: SourceRefusal }
+  /** The source certainly did not act on it. */
+  | { kind: "not_sent"; fault: SourceFault }
+  /** The source may have acted on it. */
+  | { kind: "lost"; fault: SourceFault };
+
+/** Requests that a source puts to the caller, such as `elicitation/create`, under keys of the source's choice. */
+export type Questions = Record<string, { method: string; params?: JsonObject }>;
+
+/** The way back to whoever made a call. A caller leaves out what it cannot do. */
+export interface CallerChannel {
+  /** Aborts when the caller cancels. */
+  signal?: AbortSignal;
+  /** Receives the params of `notifications/progress`, without the token. */
+  onProgress?(progress: JsonObject): void;
+  /** Receives the params of `notifications/message`. */
+  onLog?(message: JsonObject): void;
+  /** The MCP client capabilities that `ask` can serve. */
+  capabilities?: JsonObject;
+  /** Resolves with a result under each question's key. Rejects if the caller cannot or will not answer. */
+  ask?(questions: Questions): Promise<JsonObject>;
+}
+
+export interface SourceCall {
+  offer: Offer;
+  arguments: JsonObject;
+  /** Calls of different runs must never see each other's questions or logs. */
+  runId: string;
+  channel: CallerChannel;
+}
+
+/** One life of a link to a source. It never reconnects: its owner opens another and checks the pins again. */
+export interface Connection {
+  /** Asks the source what it offers now, through every page. */
+  list(): Promise<Offer[]>;
+  /** Never rejects, never sends twice, and ends within `callSeconds` of the last progress. */
+  call(call: SourceCall): Promise<Delivery>;
+  /** Ends calls in flight as lost, and resolves when nothing that it started is left running. */
+  close(): Promise<void>;
+}
+
+export interface ConnectionHost {
+  clock: Clock;
+  limits(): Limits;
+  /** The source says that its offers have changed. */
+  onOffersChanged(): void;
+  /**
+   * The connection takes no more calls; those in flight end by themselves. Called at most once, before any call
+   * reports the cause, and never after `close`. No fault is given when a healthy source has only ended the session.
+   */
+  onEnded(fault?: SourceFault): void;
+}

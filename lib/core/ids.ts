@@ -1,0 +1,13 @@
+import { randomUUID } from "node:crypto";
+
+type IdPrefix =
+  "agt" | "apr" | "call" | "chn" | "grt" | "prc" | "run" | "ses" | "src" | "team" | "tool" | "usr";
+
+/** Ids sort by time, which keeps index writes cheap and gives lists their order. They are not secrets. */
+export function newId(prefix: IdPrefix, now: number): string {
+  return `${prefix}_${now.toString(36).padStart(9, "0")}${randomUUID().slice(-12)}`;
+}
+
+export function isId(prefix: IdPrefix, text: string): boolean {
+  return text.startsWith(`${prefix}_`) && /^[a-z]+_[0-9a-z]{21}$/.test(text);
+}

@@ -1,0 +1,22 @@
+import { z } from "zod";
+
+const MIB = 1024 * 1024;
+
+const limit = (standard: number, most: number) => z.number().int().min(1).max(most).default(standard);
+
+export const limitsSchema = z.strictObject({
+  requestBytes: limit(4 * MIB, 256 * MIB),
+  resultBytes: limit(16 * MIB, 256 * MIB),
+  jsonDepth: limit(64, 500),
+  toolsPerSource: limit(5000, 100_000),
+  callsInFlightPerRun: limit(256, 100_000),
+  pendingApprovalsPerRun: limit(100, 100_000),
+  /** Progress from the source starts the count again. */
+  callSeconds: limit(60, 86_400),
+  approvalSeconds: limit(3600, 30 * 86_400),
+  runSeconds: limit(3600, 86_400),
+});
+
+export type Limits = z.output<typeof limitsSchema>;
+
+export const defaultLimits: Limits = limitsSchema.parse({});

@@ -1,0 +1,70 @@
+import { createHmac, createSecretKey, hkdfSync, type KeyObject, randomBytes } from "node:crypto";
+import { GatehouseError } from "@/lib/core/errors";
+import { decrypt, encrypt, type Sealed } from "./cipher";
+
+/** Each purpose has its own key, so a digest made for one is useless for another. */
+type DigestPurpose = "chain" | "payload" | "token" | "session" | "throttle";
+
+const ROOT_KEY = "root key";
+
+/** Every key of one installation. They derive from a root key that only the master key can unseal. */
+export class Keys {
+  readonly #root: string;
+  readonly #sealing: KeyObject;
+  readonly #digestKeys = new Map<DigestPurpose, KeyObject>();
+
+  private constructor(root: string) {
+    this.#root = root;
+    this.#sealing = deriveKey(root, "seal");
+  }
+
+  static createSealedRoot(masterKey: string): Sealed {
+    return encrypt(deriveKey(masterKey, ROOT_KEY), ROOT_KEY, randomBytes(32).toString("hex"));
+  }
+
+  static unseal(masterKey: string, sealedRoot: Uint8Array): Keys {
+    const root = decrypt(deriveKey(masterKey, ROOT_KEY), ROOT_KEY, sealedRoot);
+    if (root === undefined) {
+      throw new GatehouseError(
+        "SETUP_FAILED",
+        "The master key is not the one that this database was set up with. Set GATEHOUSE_SECRET to that key.",
+      );
+    }
+    return new Keys(root);
+  }
+
+  /** HMAC-SHA-256 in base64url. Without the key, guessing the text does not confirm it. */
+  digest(purpose: DigestPurpose, text: string): string {
+    let key = this.#digestKeys.get(purpose);
+    if (!key) {
+      key = deriveKey(this.#root, purpose);
+      this.#digestKeys.set(purpose, key);
+    }
+    return createHmac("sha256", key).update(text).digest("base64url");
+  }
+
+  /** `boundTo` names the row and column, so that sealed bytes cannot be moved to another. */
+  seal(boundTo: string, text: string): Sealed {
+    return encrypt(this.#sealing, boundTo, text);
+  }
+
+  /** For bytes from outside, which may be forged. */
+  tryOpen(boundTo: string, sealed: Uint8Array): string | undefined {
+    return decrypt(this.#sealing, boundTo, sealed);
+  }
+
+  open(boundTo: string, sealed: Uint8Array): string {
+    const text = this.tryOpen(boundTo, sealed);
+    if (text === undefined) {
+      throw new GatehouseError(
+        "INTERNAL_ERROR",
+        `The stored ${boundTo} was altered and cannot be decrypted.`,
+      );
+    }
+    return text;
+  }
+}
+
+function deriveKey(secret: string, purpose: string): KeyObject {
+  return createSecretKey(Buffer.from(hkdfSync("sha256", secret, "gatehouse", purpose, 32)));
+}

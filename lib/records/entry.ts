@@ -1,0 +1,92 @@
+export const traceStatuses = [
+  "done",
+  "failed",
+  "denied",
+  "pending",
+  "running",
+  "rejected",
+  "expired",
+  "cancelled",
+  "unknown",
+] as const;
+export type TraceStatus = (typeof traceStatuses)[number];
+
+export type StepName =
+  "authenticate" | "grant" | "pin" | "schema" | "decide" | "record" | "execute" | "inspect";
+
+/** In the order in which they ran. */
+export type Steps = { [Name in StepName]?: { outcome: string; micros: number } };
+
+/** What a payload looked like, without any of its values. */
+export interface PayloadSummary {
+  /** Keyed, so equal payloads can be matched and none can be guessed. */
+  digest: string;
+  /** Characters of its JSON text. */
+  size: number;
+  /** The type and size of each declared argument, or of each part of a result. */
+  shape: Record<string, string>;
+}
+
+export interface CallDetails {
+  /** The interface that the call came through. */
+  entry?: string;
+  effect?: string;
+  pin?: string;
+  verdict?: string;
+  /** Why it was held. */
+  reasons?: string[];
+  code?: string;
+  /** The schema keywords that the arguments failed. */
+  failedRules?: string[];
+  approvalId?: string;
+  steps?: Steps;
+  arguments?: PayloadSummary;
+  result?: PayloadSummary;
+}
+
+export type CallEvent =
+  | "call.denied"
+  | "call.held"
+  | "call.joined"
+  | "call.approved"
+  | "call.rejected"
+  | "call.expired"
+  | "call.cancelled"
+  | "call.dispatched"
+  | "call.settled"
+  | "call.collected";
+
+/** The columns that tie a record to its call. `tool` is null when the agent named one that does not exist. */
+export interface CallIdentity {
+  traceId: string;
+  agentId: string;
+  runId: string;
+  tool: string | null;
+}
+
+export interface CallEntry extends CallIdentity {
+  kind: CallEvent;
+  /** Left out by events that do not move the call on. */
+  status?: TraceStatus;
+  actorId?: string;
+  data: CallDetails;
+  /** Opens the call's dispatch row in the same commit. Holds the digest of its arguments. */
+  opensDispatch?: string;
+  /** Removes the call's dispatch row in the same commit. */
+  closesDispatch?: boolean;
+}
+
+type ChangeSubject = "agent" | "grant" | "limits" | "run" | "session" | "source" | "team" | "tool" | "user";
+
+/** Records are never erased, so `data` names people by id only and holds no secret or free text. */
+export interface ChangeEntry {
+  kind: `${ChangeSubject}.${string}`;
+  actorId?: string;
+  agentId?: string;
+  runId?: string;
+  tool?: string;
+  data: object;
+}
+
+/** What is appended to the log. It must already be free of payloads. */
+export type Entry = CallEntry | ChangeEntry;

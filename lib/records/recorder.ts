@@ -1,0 +1,93 @@
+import type { Context } from "@/lib/context";
+import type { Transaction } from "@/lib/db/client";
+import { Chain } from "./chain";
+import type { Entry } from "./entry";
+import { insertStatement, type Statement } from "./insert";
+
+type Dependencies = Pick<Context, "clock" | "db" | "gatePool" | "keys" | "processId">;
+
+/** A database transaction whose records commit with it, or not at all. */
+export interface RecordedTransaction {
+  db: Transaction;
+  record(entry: Entry): void;
+}
+
+/**
+ * Writes this process's chain. Writers take turns, so the chain has no gaps. After a failed write nobody
+ * knows whether it landed, so the chain ends there and a new one begins.
+ */
+export class Recorder {
+  readonly #context: Dependencies;
+  #chain: Chain;
+  #lastTurn: Promise<void> = Promise.resolve();
+  #openBatch: { entries: Entry[]; committed: Promise<void> } | undefined;
+
+  constructor(context: Dependencies) {
+    this.#context = context;
+    this.#chain = new Chain(context.keys, context.clock.now());
+  }
+
+  /** Resolves once the record is durable. Records that arrive during one commit share the next. */
+  append(entry: Entry): Promise<void> {
+    if (!this.#openBatch) {
+      const entries: Entry[] = [];
+      this.#openBatch = { entries, committed: this.#commitBatch(entries) };
+    }
+    this.#openBatch.entries.push(entry);
+    return this.#openBatch.committed;
+  }
+
+  async transaction<Result>(work: (transaction: RecordedTransaction) => Promise<Result>): Promise<Result> {
+    const entries: Entry[] = [];
+    let endTurn: (() => void) | undefined;
+    try {
+      return await this.#context.db.$transaction(async (db) => {
+        const result = await work({ db, record: (entry) => entries.push(entry) });
+        if (entries.length > 0) {
+          // Taken last, so that calls wait only for the insert and the commit.
+          endTurn = await this.#takeTurn();
+          const { text, values } = this.#link(entries);
+          await db.$executeRawUnsafe(text, ...values);
+        }
+        return result;
+      });
+    } catch (error) {
+      if (endTurn) this.#beginChain();
+      throw error;
+    } finally {
+      endTurn?.();
+    }
+  }
+
+  async #commitBatch(entries: Entry[]): Promise<void> {
+    const endTurn = await this.#takeTurn();
+    // Lets the rest of this turn of the event loop join the batch.
+    await new Promise(setImmediate);
+    this.#openBatch = undefined;
+    try {
+      await this.#context.gatePool.query(this.#link(entries));
+    } catch (error) {
+      this.#beginChain();
+      throw error;
+    } finally {
+      endTurn();
+    }
+  }
+
+  #takeTurn(): Promise<() => void> {
+    const previous = this.#lastTurn;
+    return new Promise((begin) => {
+      this.#lastTurn = new Promise((end) => previous.then(() => begin(end)));
+    });
+  }
+
+  #link(entries: Entry[]): Statement {
+    const now = this.#context.clock.now();
+    const rows = entries.map((entry) => this.#chain.link(entry, now));
+    return insertStatement(entries, rows, this.#context.processId);
+  }
+
+  #beginChain(): void {
+    this.#chain = new Chain(this.#context.keys, this.#context.clock.now());
+  }
+}
