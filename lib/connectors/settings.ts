@@ -1,0 +1,17 @@
+import { z } from "zod";
+import { mcpSettingsSchema } from "./mcp/settings";
+
+/** How to reach a source. Browser code may import this file; `kinds.ts` is for the server alone. */
+export const sourceSettingsSchema = z.discriminatedUnion("kind", [mcpSettingsSchema]);
+
+export type SourceSettings = z.output<typeof sourceSettingsSchema>;
+
+/** The part of a source's settings that may be shown again. It never holds what could be a credential. */
+export interface SettingsSummary {
+  kind: SourceSettings["kind"];
+  transport: string;
+  /** A program's name or a URL's origin. */
+  target: string;
+  envNames: string[];
+  headerNames: string[];
+}
