@@ -1,0 +1,73 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import { Dialog, DialogClose, type DialogProps } from "./dialog";
+import { Form, FormActions, type FormProps, SubmitButton } from "./form";
+
+type FormDialogProps<Value> = Omit<DialogProps, "children"> &
+  Omit<FormProps<Value>, "children" | "className" | "resetOnSuccess"> & {
+    /** The label of the button that sends it. */
+    submit: string;
+    danger?: boolean;
+    /** Keeps the dialog open after success, to show something such as a new token. */
+    renderResult?(value: Value): ReactNode;
+    children?: ReactNode;
+  };
+
+/** A dialog around one form, which closes when the action succeeds. */
+export function FormDialog<Value>(props: FormDialogProps<Value>) {
+  const { title, description, trigger, wide, submit, danger, renderResult, children } = props;
+  const [openedByTrigger, setOpenedByTrigger] = useState(false);
+  const [result, setResult] = useState<{ value: Value }>();
+
+  function setOpen(open: boolean) {
+    setOpenedByTrigger(open);
+    setResult(undefined);
+    props.onOpenChange?.(open);
+  }
+
+  function succeed(value: Value) {
+    if (renderResult) setResult({ value });
+    else setOpen(false);
+    props.onSuccess?.(value);
+  }
+
+  return (
+    <Dialog
+      title={title}
+      description={result ? undefined : description}
+      trigger={trigger}
+      wide={wide}
+      open={props.open ?? openedByTrigger}
+      onOpenChange={setOpen}
+    >
+      {result ? (
+        <div className="flex flex-col gap-4">
+          {renderResult?.(result.value)}
+          <FormActions>
+            <DialogClose>Done</DialogClose>
+          </FormActions>
+        </div>
+      ) : (
+        <Form
+          action={props.action}
+          values={props.values}
+          toInput={props.toInput}
+          success={props.success}
+          onSuccess={succeed}
+        >
+          {children}
+          <FormActions>
+            <DialogClose />
+            <SubmitButton variant={danger ? "danger" : "primary"}>{submit}</SubmitButton>
+          </FormActions>
+        </Form>
+      )}
+    </Dialog>
+  );
+}
+
+/** Asks before something that is hard to undo. `description` says what will happen; the focus starts on Cancel. */
+export function ConfirmDialog<Value>(props: FormDialogProps<Value> & { description: ReactNode }) {
+  return <FormDialog danger {...props} />;
+}

@@ -1,0 +1,42 @@
+import { unstable_isUnrecognizedActionError, unstable_rethrow } from "next/navigation";
+import { useState, useTransition } from "react";
+import { toast } from "sonner";
+import type { Action, ActionResult } from "./action-result";
+
+export interface ActionOptions<Value> {
+  /** Shown as a toast. */
+  success?: string;
+  onSuccess?(value: Value): void;
+  /** Without it, a refusal is shown as a toast. */
+  onError?(message: string): void;
+}
+
+/** Runs a server action from an event handler. `pending` lasts until the refreshed page is shown. */
+export function useAction<Value>(action: Action<Value>, options: ActionOptions<Value> = {}) {
+  const [pending, startTransition] = useTransition();
+  const [error, setError] = useState<string>();
+
+  function run(input: unknown = {}) {
+    setError(undefined);
+    startTransition(async () => {
+      const result = await action(input).catch(describeLostRequest);
+      if (result.ok) {
+        if (options.success) toast.success(options.success);
+        options.onSuccess?.(result.value);
+      } else {
+        setError(result.message);
+        (options.onError ?? toast.error)(result.message);
+      }
+    });
+  }
+
+  return { run, pending, error };
+}
+
+function describeLostRequest(error: unknown): ActionResult<never> {
+  unstable_rethrow(error);
+  const message = unstable_isUnrecognizedActionError(error)
+    ? "Gatehouse was updated. Reload the page and try again."
+    : "Gatehouse did not answer. Check the connection and try again.";
+  return { ok: false, code: "GATE_UNAVAILABLE", message };
+}
