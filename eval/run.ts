@@ -1,0 +1,37 @@
+import { existsSync } from "node:fs";
+import path from "node:path";
+import { evaluateSchemaSuite } from "./json-schema-suite";
+import { type Evaluator, printReport } from "./report";
+
+/** Each folder of data has one evaluator, in the file of the same name. */
+const EVALUATORS: Record<string, Evaluator> = {
+  "json-schema-suite": evaluateSchemaSuite,
+};
+
+const FOLDERS = Object.keys(EVALUATORS);
+
+function stop(problem: string): never {
+  console.error(
+    `${problem}\nUsage: npm run eval -- DATA_DIRECTORY [FOLDER…]\nFolders: ${FOLDERS.join(", ")}`,
+  );
+  process.exit(2);
+}
+
+const [directory = stop("Name the directory that holds the data."), ...chosen] = process.argv.slice(2);
+const isPresent = (folder: string) => existsSync(path.join(directory, folder));
+
+for (const folder of chosen) {
+  if (!FOLDERS.includes(folder)) stop(`There is no evaluation of "${folder}".`);
+  if (!isPresent(folder)) stop(`${path.resolve(directory, folder)} does not exist.`);
+}
+if (!FOLDERS.some(isPresent)) stop(`${path.resolve(directory)} holds none of the folders.`);
+
+for (const [folder, evaluate] of Object.entries(EVALUATORS)) {
+  if (chosen.length > 0 && !chosen.includes(folder)) continue;
+  console.log(`\n${folder}${isPresent(folder) ? "" : ": skipped, because the folder is absent"}`);
+  if (!isPresent(folder)) continue;
+
+  const report = await evaluate(path.join(directory, folder));
+  printReport(report);
+  if (report.targets.some(({ met }) => !met)) process.exitCode = 1;
+}
