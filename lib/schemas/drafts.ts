@@ -1,20 +1,5 @@
-import draft2020Applicator from "ajv/dist/refs/json-schema-2020-12/meta/applicator.json" with {
-  type: "json",
-};
-import draft2020Content from "ajv/dist/refs/json-schema-2020-12/meta/content.json" with { type: "json" };
-import draft2020Core from "ajv/dist/refs/json-schema-2020-12/meta/core.json" with { type: "json" };
-import draft2020Format from "ajv/dist/refs/json-schema-2020-12/meta/format-annotation.json" with {
-  type: "json",
-};
-import draft2020MetaData from "ajv/dist/refs/json-schema-2020-12/meta/meta-data.json" with { type: "json" };
-import draft2020Unevaluated from "ajv/dist/refs/json-schema-2020-12/meta/unevaluated.json" with {
-  type: "json",
-};
-import draft2020Validation from "ajv/dist/refs/json-schema-2020-12/meta/validation.json" with {
-  type: "json",
-};
-import draft2020 from "ajv/dist/refs/json-schema-2020-12/schema.json" with { type: "json" };
-import draft7 from "ajv/dist/refs/json-schema-draft-07.json" with { type: "json" };
+import { Ajv } from "ajv";
+import { Ajv2020 } from "ajv/dist/2020.js";
 import type { JsonObject } from "@/lib/json/value";
 
 /** Numbered so that a later draft compares greater. */
@@ -50,18 +35,6 @@ const INTRODUCED_IN = new Map<string, Draft>([
   ["prefixItems", 2020],
 ]);
 
-const METASCHEMAS: { $id: string }[] = [
-  draft7,
-  draft2020,
-  draft2020Applicator,
-  draft2020Content,
-  draft2020Core,
-  draft2020Format,
-  draft2020MetaData,
-  draft2020Unevaluated,
-  draft2020Validation,
-];
-
 export function draftNamedBy(uri: string): Draft | undefined {
   return DRAFTS.get(withoutVariants(uri));
 }
@@ -72,7 +45,10 @@ export function draftKnows(draft: Draft, keyword: string): boolean {
 
 /** The only documents outside itself that a schema can refer to: those that say "this is a schema". */
 export function metaschemaAt(uri: string): JsonObject | undefined {
-  return METASCHEMAS.find(({ $id }) => withoutVariants($id) === withoutVariants(uri));
+  // Asking ajv for its copies works in every bundler, which importing its JSON files does not.
+  const metaschemas = Object.entries({ ...new Ajv().schemas, ...new Ajv2020().schemas });
+  const [, found] = metaschemas.find(([id]) => withoutVariants(id) === withoutVariants(uri)) ?? [];
+  return found?.schema as JsonObject | undefined;
 }
 
 /** Real schemas vary in the scheme and in how the address ends. */
