@@ -2,17 +2,18 @@ import { compareDecimals, toDecimal } from "./decimal";
 
 const BACKSLASH = 0x5c;
 
+/** A run of text that ends in an escape. The count is bounded to keep the engine's stack small. */
+const ESCAPES = /(?:[^"\\]*\\.){1,256}/sy;
+
 /** The index of the quote that ends the string opened at `start`, or -1. Escapes are not checked. */
 export function findClosingQuote(text: string, start: number): number {
-  let quote = text.indexOf('"', start + 1);
-  while (quote !== -1 && isEscaped(text, quote)) quote = text.indexOf('"', quote + 1);
-  return quote;
-}
+  const quote = text.indexOf('"', start + 1);
+  if (text.charCodeAt(quote - 1) !== BACKSLASH) return quote;
 
-function isEscaped(text: string, index: number): boolean {
-  let runStart = index;
-  while (text.charCodeAt(runStart - 1) === BACKSLASH) runStart--;
-  return (index - runStart) % 2 === 1;
+  let position = start + 1;
+  ESCAPES.lastIndex = position;
+  while (ESCAPES.test(text)) position = ESCAPES.lastIndex;
+  return text.indexOf('"', position);
 }
 
 /** Whether the number keeps its value when read as a double and written again, an integer its digits too. */
