@@ -1,6 +1,6 @@
 import { isJsonObject, type Json } from "@/lib/json/value";
 import { type Evaluation, type Place, placeOf } from "./evaluation";
-import { allowsExtras } from "./extras";
+import { allowsExtras, type Position } from "./extras";
 import type { SchemaNode } from "./node";
 import { Outline } from "./outline";
 import type { Step } from "./pointer";
@@ -11,38 +11,35 @@ import { UNDECLARED } from "./rules/common";
  * issues. Closing the subschemas themselves would turn some failures into passes, under `not`, `oneOf` and `if`.
  */
 export function undeclaredKeyCheck(root: SchemaNode): (args: Json, evaluation: Evaluation) => void {
-  const rootOutline = new Outline([root]);
+  const outline = new Outline([root]);
+  return (value, evaluation) => visit({ value, outline }, evaluation);
+}
 
-  return (args, evaluation) => {
-    const path: Step[] = [];
+function visit(position: Position, evaluation: Evaluation): void {
+  const { value, outline } = position;
+  if (Array.isArray(value)) {
+    for (let index = 0; index < value.length; index++)
+      enter(position, index, value[index] as Json, evaluation);
+  } else if (isJsonObject(value)) {
+    const keys = Object.keys(value);
+    if (outline.listsProperties) reportUndeclared(position, keys, evaluation);
+    for (const key of keys) enter(position, key, value[key] as Json, evaluation);
+  }
+}
 
-    function visit(value: Json, outline: Outline): void {
-      if (Array.isArray(value)) {
-        for (let index = 0; index < value.length; index++) enter(index, value[index] as Json, outline);
-      } else if (isJsonObject(value)) {
-        const keys = Object.keys(value);
-        if (outline.listsProperties) reportUndeclared(keys, outline);
-        for (const key of keys) enter(key, value[key] as Json, outline);
-      }
-    }
+function enter(parent: Position, step: Step, value: Json, evaluation: Evaluation): void {
+  if (typeof value !== "object" || !evaluation.wantsMore("root")) return;
+  const outline = parent.outline.child(step, evaluation);
+  if (outline.nodes.length > 0) visit({ value, outline, from: { parent, step } }, evaluation);
+}
 
-    function enter(step: Step, member: Json, parent: Outline): void {
-      if (typeof member !== "object" || !evaluation.wantsMore("root")) return;
-      const outline = parent.child(step, evaluation);
-      if (outline.nodes.length === 0) return;
-      path.push(step);
-      visit(member, outline);
-      path.pop();
-    }
+function reportUndeclared(position: Position, keys: string[], evaluation: Evaluation): void {
+  const undeclared = keys.filter((key) => !position.outline.declares(key, evaluation));
+  if (undeclared.length === 0 || allowsExtras(position, evaluation)) return;
+  const place = placeAt(position);
+  for (const key of undeclared) evaluation.report(placeOf(place, key), "additionalProperties", UNDECLARED);
+}
 
-    function reportUndeclared(keys: string[], outline: Outline): void {
-      const undeclared = keys.filter((key) => !outline.declares(key, evaluation));
-      if (undeclared.length === 0 || allowsExtras(root, args, path, evaluation)) return;
-      const place = path.reduce<Place | undefined>(placeOf, "root");
-      for (const key of undeclared)
-        evaluation.report(placeOf(place, key), "additionalProperties", UNDECLARED);
-    }
-
-    visit(args, rootOutline);
-  };
+function placeAt({ from }: Position): Place {
+  return from ? { parent: placeAt(from.parent), step: from.step } : "root";
 }
