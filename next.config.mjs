@@ -9,4 +9,5 @@ export default {
   images: { unoptimized: true },
   poweredByHeader: false,
   devIndicators: false,
+  agentRules: false,
 };

@@ -41,3 +41,8 @@ export function isGatehouseError(error: unknown): error is GatehouseError {
 export function notFound(what: string): GatehouseError {
   return new GatehouseError("NOT_FOUND", `There is no such ${what}.`);
 }
+
+/** Something that whoever runs Gatehouse must put right before it can start. */
+export function setupFailed(message: string): GatehouseError {
+  return new GatehouseError("SETUP_FAILED", message);
+}

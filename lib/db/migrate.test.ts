@@ -20,6 +20,20 @@ it("applies each migration once when processes start together", async () => {
   expect(rows).toEqual((await (await connect(await createDatabase())).query(applied)).rows);
 });
 
+it("refuses a database that a newer version has migrated", async () => {
+  const url = await createDatabase();
+  await (await connect(url)).query("INSERT INTO migrations (name, run_on) VALUES ('9999_future', now())");
+  await expect(migrate(url)).rejects.toThrow("A newer Gatehouse has migrated this database (9999_future)");
+});
+
+it("leaves a database unchanged when its tables are in the way", async () => {
+  const url = await createEmptyDatabase();
+  const database = await connect(url);
+  await database.query("CREATE TABLE users (id int)");
+  await expect(migrate(url)).rejects.toThrow('relation "users" already exists');
+  expect((await database.query("SELECT to_regclass('agents') AS found")).rows).toEqual([{ found: null }]);
+});
+
 describe("what the drift check cannot see", () => {
   it.each([
     ["UPDATE records SET kind = 'other'", "records are append-only"],

@@ -8,6 +8,9 @@ import pg from "pg";
 import { packageRoot } from "@/lib/core/package-root";
 import { MIGRATIONS_TABLE } from "@/lib/db/migrate";
 
+// Once only: the bindings keep views of the first instance's memory.
+await loadEngine();
+
 /**
  * The SQL that would bring a database in step with prisma/schema, or nothing if it is in step.
  *
@@ -15,7 +18,6 @@ import { MIGRATIONS_TABLE } from "@/lib/db/migrate";
  */
 export async function diffAgainstSchema(databaseUrl: string): Promise<string | undefined> {
   const files = await readSchemaFiles();
-  await loadEngine();
   const pool = new pg.Pool({ connectionString: databaseUrl });
   try {
     const engine = await bindings.SchemaEngine.new(

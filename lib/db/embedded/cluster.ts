@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { mkdtemp, readdir, rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
+import { setupFailed } from "@/lib/core/errors";
 import { ACCOUNTS, handOver, spawnOptions } from "./accounts";
 import { renameDurably } from "./secret-file";
 
@@ -39,7 +40,7 @@ export async function createCluster({ cluster, binaries, password, durable }: Ne
   });
   initdb.stdin.on("error", () => {}).end(`${password}\n`);
   const [complaint, [exitCode]] = await Promise.all([text(initdb.stderr), once(initdb, "exit")]);
-  if (exitCode !== 0) throw new Error(`The embedded database could not be created:\n${complaint.trim()}`);
+  if (exitCode !== 0) throw setupFailed(`The embedded database could not be created:\n${complaint.trim()}`);
   await renameDurably(draft, cluster);
 }
 

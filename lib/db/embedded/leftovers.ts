@@ -1,6 +1,7 @@
 import { readFile, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { setupFailed } from "@/lib/core/errors";
 import { isListening } from "./sockets";
 
 const POLL_MS = 50;
@@ -21,14 +22,14 @@ export async function clearLeftovers(cluster: string, socketPath: string): Promi
     const pid = Number.parseInt(await readFile(pidFile, "utf8").catch(() => ""), 10);
     if (!(pid > 0 && signal(pid, 0))) break;
     if (poll === MOST_POLLS) {
-      throw new Error(`An earlier PostgreSQL (process ${pid}) still uses ${cluster} and does not stop.`);
+      throw setupFailed(`An earlier PostgreSQL (process ${pid}) still uses ${cluster} and does not stop.`);
     }
     if (!(await isListening(socketPath))) silentPolls++;
     else if (poll >= GRACE_POLLS) signal(pid, "SIGINT");
     await sleep(POLL_MS);
   }
   if (await isListening(socketPath)) {
-    throw new Error(`A PostgreSQL that Gatehouse cannot stop still uses ${cluster}. Stop it first.`);
+    throw setupFailed(`A PostgreSQL that Gatehouse cannot stop still uses ${cluster}. Stop it first.`);
   }
   await rm(pidFile, { force: true });
   await rm(join(cluster, `${basename(socketPath)}.lock`), { force: true });

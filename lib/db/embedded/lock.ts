@@ -4,6 +4,7 @@ import { mkdir, readdir, rename, rm } from "node:fs/promises";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { layoutOf } from "./layout";
 import { isListening, openSocketFolder } from "./sockets";
 
 const ATTEMPTS = 12;
@@ -21,8 +22,8 @@ export interface Lock {
  * both step back for a random time.
  */
 export async function lockDataDirectory(dataDir: string): Promise<Lock | undefined> {
-  await mkdir(join(dataDir, "lock"), { recursive: true, mode: 0o700 });
-  const folder = openSocketFolder(join(dataDir, "lock"));
+  await mkdir(layoutOf(dataDir).lock, { recursive: true, mode: 0o700 });
+  const folder = openSocketFolder(layoutOf(dataDir).lock);
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     const claim = await publishClaim(folder.path);
     if (!(await hasRival(folder.path, claim.path))) {

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { open, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { setupFailed } from "@/lib/core/errors";
 import { ACCOUNTS, spawnOptions } from "./accounts";
 
 const SETTINGS = {
@@ -43,7 +44,7 @@ export async function startPostmaster(launch: Launch): Promise<Postmaster> {
     if (postmaster) return postmaster;
     const log = await readFile(launch.logFile, "utf8");
     if (!log.includes(OLD_WORKERS) || attempt === LAUNCH_ATTEMPTS) {
-      throw new Error(`The embedded database did not start:\n${log.trim()}`);
+      throw setupFailed(`The embedded database did not start:\n${log.trim()}`);
     }
     await sleep(200);
   }

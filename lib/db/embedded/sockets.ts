@@ -1,5 +1,6 @@
 import { closeSync, openSync } from "node:fs";
 import { connect } from "node:net";
+import { setupFailed } from "@/lib/core/errors";
 
 /** A socket's path may have 103 bytes on every system. This leaves room for the names we use. */
 const LONGEST_FOLDER_PATH = 80;
@@ -13,7 +14,7 @@ export interface SocketFolder {
 export function openSocketFolder(folder: string): SocketFolder {
   if (Buffer.byteLength(folder) <= LONGEST_FOLDER_PATH) return { path: folder, close() {} };
   if (process.platform !== "linux") {
-    throw new Error(`The path ${folder} is too long to hold a socket. Choose a shorter --data-dir.`);
+    throw setupFailed(`The path ${folder} is too long to hold a socket. Choose a shorter --data-dir.`);
   }
   const descriptor = openSync(folder, "r");
   return { path: `/proc/${process.pid}/fd/${descriptor}`, close: () => closeSync(descriptor) };

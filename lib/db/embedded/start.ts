@@ -1,53 +1,49 @@
 import { existsSync } from "node:fs";
-import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { ACCOUNTS, handOver } from "./accounts";
 import { installBinaries } from "./binaries";
 import { createCluster, DATABASE_USER } from "./cluster";
+import { layoutOf } from "./layout";
 import { clearLeftovers } from "./leftovers";
-import { lockDataDirectory } from "./lock";
-import { startPostmaster } from "./postmaster";
+import { type Postmaster, startPostmaster } from "./postmaster";
 import { createSecretFile, readSecretFile } from "./secret-file";
 import { openSocketFolder } from "./sockets";
 
-export interface EmbeddedDatabase {
+const SOCKET_NAME = ".s.PGSQL.5432";
+
+export interface EmbeddedDatabase extends Postmaster {
   url: string;
-  /** Settles when PostgreSQL has ended, for whatever reason. */
-  ended: Promise<void>;
-  stop(): Promise<void>;
 }
 
-/** Starts the PostgreSQL of a data directory, creating it on first use. Only throwaway data is not `durable`. */
+/**
+ * Starts the PostgreSQL of a data directory, and creates it on first use. The caller holds the directory's
+ * lock. Only data that will be thrown away is not `durable`.
+ */
 export async function startEmbeddedDatabase(
   dataDir: string,
   { durable = true } = {},
 ): Promise<EmbeddedDatabase> {
-  await mkdir(dataDir, { recursive: true, mode: 0o700 });
-  const lock = await lockDataDirectory(dataDir);
-  if (!lock) throw new Error(`Another Gatehouse is already using ${dataDir}.`);
-  const cluster = join(dataDir, "postgres");
-  const passwordFile = join(dataDir, "database-password");
+  const { cluster, password, log } = layoutOf(dataDir);
   const binaries = await installBinaries(dataDir);
   if (!existsSync(cluster)) {
-    await createCluster({ cluster, binaries, durable, password: await createSecretFile(passwordFile) });
+    await createCluster({ cluster, binaries, durable, password: await createSecretFile(password) });
   }
-  const sockets = openSocketFolder(cluster);
-  await clearLeftovers(cluster, join(sockets.path, ".s.PGSQL.5432"));
+
+  const address = await locateEmbeddedDatabase(dataDir);
+  await clearLeftovers(cluster, address.socketPath);
   await handOver(cluster, ACCOUNTS.server);
-  const password = await readSecretFile(passwordFile);
-  const postmaster = await startPostmaster({
-    cluster,
-    binaries,
-    durable,
-    logFile: join(dataDir, "postgres.log"),
-  });
+  const postmaster = await startPostmaster({ cluster, binaries, durable, logFile: log });
+  return { url: address.url, ended: postmaster.ended, stop: () => postmaster.stop().finally(address.close) };
+}
+
+/** Where a data directory's PostgreSQL listens, whoever started it. Good until `close`. */
+export async function locateEmbeddedDatabase(dataDir: string) {
+  const layout = layoutOf(dataDir);
+  const password = await readSecretFile(layout.password);
+  const { path, close } = openSocketFolder(layout.cluster);
   return {
-    url: `postgresql://${DATABASE_USER}:${password}@localhost:5432/postgres?host=${encodeURIComponent(sockets.path)}`,
-    ended: postmaster.ended,
-    async stop() {
-      await postmaster.stop();
-      sockets.close();
-      await lock.release();
-    },
+    url: `postgresql://${DATABASE_USER}:${password}@localhost:5432/postgres?host=${encodeURIComponent(path)}`,
+    socketPath: join(path, SOCKET_NAME),
+    close,
   };
 }

@@ -1,0 +1,59 @@
+import { setupFailed } from "@/lib/core/errors";
+
+export const SHORTEST_SECRET = 32;
+
+const MAKE_A_SECRET = "Make one with: openssl rand -base64 32";
+
+type Variables = Record<string, string | undefined>;
+
+export interface Environment {
+  /** Absent when the embedded database is to be used. */
+  external: { databaseUrl: string; secret: string } | undefined;
+  secret: string | undefined;
+  adminToken: string | undefined;
+  publicUrl: string | undefined;
+  /** Every variable as it was at start, for the configuration file. */
+  variables: Variables;
+}
+
+/** Reads Gatehouse's settings and removes the secret ones, so that no library or child process finds them. */
+export function takeEnvironment(env: Variables): Environment {
+  const variables = { ...env };
+  const take = (name: string) => {
+    delete env[name];
+    return variables[name]?.trim() || undefined;
+  };
+  const databaseUrl = take("DATABASE_URL");
+  const secret = take("GATEHOUSE_SECRET");
+  const adminToken = take("GATEHOUSE_ADMIN_TOKEN");
+  const publicUrl = env.GATEHOUSE_URL?.trim();
+
+  if (secret && secret.length < SHORTEST_SECRET) {
+    throw setupFailed(`GATEHOUSE_SECRET must have at least ${SHORTEST_SECRET} characters. ${MAKE_A_SECRET}`);
+  }
+  return {
+    external: databaseUrl ? externalDatabase(databaseUrl, secret) : undefined,
+    secret,
+    adminToken,
+    publicUrl: publicUrl ? parseOrigin(publicUrl) : undefined,
+    variables,
+  };
+}
+
+function externalDatabase(databaseUrl: string, secret: string | undefined) {
+  if (!/^postgres(ql)?:\/\//i.test(databaseUrl)) {
+    throw setupFailed("DATABASE_URL must start with postgresql://. Unset it to use the embedded database.");
+  }
+  if (!secret) {
+    throw setupFailed(`DATABASE_URL is set, so GATEHOUSE_SECRET must hold the master key. ${MAKE_A_SECRET}`);
+  }
+  return { databaseUrl, secret };
+}
+
+function parseOrigin(text: string): string {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (url && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`) return url.origin;
+  throw setupFailed(
+    "GATEHOUSE_URL must be an http or https address with no path, such as https://gate.example.com",
+  );
+}

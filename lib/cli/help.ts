@@ -1,0 +1,30 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { packageRoot } from "@/lib/core/package-root";
+import { DEFAULT_HOST, DEFAULT_PORT, defaultDataDir } from "./arguments";
+import { SHORTEST_SECRET } from "./environment";
+
+export function version(): string {
+  return JSON.parse(readFileSync(join(packageRoot(), "package.json"), "utf8")).version;
+}
+
+export function help(): string {
+  return `Gatehouse: the door that every tool call of an AI agent passes through.
+
+Usage
+  gatehouse start [options]                        Run the gate and its console
+  gatehouse reset-password EMAIL [--data-dir DIR]  Print a one-time link that sets a password
+  gatehouse --help | --version
+
+Options
+  --config FILE    Apply a YAML or JSON file at start
+  --data-dir DIR   Where the embedded database lives (${defaultDataDir()})
+  --port N         The port to listen on, or 0 for any free one (${DEFAULT_PORT})
+  --host H         The address to listen on (${DEFAULT_HOST})
+
+Environment
+  DATABASE_URL           Use this PostgreSQL instead of the embedded one
+  GATEHOUSE_SECRET       The master key, ${SHORTEST_SECRET} characters or more. Required with DATABASE_URL
+  GATEHOUSE_ADMIN_TOKEN  A bearer token for the admin API
+  GATEHOUSE_URL          The address at which people and agents reach Gatehouse`;
+}

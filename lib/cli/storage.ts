@@ -1,0 +1,67 @@
+import { setupFailed } from "@/lib/core/errors";
+import { claimDataDirectory, holdsDatabase, loadMasterKey } from "@/lib/db/embedded/data-directory";
+import { layoutOf } from "@/lib/db/embedded/layout";
+import { locateEmbeddedDatabase, startEmbeddedDatabase } from "@/lib/db/embedded/start";
+import { migrate } from "@/lib/db/migrate";
+import { checkReachable } from "@/lib/db/reach";
+import type { Environment } from "./environment";
+import type { Lifetime } from "./lifetime";
+
+/** A migrated database, and the master key to what it holds. */
+export interface Storage {
+  databaseUrl: string;
+  secret: string;
+}
+
+export interface Invocation {
+  environment: Environment;
+  lifetime: Lifetime;
+}
+
+/** For a server, which must be the only one on its data directory. */
+export async function openStorage(dataDir: string, invocation: Invocation): Promise<Storage> {
+  const storage = await tryOpenStorage(dataDir, invocation);
+  if (storage) return storage;
+  throw setupFailed(
+    `Another Gatehouse is already running on ${dataDir}. Stop it, or choose another --data-dir.`,
+  );
+}
+
+/** For a command that works on an existing installation, whether or not its server is running. */
+export async function visitStorage(dataDir: string, invocation: Invocation): Promise<Storage> {
+  const { environment, lifetime } = invocation;
+  if (!environment.external && !holdsDatabase(dataDir)) {
+    throw setupFailed(`Found no database in ${dataDir}. Give the server's --data-dir, or its DATABASE_URL.`);
+  }
+  const storage = await tryOpenStorage(dataDir, invocation);
+  if (storage) return storage;
+
+  const { url, close } = await locateEmbeddedDatabase(dataDir);
+  lifetime.defer(close);
+  await checkReachable(url, "the running Gatehouse's database");
+  return { databaseUrl: url, secret: environment.secret ?? (await loadMasterKey(dataDir)) };
+}
+
+async function tryOpenStorage(dataDir: string, invocation: Invocation): Promise<Storage | undefined> {
+  const { external } = invocation.environment;
+  if (external) await checkReachable(external.databaseUrl, "DATABASE_URL");
+  const storage = external ?? (await tryStartEmbedded(dataDir, invocation));
+  if (storage) await migrate(storage.databaseUrl);
+  return storage;
+}
+
+async function tryStartEmbedded(dataDir: string, { environment, lifetime }: Invocation) {
+  const lock = await claimDataDirectory(dataDir);
+  if (!lock) return undefined;
+  lifetime.defer(lock.release);
+
+  const secret = environment.secret ?? (await loadMasterKey(dataDir));
+  if (!holdsDatabase(dataDir)) console.error(`Creating a database in ${dataDir}`);
+  const database = await startEmbeddedDatabase(dataDir);
+  lifetime.defer(database.stop);
+  database.ended.then(() => {
+    const { log } = layoutOf(dataDir);
+    lifetime.end(setupFailed(`The embedded database stopped unexpectedly. See ${log}, then start again.`));
+  });
+  return { databaseUrl: database.url, secret };
+}

@@ -1,0 +1,3 @@
+import { ensureBuilt } from "./build/product.mjs";
+
+await ensureBuilt();

@@ -1,0 +1,39 @@
+import { readFileSync } from "node:fs";
+import { isBuiltin } from "node:module";
+import { join } from "node:path";
+import { root } from "../run.mjs";
+
+/**
+ * @param {string} outfile
+ * @param {import("esbuild").Plugin[]} [plugins]
+ * @returns {import("esbuild").BuildOptions}
+ */
+export function bundleOptions(outfile, plugins = []) {
+  return {
+    absWorkingDir: root,
+    entryPoints: ["server.ts"],
+    outfile,
+    bundle: true,
+    platform: "node",
+    format: "esm",
+    target: "node20",
+    logLevel: "warning",
+    plugins: [runtimeDependencies, ...plugins],
+  };
+}
+
+/**
+ * Leaves packages out of the bundle, and refuses one that an installed Gatehouse would not have.
+ * @type {import("esbuild").Plugin}
+ */
+const runtimeDependencies = {
+  name: "runtime-dependencies",
+  setup(build) {
+    const { dependencies } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+    build.onResolve({ filter: /^@?\w/ }, ({ path }) => {
+      const name = path.split("/", path.startsWith("@") ? 2 : 1).join("/");
+      if (isBuiltin(path) || name in dependencies) return { external: true };
+      return { errors: [{ text: `${name} is not among the dependencies in package.json` }] };
+    });
+  },
+};

@@ -1,0 +1,40 @@
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { chromium } from "@playwright/test";
+import { attempt, step } from "./run.mjs";
+
+const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+
+/** The browser for tests: the one in CHROMIUM_PATH, else one on PATH, else Playwright's own. */
+export function findChromium() {
+  if (process.env.CHROMIUM_PATH) return process.env.CHROMIUM_PATH;
+  return [...NAMES.flatMap(placesOnPath), chromium.executablePath()].find((path) => existsSync(path));
+}
+
+export function ensureChromium() {
+  if (!findChromium()) install();
+  const path = findChromium();
+  if (path && spawnSync(path, ["--version"]).status === 0) return;
+
+  console.error(`${path ? `The browser at ${path} does not start.` : "No Chromium was found or could be installed."}
+The browser tests need one. Do one of these, then run npm test again:
+  sudo apt-get install chromium                  (Debian)
+  npx playwright install --with-deps chromium    (Ubuntu, macOS)
+  export CHROMIUM_PATH=/path/to/chrome           (a Chrome or Chromium that you have)`);
+  process.exit(1);
+}
+
+function install() {
+  step("Installing Chromium");
+  if (process.getuid?.() === 0 && placesOnPath("apt-get").some((path) => existsSync(path))) {
+    attempt("apt-get", ["update", "-qq"]);
+    attempt("apt-get", ["install", "-y", "-qq", "chromium"], { DEBIAN_FRONTEND: "noninteractive" });
+  }
+  if (!findChromium()) attempt("playwright", ["install", "--no-shell", "chromium"]);
+}
+
+/** @param {string} name */
+function placesOnPath(name) {
+  return (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name));
+}

@@ -1,0 +1,36 @@
+import { ensureDependencies } from "./build/dependencies.mjs";
+import { ensurePrismaClient } from "./build/prisma-client.mjs";
+import { ensureBuilt } from "./build/product.mjs";
+import { run, step } from "./run.mjs";
+
+/** Cheapest first. `npm test -- NAME...` runs only those named. */
+const CHECKS = {
+  lint: () => run("biome", ["ci", "--error-on-warnings", "."]),
+  types: () => run("tsc", []),
+  imports: () => run("tsx", ["scripts/imports/check.ts"]),
+  drift: () => run("tsx", ["scripts/database/check-drift.ts"]),
+  unit: () => run("vitest", ["run"]),
+  async e2e() {
+    // Imported late, because it needs the installed packages.
+    const { ensureChromium } = await import("./chromium.mjs");
+    ensureChromium();
+    await ensureBuilt();
+    run("playwright", ["test", "--project=product"]);
+  },
+};
+
+const wanted = process.argv.slice(2);
+const unknown = wanted.find((name) => !Object.hasOwn(CHECKS, name));
+if (unknown) {
+  console.error(`There is no check "${unknown}". Choose from: ${Object.keys(CHECKS).join(", ")}.`);
+  process.exit(2);
+}
+
+ensureDependencies({ development: true });
+await ensurePrismaClient();
+for (const [name, check] of Object.entries(CHECKS)) {
+  if (wanted.length > 0 && !wanted.includes(name)) continue;
+  step(`Checking: ${name}`);
+  await check();
+}
+step("All checks passed");
