@@ -18,6 +18,10 @@ export const systemClock: Clock = {
   },
 };
 
+export function pause(clock: Clock, delayMs: number): Promise<void> {
+  return new Promise((resolve) => clock.after(delayMs, resolve));
+}
+
 /** Runs `job` again and again, pausing between runs so that two never overlap. `job` must not reject. */
 export function repeat(clock: Clock, pauseMs: number, job: () => Promise<void>): () => Promise<void> {
   let stopped = false;

@@ -38,5 +38,11 @@ export function openDatabase(url: string, log: Log): Database {
  * console query or open transaction can make them queue, and a database that hangs fails them.
  */
 export function openGatePool(url: string, log: Log): pg.Pool {
-  return openPool(url, log, { max: 4, idleTimeoutMillis: 0, query_timeout: 10 * SECOND });
+  return openPool(url, log, {
+    max: 4,
+    idleTimeoutMillis: 0,
+    query_timeout: 10 * SECOND,
+    // `dispatches` looks empty to the planner but fills with dead rows between vacuums.
+    options: "-c enable_seqscan=off -c jit=off",
+  });
 }

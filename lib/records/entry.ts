@@ -39,6 +39,8 @@ export interface CallDetails {
   /** The schema keywords that the arguments failed. */
   failedRules?: string[];
   approvalId?: string;
+  /** How the admin change that ended it was made. */
+  via?: string;
   steps?: Steps;
   arguments?: PayloadSummary;
   result?: PayloadSummary;

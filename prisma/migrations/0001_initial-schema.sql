@@ -44,6 +44,7 @@ CREATE TABLE "agents" (
     "name" TEXT NOT NULL,
     "status" "AgentStatus" NOT NULL DEFAULT 'active',
     "token_hash" TEXT,
+    "token_managed" BOOLEAN NOT NULL DEFAULT false,
     "wait_seconds" INTEGER NOT NULL DEFAULT 45,
     "owner_id" TEXT,
     "team_id" TEXT,
@@ -119,12 +120,14 @@ CREATE TABLE "held_calls" (
     "open_key" TEXT,
     "status" "HeldStatus" NOT NULL DEFAULT 'pending',
     "code" TEXT,
+    "approval_id" TEXT,
     "heard_pending" BOOLEAN NOT NULL DEFAULT false,
     "sealed_request" BYTEA,
     "sealed_answer" BYTEA,
     "created_at" TIMESTAMPTZ(3) NOT NULL,
     "expires_at" TIMESTAMPTZ(3) NOT NULL,
     "ended_at" TIMESTAMPTZ(3),
+    "delivered_at" TIMESTAMPTZ(3),
     "erase_at" TIMESTAMPTZ(3),
 
     CONSTRAINT "held_calls_pkey" PRIMARY KEY ("id")
@@ -183,6 +186,7 @@ CREATE TABLE "sources" (
     "prefixed" BOOLEAN NOT NULL DEFAULT true,
     "preset" TEXT,
     "tool_settings" JSONB NOT NULL DEFAULT '{}',
+    "declared_tool_settings" JSONB NOT NULL DEFAULT '{}',
     "managed" BOOLEAN NOT NULL DEFAULT false,
     "pinned_at" TIMESTAMPTZ(3),
     "health" "SourceHealth" NOT NULL DEFAULT 'starting',
@@ -297,6 +301,9 @@ CREATE INDEX "idempotency_keys_erase_at_idx" ON "idempotency_keys"("erase_at");
 
 -- CreateIndex
 CREATE INDEX "idempotency_keys_expires_at_idx" ON "idempotency_keys"("expires_at");
+
+-- CreateIndex
+CREATE INDEX "idempotency_keys_process_id_idx" ON "idempotency_keys"("process_id");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "sources_name_key" ON "sources"("name");

@@ -1,0 +1,4 @@
+import { getOneTrace } from "@/lib/api/admin";
+import { toRoute } from "@/lib/http/route";
+
+export const GET = toRoute(getOneTrace);

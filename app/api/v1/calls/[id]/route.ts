@@ -1,0 +1,4 @@
+import { getCall } from "@/lib/api/calls";
+import { toRoute } from "@/lib/http/route";
+
+export const GET = toRoute(getCall);

@@ -1,0 +1,87 @@
+import { z } from "zod";
+import { cancelHeldCalls } from "@/lib/approvals/end";
+import { authorize } from "@/lib/core/actor";
+import { GatehouseError, notFound } from "@/lib/core/errors";
+import { newId } from "@/lib/core/ids";
+import { parseInput } from "@/lib/core/input";
+import { refuseIfManaged } from "@/lib/core/managed";
+import type { Agent } from "@/lib/db/generated/client";
+import type { Change } from "@/lib/records/change";
+import { changedFields } from "@/lib/records/changed-fields";
+import { recordTeamMove, removeGrants } from "./grants";
+import { nameSchema } from "./name";
+
+export const waitSecondsSchema = z.number().int().min(0).max(3600);
+
+const agentFields = z.strictObject({
+  name: nameSchema,
+  ownerId: z.string().nullable().optional(),
+  teamId: z.string().nullable().optional(),
+  waitSeconds: waitSecondsSchema.optional(),
+});
+
+const agentUpdate = agentFields.partial().extend({ id: z.string() });
+
+/** The agent has no token until one is issued. */
+export async function createAgent(
+  change: Change,
+  input: z.input<typeof agentFields>,
+): Promise<{ id: string }> {
+  authorize(change.actor, "manage agents");
+  const fields = parseInput(agentFields, input);
+  await checkReferences(change, fields);
+
+  const id = newId("agt", change.now.getTime());
+  await change.db.agent.create({
+    data: { ...fields, id, managed: change.actor.via === "file", createdAt: change.now },
+  });
+  change.record({ kind: "agent.created", agentId: id, data: fields });
+  await recordTeamMove(change, id, { from: null, to: fields.teamId ?? null });
+  return { id };
+}
+
+export async function updateAgent(change: Change, input: z.input<typeof agentUpdate>): Promise<void> {
+  authorize(change.actor, "manage agents");
+  const { id, ...fields } = parseInput(agentUpdate, input);
+  const agent = await findAgent(change, id);
+  const changed = changedFields(agent, fields);
+  if (!changed) return;
+
+  // The file does not know the console's users, so an owner is always chosen here.
+  const ownerOnly = Object.keys(changed.after).every((field) => field === "ownerId");
+  refuseIfManaged(change.actor, agent.managed && !ownerOnly, `The agent ${agent.name}`);
+  await checkReferences(change, changed.after);
+
+  await change.db.agent.update({ where: { id }, data: fields });
+  change.record({ kind: "agent.updated", agentId: id, data: changed });
+  const { teamId } = changed.after;
+  if (teamId !== undefined) await recordTeamMove(change, id, { from: agent.teamId, to: teamId });
+}
+
+/** Its traces stay. */
+export async function removeAgent(change: Change, input: { id: string }): Promise<void> {
+  authorize(change.actor, "manage agents");
+  const agent = await findAgent(change, input.id);
+  refuseIfManaged(change.actor, agent.managed, `The agent ${agent.name}`);
+
+  await cancelHeldCalls(change, agent.id, "AGENT_REVOKED");
+  await removeGrants(change, { agentId: agent.id }, "agent removed");
+  await recordTeamMove(change, agent.id, { from: agent.teamId, to: null });
+  await change.db.agent.delete({ where: { id: agent.id } });
+  change.record({ kind: "agent.removed", agentId: agent.id, data: { name: agent.name } });
+}
+
+export async function findAgent(change: Change, id: string): Promise<Agent> {
+  const agent = await change.db.agent.findUnique({ where: { id: parseInput(z.string(), id) } });
+  if (!agent) throw notFound("agent");
+  return agent;
+}
+
+async function checkReferences({ db }: Change, { name, ownerId, teamId }: Partial<Agent>): Promise<void> {
+  if (name && (await db.agent.count({ where: { name } }))) {
+    throw new GatehouseError("CONFLICT", `An agent named ${name} already exists.`);
+  }
+  if (typeof ownerId === "string" && !(await db.user.count({ where: { id: ownerId } })))
+    throw notFound("user");
+  if (typeof teamId === "string" && !(await db.team.count({ where: { id: teamId } }))) throw notFound("team");
+}

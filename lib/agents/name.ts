@@ -1,0 +1,9 @@
+import { z } from "zod";
+
+/** Names of agents and teams go into records, commands and files, so they are kept plain. */
+export const nameSchema = z
+  .string()
+  .trim()
+  .min(1, "is required")
+  .max(64, "may have at most 64 characters")
+  .regex(/^[\p{L}\p{N}][\p{L}\p{N} ._-]*$/u, "may hold only letters, digits, spaces, dots, - and _");

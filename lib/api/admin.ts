@@ -1,0 +1,48 @@
+import { decideApproval } from "@/lib/approvals/decide";
+import { getApproval, listApprovals } from "@/lib/approvals/views";
+import { reviewSchema, reviewTool } from "@/lib/catalog/review";
+import { getTool, listTools } from "@/lib/catalog/tool-views";
+import type { Context } from "@/lib/context";
+import type { Actor } from "@/lib/core/actor";
+import { parseInput } from "@/lib/core/input";
+import { readJson, readQuery } from "@/lib/http/body";
+import { adminEndpoint } from "@/lib/http/endpoint";
+import { type Endpoint, jsonReply } from "@/lib/http/exchange";
+import { listGrantEvents } from "@/lib/insights/changes";
+import { getTrace, listTraces } from "@/lib/insights/traces";
+import { applyChange } from "@/lib/records/change";
+
+type Reader<Input> = (context: Context, actor: Actor, input: Input) => Promise<unknown>;
+
+function listing(list: Reader<Record<string, string>>): Endpoint {
+  return adminEndpoint(async (context, request, actor) =>
+    jsonReply(await list(context, actor, readQuery(request))),
+  );
+}
+
+function lookup(get: Reader<string>): Endpoint {
+  return adminEndpoint(async (context, { params }, actor) =>
+    jsonReply(await get(context, actor, params.id ?? "")),
+  );
+}
+
+export const getApprovals = listing(listApprovals);
+export const getOneApproval = lookup(getApproval);
+export const getCatalog = listing(listTools);
+export const getOneTool = lookup(getTool);
+export const getTraces = listing(listTraces);
+export const getOneTrace = lookup(getTrace);
+export const getGrantEvents = listing(listGrantEvents);
+
+export const postDecision = adminEndpoint(async (context, request, actor) => {
+  const { id = "" } = request.params;
+  await decideApproval(context, actor, id, await readJson(context, request));
+  return jsonReply(await getApproval(context, actor, id));
+});
+
+export const postReview = adminEndpoint(async (context, request, actor) => {
+  const { id } = await getTool(context, actor, request.params.id ?? "");
+  const review = parseInput(reviewSchema, await readJson(context, request));
+  await applyChange(context, actor, (change) => reviewTool(change, id, review));
+  return jsonReply(await getTool(context, actor, id));
+});

@@ -1,0 +1,62 @@
+import { z } from "zod";
+import { waitSecondsSchema } from "@/lib/agents/manage-agents";
+import { startRun } from "@/lib/agents/runs";
+import { parseInput } from "@/lib/core/input";
+import { callStatuses } from "@/lib/gate/call";
+import { callTool } from "@/lib/gate/call-tool";
+import { collectCall } from "@/lib/gate/collect";
+import { listDefinitions } from "@/lib/gate/list-tools";
+import { readJson, readQuery } from "@/lib/http/body";
+import { agentEndpoint } from "@/lib/http/endpoint";
+import { jsonReply } from "@/lib/http/exchange";
+import { jsonObjectSchema } from "@/lib/json/schema";
+
+export const callRequestSchema = z.strictObject({
+  tool: z.string(),
+  arguments: jsonObjectSchema.optional(),
+  waitSeconds: z
+    .number()
+    .min(0)
+    .max(3600)
+    .optional()
+    .describe("How long to wait for a person. Defaults to the agent's."),
+});
+
+export const callQuery = z.strictObject({
+  waitSeconds: z.coerce.number().pipe(waitSecondsSchema).default(0),
+});
+
+export const outcomeSchema = z.object({
+  id: z.string(),
+  status: z.enum(callStatuses),
+  code: z.string().optional(),
+  message: z.string().optional(),
+  approvalId: z.string().optional(),
+  result: jsonObjectSchema.optional().describe("An MCP tool result."),
+  error: jsonObjectSchema.optional().describe("The source's own JSON-RPC error."),
+});
+
+export const postCall = agentEndpoint(async (context, request, caller) => {
+  const {
+    tool,
+    arguments: args = {},
+    waitSeconds,
+  } = parseInput(callRequestSchema, await readJson(context, request));
+  const call = { entry: "rest", tool, arguments: args, waitSeconds, connection: request } as const;
+  return jsonReply(await callTool(context, caller, call, request.header("idempotency-key")));
+});
+
+export const getCall = agentEndpoint(async (context, request, caller) => {
+  const { waitSeconds } = parseInput(callQuery, readQuery(request));
+  return jsonReply(
+    await collectCall(context, caller, request.params.id ?? "", { waitSeconds, connection: request }),
+  );
+});
+
+export const getTools = agentEndpoint(async (_context, _request, { snapshot, agent }) =>
+  jsonReply({ tools: listDefinitions(snapshot, agent, "tool") }),
+);
+
+export const postRun = agentEndpoint(async (context, request, caller) =>
+  jsonReply(await startRun(context, caller, await readJson(context, request))),
+);

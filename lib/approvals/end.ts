@@ -1,0 +1,102 @@
+import type { Context } from "@/lib/context";
+import { DAY, HOUR, MINUTE } from "@/lib/core/clock";
+import type { Sealed } from "@/lib/crypto/cipher";
+import type { Transaction } from "@/lib/db/client";
+import type { Prisma } from "@/lib/db/generated/client";
+import { signal } from "@/lib/db/signals";
+import type { Change } from "@/lib/records/change";
+import type { RecordedTransaction } from "@/lib/records/recorder";
+import { type EndStatus, identityOf, UNSTARTED } from "./held-call";
+
+export const KEPT_AFTER_DELIVERY = 10 * MINUTE;
+const KEPT_UNDELIVERED = DAY;
+/** Later than this, an identical call means "do it again", and an old answer would mislead. */
+const JOINABLE_AFTER_END = HOUR;
+
+interface Ending {
+  status: EndStatus;
+  code: string | null;
+  sealedAnswer?: Sealed;
+}
+
+/**
+ * Ends the held calls that `where` matches, by one conditional update: of two that compete for a
+ * call, one finds that it no longer matches. Erases their arguments, wakes their waiters, and returns them.
+ */
+export async function endHeldCalls(
+  db: Transaction,
+  where: Prisma.HeldCallWhereInput,
+  ending: Ending,
+  now: Date,
+) {
+  const ended = await db.heldCall.updateManyAndReturn({
+    where,
+    data: {
+      ...ending,
+      sealedRequest: null,
+      endedAt: now,
+      eraseAt: new Date(now.getTime() + KEPT_UNDELIVERED),
+    },
+    select: { id: true, agentId: true, runId: true, tool: true },
+  });
+  for (const call of ended) await signal(db, "call", call.id);
+  return ended;
+}
+
+export function cancelHeldCalls(change: Change, agentId: string, code: "AGENT_PAUSED" | "AGENT_REVOKED") {
+  return withdraw(change, { agentId }, { status: "cancelled", code }, change.now);
+}
+
+export async function expireHeldCalls(context: Context): Promise<void> {
+  const now = new Date(context.clock.now());
+  const overdue = { expiresAt: { lte: now } };
+  if (!(await context.db.heldCall.count({ where: { ...overdue, status: { in: UNSTARTED } } }))) return;
+
+  await context.recorder.transaction((transaction) =>
+    withdraw(transaction, overdue, { status: "expired", code: "APPROVAL_EXPIRED" }, now),
+  );
+}
+
+/** Ends calls that have not started, and takes their questions out of the inbox. */
+async function withdraw(
+  { db, record }: RecordedTransaction,
+  where: Prisma.HeldCallWhereInput,
+  { status, code }: { status: "expired" | "cancelled"; code: string },
+  now: Date,
+): Promise<void> {
+  const ended = await endHeldCalls(db, { ...where, status: { in: UNSTARTED } }, { status, code }, now);
+  const ids = ended.map((call) => call.id);
+  await db.approval.updateMany({ where: { callId: { in: ids }, status: "pending" }, data: { status } });
+  // A caller that never heard of the hold is owed no news of its end: its retry is a new request.
+  await db.heldCall.updateMany({ where: { id: { in: ids }, heardPending: false }, data: { openKey: null } });
+  for (const call of ended) record({ kind: `call.${status}`, ...identityOf(call), status, data: { code } });
+}
+
+/** From its first delivery on, an identical call is a new request, and the answer has ten minutes left. */
+export async function markDelivered(context: Context, callId: string): Promise<void> {
+  const now = context.clock.now();
+  const eraseAt = new Date(now + KEPT_AFTER_DELIVERY);
+
+  await context.recorder.transaction(async ({ db, record }) => {
+    const [call] = await db.heldCall.updateManyAndReturn({
+      where: { id: callId, deliveredAt: null, eraseAt: { not: null } },
+      data: { openKey: null, deliveredAt: new Date(now), eraseAt },
+      select: { id: true, agentId: true, runId: true, tool: true },
+    });
+    if (!call) return;
+    record({ kind: "call.collected", ...identityOf(call), data: {} });
+    await signal(db, "call", callId);
+  });
+}
+
+export async function eraseOldAnswers({ db, clock }: Context): Promise<void> {
+  const now = clock.now();
+  await db.heldCall.updateMany({
+    where: { eraseAt: { lte: new Date(now) } },
+    data: { openKey: null, sealedAnswer: null, eraseAt: null },
+  });
+  await db.heldCall.updateMany({
+    where: { openKey: { not: null }, endedAt: { lte: new Date(now - JOINABLE_AFTER_END) } },
+    data: { openKey: null },
+  });
+}

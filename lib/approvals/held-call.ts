@@ -1,0 +1,45 @@
+import type { Sealed } from "@/lib/crypto/cipher";
+import type { Keys } from "@/lib/crypto/keys";
+import type { HeldCall } from "@/lib/db/generated/client";
+import type { HeldStatus } from "@/lib/db/generated/enums";
+import { parseStored } from "@/lib/json/stored";
+import { stringifyJson } from "@/lib/json/stringify";
+import type { JsonObject } from "@/lib/json/value";
+import type { CallIdentity } from "@/lib/records/entry";
+
+/** The statuses of a call that has not started. Approval, expiry and pause compete for these rows. */
+export const UNSTARTED = ["pending", "approved"] satisfies HeldStatus[];
+
+export type EndStatus = Exclude<HeldStatus, "pending" | "approved" | "running">;
+
+export function hasEnded(status: HeldStatus): status is EndStatus {
+  return status !== "pending" && status !== "approved" && status !== "running";
+}
+
+/** All that is needed to judge a call again and run it, long after its connection has gone. */
+export interface HeldRequest {
+  kind: "tool" | "prompt" | "resources";
+  entry: string;
+  arguments: JsonObject;
+  run: { id: string; subject?: string; claims?: JsonObject; expiresAt?: number };
+}
+
+export function sealRequest(keys: Keys, callId: string, request: HeldRequest): Sealed {
+  return keys.seal(`request of ${callId}`, stringifyJson(request));
+}
+
+export function openRequest(keys: Keys, callId: string, sealed: Uint8Array): HeldRequest {
+  return parseStored(keys.open(`request of ${callId}`, sealed));
+}
+
+export function sealNote(keys: Keys, approvalId: string, note: string): Sealed {
+  return keys.seal(`note of ${approvalId}`, note);
+}
+
+export function openNote(keys: Keys, approval: { id: string; sealedNote: Uint8Array | null }): string | null {
+  return approval.sealedNote && keys.open(`note of ${approval.id}`, approval.sealedNote);
+}
+
+export function identityOf(call: Pick<HeldCall, "id" | "agentId" | "runId" | "tool">): CallIdentity {
+  return { traceId: call.id, agentId: call.agentId, runId: call.runId, tool: call.tool };
+}

@@ -1,0 +1,71 @@
+import type { OfferKind } from "@/lib/connectors/connector";
+import type { Transaction } from "@/lib/db/client";
+import type { ToolState } from "@/lib/db/generated/enums";
+import { PinnedDefinition } from "./definition";
+import type { LinkedSource } from "./link";
+import { bareNameFor } from "./names";
+import { offerKey } from "./pin";
+import { type Classification, classify } from "./tool-settings";
+
+export interface CatalogTool extends Classification {
+  id: string;
+  kind: OfferKind;
+  sourceId: string;
+  sourceName: string;
+  /** The source's own name for it. */
+  name: string;
+  /** `source__name`: what grants and records call it. */
+  exposedName: string;
+  /** What agents call it: the same, unless its source is exposed without a prefix. */
+  listedName: string;
+  state: ToolState;
+  /** The accepted definition. Undefined until there is one. */
+  pinned: PinnedDefinition | undefined;
+}
+
+/** By kind and pin. */
+export type Definitions = Map<string, PinnedDefinition>;
+
+const definitionKey = (row: { kind: OfferKind; pin: string | null }) => `${row.kind}:${row.pin}`;
+
+/** Every source and tool, oldest first. Only definitions that are not in `known` are read and parsed. */
+export async function loadCatalog(
+  db: Transaction,
+  known: Definitions = new Map(),
+): Promise<{ sources: LinkedSource[]; tools: CatalogTool[]; definitions: Definitions }> {
+  const sources = new Map((await db.source.findMany()).map((source) => [source.id, source]));
+  const rows = await db.tool.findMany({
+    select: { id: true, sourceId: true, kind: true, name: true, exposedName: true, state: true, pin: true },
+    orderBy: { id: "asc" },
+  });
+  const unread = rows.filter((row) => row.pin && !known.has(definitionKey(row)));
+  const fresh = await readDefinitions(db, unread);
+
+  const definitions: Definitions = new Map();
+  const takenBareNames = new Set<string>();
+  const tools = rows.flatMap((row): CatalogTool[] => {
+    const source = sources.get(row.sourceId);
+    if (!source) return [];
+
+    const { pin: _, ...identity } = row;
+    const pinned = known.get(definitionKey(row)) ?? fresh.get(definitionKey(row));
+    if (pinned) definitions.set(definitionKey(row), pinned);
+
+    const bareName = source.prefixed ? undefined : bareNameFor(source.name, row.name, row.exposedName);
+    // The tool that had a name first keeps it, and a later one keeps its prefix.
+    const isFree = bareName && !takenBareNames.has(offerKey({ kind: row.kind, name: bareName }));
+    const listedName = isFree ? bareName : row.exposedName;
+    takenBareNames.add(offerKey({ kind: row.kind, name: listedName }));
+
+    const classification = classify(source, pinned ?? { ...identity, definition: {} });
+    return [{ ...identity, ...classification, sourceName: source.name, listedName, pinned }];
+  });
+  return { sources: [...sources.values()], tools, definitions };
+}
+
+async function readDefinitions(db: Transaction, tools: { id: string }[]): Promise<Definitions> {
+  if (tools.length === 0) return new Map();
+  const rows = await db.$queryRaw<ConstructorParameters<typeof PinnedDefinition>[0][]>`
+    SELECT kind::text, name, pin, definition FROM tools WHERE id = ANY (${tools.map(({ id }) => id)})`;
+  return new Map(rows.map((row) => [definitionKey(row), new PinnedDefinition(row)]));
+}

@@ -1,0 +1,86 @@
+import { z } from "zod";
+import { removeGrantsOfSource } from "@/lib/agents/grants";
+import { sourceSettingsSchema } from "@/lib/connectors/kinds";
+import { authorize } from "@/lib/core/actor";
+import { GatehouseError, notFound } from "@/lib/core/errors";
+import { newId } from "@/lib/core/ids";
+import { parseInput } from "@/lib/core/input";
+import { refuseIfManaged } from "@/lib/core/managed";
+import { Content, Zone } from "@/lib/db/generated/enums";
+import { canonicalJson } from "@/lib/json/canonical";
+import type { Change } from "@/lib/records/change";
+import { changedFields } from "@/lib/records/changed-fields";
+import { prefixOf, sourceNameSchema } from "./names";
+import { openSettings, sealSettings } from "./source-settings";
+
+const sourceFields = z.strictObject({
+  zone: z.enum(Zone),
+  content: z.enum(Content).optional(),
+  prefixed: z.boolean().optional(),
+  settings: sourceSettingsSchema,
+});
+
+const newSource = sourceFields.extend({ name: sourceNameSchema });
+const sourceUpdate = sourceFields.partial().extend({ id: z.string() });
+
+/** Every process connects once this commits, and the first to list the source pins its tools. */
+export async function addSource(change: Change, input: z.input<typeof newSource>): Promise<{ id: string }> {
+  authorize(change.actor, "manage the catalog");
+  const { settings, ...fields } = parseInput(newSource, input);
+  if (await change.db.source.findUnique({ where: { name: fields.name } })) {
+    throw new GatehouseError("CONFLICT", `A source named ${fields.name} already exists.`);
+  }
+
+  const id = newId("src", change.now.getTime());
+  await change.db.source.create({
+    data: {
+      ...fields,
+      id,
+      kind: settings.kind,
+      sealedSettings: sealSettings(change.context.keys, id, settings),
+      managed: change.actor.via === "file",
+      createdAt: change.now,
+    },
+  });
+  change.record({ kind: "source.added", data: { sourceId: id, kind: settings.kind, ...fields } });
+  return { id };
+}
+
+/** Pins outlive a change of settings: tools that differ at the new address are quarantined. */
+export async function updateSource(change: Change, input: z.input<typeof sourceUpdate>): Promise<void> {
+  const { id, settings, ...fields } = parseInput(sourceUpdate, input);
+  const source = await editableSource(change, id);
+  const { keys } = change.context;
+
+  const reconnect = settings && canonicalJson(settings) !== canonicalJson(openSettings(keys, source));
+  const changed = changedFields(source, fields);
+  if (!reconnect && !changed) return;
+
+  const connection = reconnect && {
+    kind: settings.kind,
+    sealedSettings: sealSettings(keys, id, settings),
+    revision: { increment: 1 },
+    health: "starting" as const,
+  };
+  await change.db.source.update({ where: { id }, data: { ...fields, ...connection } });
+  change.record({
+    kind: "source.updated",
+    data: { sourceId: id, name: source.name, ...changed, connectionChanged: Boolean(reconnect) },
+  });
+}
+
+/** Its grants go too, so that a later source of the same name does not inherit them. */
+export async function removeSource(change: Change, input: { id: string }): Promise<void> {
+  const source = await editableSource(change, parseInput(z.string(), input.id));
+  await removeGrantsOfSource(change, prefixOf(source.name));
+  await change.db.source.delete({ where: { id: source.id } });
+  change.record({ kind: "source.removed", data: { sourceId: source.id, name: source.name } });
+}
+
+async function editableSource(change: Change, id: string) {
+  authorize(change.actor, "manage the catalog");
+  const source = await change.db.source.findUnique({ where: { id } });
+  if (!source) throw notFound("source");
+  refuseIfManaged(change.actor, source.managed, `The source ${source.name}`);
+  return source;
+}

@@ -1,0 +1,78 @@
+import type { Delivery, SourceCall, SourceFault } from "@/lib/connectors/connector";
+import type { Context } from "@/lib/context";
+import { type LinkedSource, SourceLink } from "./link";
+import type { PinnedOffer } from "./pin";
+
+const REMOVED: SourceFault = { code: "SOURCE_UNAVAILABLE", message: "The source was removed." };
+
+/** This process's links to every source. Each stands alone, so a sick one never holds up another. */
+export class Sources {
+  readonly #links = new Map<string, SourceLink>();
+  readonly #retiring = new Set<SourceLink>();
+  #eachTriedOnce = false;
+  #stopped = false;
+
+  /** Whether each source that existed at start has been tried. */
+  get eachTriedOnce(): boolean {
+    return this.#eachTriedOnce;
+  }
+
+  /** Connects to the snapshot's sources, and keeps in step with it from then on. */
+  start(context: Context): void {
+    context.snapshots.onChange(({ sources }) => this.#follow(context, sources));
+    this.#follow(context, context.snapshots.latest.sources);
+    void Promise.all([...this.#links.values()].map((link) => link.firstAttempt)).then(() => {
+      this.#eachTriedOnce = true;
+    });
+  }
+
+  #follow(context: Context, sources: LinkedSource[]): void {
+    if (this.#stopped) return;
+
+    const revisions = new Map(sources.map(({ id, revision }) => [id, revision]));
+    for (const [id, link] of this.#links) {
+      if (revisions.get(id) === link.source.revision) continue;
+      this.#links.delete(id);
+      this.#retiring.add(link);
+      void link.retire().then(() => this.#retiring.delete(link));
+    }
+    for (const source of sources) {
+      if (!this.#links.has(source.id)) this.#links.set(source.id, new SourceLink(context, source));
+    }
+  }
+
+  /** Sends nothing unless the source, over this very connection, offered exactly the pinned definition. */
+  async call(
+    sourceId: string,
+    call: SourceCall & { offer: PinnedOffer },
+  ): Promise<Delivery | { kind: "pin_changed" }> {
+    const link = this.#links.get(sourceId);
+    if (!link) return { kind: "not_sent", fault: REMOVED };
+
+    const { line, fault } = await link.current();
+    if (!line) return { kind: "not_sent", fault };
+    if (!line.offers(call.offer)) return { kind: "pin_changed" };
+
+    const delivery = await line.call(call);
+    if (delivery.kind === "lost" && delivery.fault.code !== "CALL_CANCELLED")
+      void link.health.note(delivery.fault);
+    return delivery;
+  }
+
+  /** Lists the source again, unless it is backing off. Resolves with the fault if it cannot be reached. */
+  async recheck(sourceId: string): Promise<SourceFault | undefined> {
+    const link = this.#links.get(sourceId);
+    return link ? (await link.recheck()).fault : REMOVED;
+  }
+
+  /** The same for a person who asks, and so does not wait out the back-off. */
+  async checkNow(sourceId: string): Promise<SourceFault | undefined> {
+    const link = this.#links.get(sourceId);
+    return link ? (await link.checkNow()).fault : REMOVED;
+  }
+
+  async stop(): Promise<void> {
+    this.#stopped = true;
+    await Promise.all([...this.#links.values(), ...this.#retiring].map((link) => link.stop()));
+  }
+}

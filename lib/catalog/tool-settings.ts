@@ -1,0 +1,70 @@
+import { z } from "zod";
+import type { Offer } from "@/lib/connectors/connector";
+import { Content, Effect, Zone } from "@/lib/db/generated/enums";
+import { isJsonObject } from "@/lib/json/value";
+
+export const toolSettingsSchema = z.strictObject({
+  effect: z.enum(Effect).optional(),
+  zone: z.enum(Zone).optional(),
+  content: z.enum(Content).optional(),
+  /** What kind of text an argument holds, by its name. */
+  arguments: z.record(z.string(), z.enum(["sql", "shell", "url", "path", "recipient"])).optional(),
+});
+
+export type ToolSettings = z.output<typeof toolSettingsSchema>;
+
+/** By the source's own tool names. */
+export type SettingsByTool = Record<string, ToolSettings>;
+
+export interface SourceClassification {
+  zone: Zone;
+  content: Content;
+  preset: string | null;
+  toolSettings: unknown;
+  declaredToolSettings: unknown;
+}
+
+export interface Classification {
+  effect: Effect;
+  /** `default` means that nobody has said, so the tool counts as destructive. */
+  effectFrom: "file" | "admin" | "annotations" | "protocol" | "default";
+  zone: Zone;
+  content: Content;
+}
+
+/** The configuration file outranks an admin's choice in the console, which outranks the tool's own annotations. */
+export function classify(source: SourceClassification, offer: Offer): Classification {
+  if (offer.kind !== "tool") {
+    return { effect: "read", effectFrom: "protocol", zone: source.zone, content: source.content };
+  }
+
+  const declared = settingsOf(source.declaredToolSettings, offer.name);
+  const chosen = settingsOf(source.toolSettings, offer.name);
+  const opinions = [
+    { effect: declared.effect, effectFrom: "file" },
+    { effect: chosen.effect, effectFrom: "admin" },
+    { effect: annotatedEffect(offer), effectFrom: "annotations" },
+  ] as const;
+  const opinion = opinions.find(({ effect }) => effect);
+
+  return {
+    effect: opinion?.effect ?? "destructive",
+    effectFrom: opinion?.effectFrom ?? "default",
+    zone: declared.zone ?? chosen.zone ?? source.zone,
+    content: declared.content ?? chosen.content ?? source.content,
+  };
+}
+
+/** `stored` is a source's column, which only validated settings are written to. */
+export function settingsOf(stored: unknown, toolName: string): ToolSettings {
+  const byTool = stored as SettingsByTool;
+  return (Object.hasOwn(byTool, toolName) && byTool[toolName]) || {};
+}
+
+function annotatedEffect({ definition: { annotations } }: Offer): Effect | undefined {
+  if (!isJsonObject(annotations)) return undefined;
+  // A tool that claims both is taken at its worse word.
+  if (annotations.destructiveHint === true) return "destructive";
+  if (annotations.readOnlyHint === true) return "read";
+  return annotations.destructiveHint === false ? "write" : undefined;
+}

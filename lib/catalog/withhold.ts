@@ -1,0 +1,26 @@
+import { specTypeSchemas } from "@modelcontextprotocol/server";
+import type { Offer } from "@/lib/connectors/connector";
+import { compileSchema } from "@/lib/schemas/compile";
+import { argumentSchemaOf } from "./argument-schema";
+
+/** Why an offer cannot be served, for an admin to read. Undefined if it can. */
+export async function reasonToWithhold(offer: Offer): Promise<string | undefined> {
+  const malformed = await protocolFault(offer);
+  if (malformed) return `MCP clients would refuse its definition, and the whole list with it: ${malformed}`;
+
+  const input = await compileSchema(argumentSchemaOf(offer));
+  if (!input.ok) return `Its input schema cannot be enforced: ${input.reason}`;
+
+  // Clients compile output schemas while they list tools, so one broken schema would fail them all.
+  const { outputSchema } = offer.definition;
+  const output = outputSchema === undefined ? undefined : await compileSchema(outputSchema);
+  return output && !output.ok ? `Its output schema is unusable: ${output.reason}` : undefined;
+}
+
+async function protocolFault({ kind, definition }: Offer): Promise<string | undefined> {
+  if (kind === "resources") return undefined;
+
+  const schema = kind === "tool" ? specTypeSchemas.Tool : specTypeSchemas.Prompt;
+  const issue = (await schema["~standard"].validate(definition)).issues?.[0];
+  return issue && `${issue.path?.join(".")}: ${issue.message}`;
+}

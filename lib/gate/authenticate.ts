@@ -1,0 +1,31 @@
+import { RUN_TOKEN_PREFIX, type Run, readRunToken } from "@/lib/agents/runs";
+import type { Context } from "@/lib/context";
+import { GatehouseError } from "@/lib/core/errors";
+import type { GateAgent, Snapshot } from "./snapshot";
+
+export interface Caller {
+  agent: GateAgent;
+  run: Run;
+  /** The snapshot that the agent was found in. */
+  snapshot: Snapshot;
+  /** How long authentication took. */
+  micros: number;
+}
+
+/** Takes an agent's token or a run token. A paused agent gets through, so that its calls are refused on the record. */
+export async function authenticate(context: Context, token: string): Promise<Caller> {
+  const started = performance.now();
+  const snapshot = await context.snapshots.confirmed();
+
+  const minted = token.startsWith(RUN_TOKEN_PREFIX) ? readRunToken(context.keys, token) : undefined;
+  const agent = snapshot.agentsByTokenHash.get(minted?.mintedBy ?? context.keys.digest("token", token));
+  if (!agent || agent.status === "revoked") {
+    throw new GatehouseError("UNAUTHENTICATED", "The token is not an agent's, or was rotated or revoked.");
+  }
+  if (minted && minted.run.expiresAt <= context.clock.now()) {
+    throw new GatehouseError("UNAUTHENTICATED", "The run token has expired. Start a new run.");
+  }
+
+  const micros = Math.round((performance.now() - started) * 1000);
+  return { agent, run: minted?.run ?? { id: agent.id }, snapshot, micros };
+}

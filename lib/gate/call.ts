@@ -1,0 +1,67 @@
+import type { Run } from "@/lib/agents/runs";
+import type { CatalogTool } from "@/lib/catalog/load";
+import type { PinnedOffer } from "@/lib/catalog/pin";
+import type { CallerChannel, OfferKind, SourceRefusal } from "@/lib/connectors/connector";
+import type { JsonObject } from "@/lib/json/value";
+import type { CallDetails, CallIdentity } from "@/lib/records/entry";
+import type { Stopwatch } from "./stopwatch";
+
+/** How long a caller waits for a person, and how to tell that it no longer does. */
+export interface Attendance {
+  /** Defaults to the agent's `wait`. */
+  waitSeconds?: number;
+  /** `left` aborts when the caller's connection closes. It is read only for a call that has to wait. */
+  connection?: { readonly left: AbortSignal };
+  channel?: CallerChannel;
+}
+
+export interface CallRequest extends Attendance {
+  /** The interface that it came through. */
+  entry: "mcp" | "rest";
+  /** Defaults to `tool`. */
+  kind?: OfferKind;
+  tool: string;
+  arguments: JsonObject;
+}
+
+export const callStatuses = [
+  "done",
+  "failed",
+  "denied",
+  "pending",
+  "rejected",
+  "expired",
+  "cancelled",
+  "unknown",
+] as const;
+
+/** What the agent is told. `code` and `message` come with every status but `done`. */
+export interface Answer {
+  status: (typeof callStatuses)[number];
+  code?: string;
+  /** What happened and what to do next, written for a model. */
+  message?: string;
+  /** The source's result, also where that is an `isError` one. */
+  result?: JsonObject;
+  /** The source's own JSON-RPC error. */
+  error?: SourceRefusal;
+}
+
+export interface Outcome extends Answer {
+  id: string;
+  approvalId?: string;
+}
+
+/** A call that may run. What executes is exactly this, which is what was judged. */
+export interface AdmittedCall {
+  identity: CallIdentity & { tool: string };
+  run: Run;
+  tool: CatalogTool;
+  offer: PinnedOffer;
+  arguments: JsonObject;
+  stopwatch: Stopwatch;
+  /** What was judged, until a record holds it. */
+  unrecorded: CallDetails;
+  /** Whether a dispatch row stands for it, which its outcome has to close. */
+  dispatched: boolean;
+}

@@ -1,0 +1,28 @@
+import type { CallerChannel, Delivery } from "@/lib/connectors/connector";
+import type { Context } from "@/lib/context";
+import type { AdmittedCall } from "./call";
+
+export type Execution = Delivery | { kind: "pin_changed" };
+
+/** The second step: sends the call to its source. Never rejects. */
+export async function execute(
+  context: Context,
+  call: AdmittedCall,
+  channel: CallerChannel = {},
+): Promise<Execution> {
+  const sourceCall = { offer: call.offer, arguments: call.arguments, runId: call.run.id, channel };
+
+  let execution = await context.sources.call(call.tool.sourceId, sourceCall);
+  if (maySendAgain(execution, call)) execution = await context.sources.call(call.tool.sourceId, sourceCall);
+  call.stopwatch.lap(
+    "execute",
+    "fault" in execution ? execution.fault.code : execution.kind.replace("_", " "),
+  );
+  return execution;
+}
+
+/** A dropped connection gets one more try, but what may have been delivered is sent again only if it is a read. */
+function maySendAgain(execution: Execution, call: AdmittedCall): boolean {
+  if (!("fault" in execution) || execution.fault.code !== "SOURCE_UNAVAILABLE") return false;
+  return execution.kind === "not_sent" || call.tool.effect === "read";
+}

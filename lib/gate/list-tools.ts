@@ -1,0 +1,20 @@
+import type { CatalogTool } from "@/lib/catalog/load";
+import type { OfferKind } from "@/lib/connectors/connector";
+import type { JsonObject } from "@/lib/json/value";
+import type { GateAgent, Snapshot } from "./snapshot";
+import { waitToolDefinition } from "./wait-tool";
+
+/** What an agent may call now. Listing protects nothing: each call is checked by itself. */
+export function usableTools(snapshot: Snapshot, agent: GateAgent, kind: OfferKind): CatalogTool[] {
+  return snapshot.tools.filter(
+    (tool) => tool.kind === kind && tool.state === "active" && agent.whitelist.covers(tool.exposedName),
+  );
+}
+
+/** The pinned definitions, never a source's latest word, under the names that agents use. */
+export function listDefinitions(snapshot: Snapshot, agent: GateAgent, kind: "tool" | "prompt"): JsonObject[] {
+  const granted = usableTools(snapshot, agent, kind).map(
+    (tool): JsonObject => ({ ...tool.pinned?.definition, name: tool.listedName }),
+  );
+  return kind === "tool" ? [...granted, waitToolDefinition] : granted;
+}

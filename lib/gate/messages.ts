@@ -1,0 +1,45 @@
+import type { ArgumentIssue } from "@/lib/schemas/compile";
+import type { Answer } from "./call";
+
+/** What each code tells the agent: what happened, and its next step. Never a rule's text or a value. */
+const messages: Record<string, string> = {
+  AGENT_PAUSED: "This agent is paused, so the call did not run. Ask an admin to resume it.",
+  AGENT_REVOKED: "This agent's access was revoked, so the call did not run.",
+  TOOL_NOT_GRANTED: "No such tool is available to this agent. Use one from the tool list.",
+  TOOL_QUARANTINED:
+    "This tool is unavailable until an admin has reviewed its definition. The call did not run.",
+  TOOL_CHANGED:
+    "The tool changed while the call was held, so it did not run. List the tools and call it again.",
+  ARGUMENTS_INVALID: "The call did not run. Correct its arguments and call again.",
+  APPROVAL_PENDING: "This call has not run: it is waiting for a person's approval.",
+  CALL_RUNNING: "This call was let through and has not finished yet.",
+  APPROVAL_REJECTED: "A person rejected this call, so it did not run. Do not repeat it unchanged.",
+  APPROVAL_EXPIRED:
+    "This call was not approved and started in time, so it did not run. Call again to ask anew.",
+  OUTCOME_UNKNOWN:
+    "The call was sent, but its outcome is unknown: it may have happened. Check before repeating it. An identical call needs a person's approval.",
+  TOOL_ERROR: "The tool reported an error.",
+  SOURCE_REFUSED: "The tool's source answered with an error.",
+  SOURCE_UNAVAILABLE: "The tool's source cannot be reached. Nothing was changed; try again later.",
+  SOURCE_TIMEOUT: "The tool's source did not answer in time (limit callSeconds). Nothing was changed.",
+  SOURCE_MISBEHAVED: "The tool's source gave an answer that could not be understood. Nothing was changed.",
+  RESULT_TOO_LARGE: "The result is too large (limit resultBytes). Ask for less.",
+  CALL_CANCELLED: "The call was cancelled. Nothing was changed.",
+  TOO_MANY_CALLS:
+    "This run has too many calls in flight (limit callsInFlightPerRun). Wait for some to finish.",
+  TOO_MANY_PENDING: "This run has too many calls waiting for approval (limit pendingApprovalsPerRun).",
+};
+
+export function answerWith(
+  status: Answer["status"],
+  code: string | null | undefined,
+  detail?: string,
+): Answer {
+  if (!code) return { status };
+  const message = messages[code] ?? "The call did not succeed.";
+  return { status, code, message: detail ? `${message} ${detail}` : message };
+}
+
+export function describeIssues(issues: ArgumentIssue[]): string {
+  return issues.map(({ path, advice }) => `${path || "The arguments object"} ${advice}.`).join(" ");
+}

@@ -1,0 +1,57 @@
+import { endHeldCalls, eraseOldAnswers, expireHeldCalls } from "@/lib/approvals/end";
+import { identityOf } from "@/lib/approvals/held-call";
+import type { Context } from "@/lib/context";
+import { IS_ABANDONED } from "./history";
+import { eraseOldKeys } from "./idempotency";
+import { startApproved } from "./start-approved";
+
+/** Does what a crash or a lost signal left undone, and what has fallen due. Any number of processes may sweep at once. */
+export async function sweep(context: Context): Promise<void> {
+  await settleAbandonedCalls(context);
+  await expireHeldCalls(context);
+
+  const approved = await context.db.heldCall.findMany({
+    where: { status: "approved" },
+    select: { id: true, heardPending: true },
+  });
+  for (const { id, heardPending } of approved) {
+    if (heardPending || context.inFlight.waiters.has(id)) startApproved(context, id);
+  }
+}
+
+export async function eraseWhatIsDue(context: Context): Promise<void> {
+  await eraseOldAnswers(context);
+  await eraseOldKeys(context);
+}
+
+/** A call that was sent and never settled may have happened. It ends as unknown, and is never sent again. */
+async function settleAbandonedCalls(context: Context): Promise<void> {
+  const { processId, inFlight } = context;
+  const givenUp = [...inFlight.unrecorded];
+
+  await context.recorder.transaction(async ({ db, record }) => {
+    const abandoned = await db.$queryRawUnsafe<Parameters<typeof identityOf>[0][]>(
+      `UPDATE dispatches SET unknown = true WHERE NOT unknown AND ${IS_ABANDONED}
+       RETURNING call_id AS id, agent_id AS "agentId", run_id AS "runId", tool`,
+      processId,
+      givenUp,
+    );
+    for (const call of abandoned) {
+      const ending = { status: "unknown", code: "OUTCOME_UNKNOWN" } as const;
+      await endHeldCalls(db, { id: call.id, status: "running" }, ending, new Date(context.clock.now()));
+      record({
+        kind: "call.settled",
+        ...identityOf(call),
+        status: ending.status,
+        data: { code: ending.code },
+      });
+    }
+
+    await db.$executeRawUnsafe(
+      `UPDATE idempotency_keys SET process_id = NULL WHERE process_id IS NOT NULL AND ${IS_ABANDONED}`,
+      processId,
+      givenUp,
+    );
+  });
+  for (const id of givenUp) inFlight.unrecorded.delete(id);
+}

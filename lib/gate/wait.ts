@@ -1,0 +1,101 @@
+import { markDelivered } from "@/lib/approvals/end";
+import { type EndStatus, hasEnded, openNote } from "@/lib/approvals/held-call";
+import type { Context } from "@/lib/context";
+import { SECOND } from "@/lib/core/clock";
+import type { HeldCall } from "@/lib/db/generated/client";
+import { signal } from "@/lib/db/signals";
+import type { Caller } from "./authenticate";
+import type { Answer, Attendance, Outcome } from "./call";
+import { openAnswer } from "./kept-answer";
+import { answerWith } from "./messages";
+import { startApproved } from "./start-approved";
+import { CallWatch, hasLeft } from "./watch";
+
+/** `wait` is for the person. Once they have approved, the source gets this much longer. */
+export const TIME_TO_RUN = 10 * SECOND;
+
+type Held = Omit<HeldCall, "sealedRequest">;
+
+export function deadlineFor(context: Context, caller: Caller, attendance: Attendance): number {
+  return context.clock.now() + (attendance.waitSeconds ?? caller.agent.waitSeconds) * SECOND;
+}
+
+/** Waits for a held call of the caller's run, and answers with its outcome or with "pending". */
+export async function awaitHeldCall(
+  context: Context,
+  caller: Caller,
+  callId: string,
+  attendance: Attendance,
+): Promise<Outcome> {
+  const deadline = deadlineFor(context, caller, attendance);
+  const watch = new CallWatch(context, callId, attendance);
+  const stopAttending = attend(context, callId, attendance);
+
+  try {
+    for (;;) {
+      const call = await context.db.heldCall.findUniqueOrThrow({
+        where: { id: callId },
+        omit: { sealedRequest: true },
+      });
+      const ids = { id: callId, approvalId: call.approvalId ?? undefined };
+      // Nobody will hear this answer, so it counts neither as "pending" nor as a delivery.
+      if (hasLeft(attendance)) return { ...ids, ...pendingAnswer(call) };
+      if (hasEnded(call.status)) return { ...ids, ...(await deliver(context, caller, call, call.status)) };
+      if (call.status === "approved") startApproved(context, callId);
+
+      const giveUpAt = call.status === "pending" ? deadline : deadline + TIME_TO_RUN;
+      if (context.stopping.aborted || context.clock.now() >= giveUpAt) {
+        await notePendingHeard(context, call);
+        return { ...ids, ...pendingAnswer(call) };
+      }
+      await watch.sleepUntil(giveUpAt);
+    }
+  } finally {
+    stopAttending();
+    watch.close();
+  }
+}
+
+function attend({ inFlight }: Context, callId: string, attendance: Attendance): () => void {
+  const waiters = inFlight.waiters.get(callId) ?? new Set();
+  inFlight.waiters.set(callId, waiters.add(attendance));
+  return () => {
+    waiters.delete(attendance);
+    if (waiters.size === 0) inFlight.waiters.delete(callId);
+  };
+}
+
+function pendingAnswer(call: Held): Answer {
+  return answerWith("pending", call.status === "pending" ? "APPROVAL_PENDING" : "CALL_RUNNING");
+}
+
+/** From here on, approval runs the call even though nobody is waiting. */
+async function notePendingHeard({ db }: Context, call: Held): Promise<void> {
+  if (call.heardPending) return;
+  const { status } = await db.heldCall.update({
+    where: { id: call.id },
+    data: { heardPending: true },
+    select: { status: true },
+  });
+  if (status === "approved") await signal(db, "approved", call.id);
+}
+
+async function deliver(context: Context, caller: Caller, call: Held, status: EndStatus): Promise<Answer> {
+  const { db, keys } = context;
+  if (call.sealedAnswer) {
+    // The agent may have been paused or revoked while it waited.
+    const agentStatus = (await context.snapshots.confirmed()).agents.get(caller.agent.id)?.status;
+    if (agentStatus !== "active") return { status, code: call.code ?? undefined, message: RESULT_WITHHELD };
+  }
+  if (!call.deliveredAt) await markDelivered(context, call.id);
+  if (call.sealedAnswer) return openAnswer(keys, call.id, call.sealedAnswer);
+  if (status === "done") return { status, message: RESULT_GONE };
+
+  const rejection =
+    status === "rejected" && (await db.approval.findFirst({ where: { callId: call.id, status } }));
+  const reason = rejection && openNote(keys, rejection);
+  return answerWith(status, call.code, reason ? `Their reason: ${reason}` : undefined);
+}
+
+export const RESULT_GONE = "This call has run. Its result is no longer kept.";
+const RESULT_WITHHELD = "This call has ended. Its result is withheld while the agent is paused or revoked.";

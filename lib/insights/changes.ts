@@ -1,0 +1,89 @@
+import { z } from "zod";
+import { visibleAgents } from "@/lib/auth/visibility";
+import type { Context } from "@/lib/context";
+import { type Actor, authorize } from "@/lib/core/actor";
+import { parseInput } from "@/lib/core/input";
+import { type Page, toPage } from "@/lib/core/page";
+import { recordQuery } from "./record-query";
+
+const changeQuery = recordQuery.extend({
+  subject: z
+    .string()
+    .regex(/^[a-z]+$/)
+    .optional(),
+});
+
+export interface ChangeView {
+  id: string;
+  at: string;
+  /** Such as `grant.added`: a subject and what happened to it. */
+  kind: string;
+  actorId: string | null;
+  agentId: string | null;
+  tool: string | null;
+  data: Record<string, unknown>;
+}
+
+/** Every record that is not a call's, newest first. */
+export async function listChanges(context: Context, actor: Actor, query: unknown): Promise<Page<ChangeView>> {
+  authorize(actor, "see the audit log");
+  const { subject, agent, cursor, since, until, limit } = parseInput(changeQuery, query);
+  const rows = await context.db.record.findMany({
+    where: {
+      traceId: null,
+      kind: subject && { startsWith: `${subject}.` },
+      id: cursor ? { lt: BigInt(cursor) } : undefined,
+      at: { gte: since, lt: until },
+      ...(await visibleAgents(context, actor, agent)),
+    },
+    orderBy: { id: "desc" },
+    take: limit + 1,
+  });
+  return toPage(rows, limit, {
+    cursor: (row) => String(row.id),
+    item: ({ id, at, kind, actorId, agentId, tool, data }) => ({
+      id: String(id),
+      at: at.toISOString(),
+      kind,
+      actorId,
+      agentId,
+      tool,
+      data: data as ChangeView["data"],
+    }),
+  });
+}
+
+export const grantEventSchema = z.object({
+  id: z.string(),
+  at: z.iso.datetime(),
+  action: z.enum(["added", "removed"]),
+  pattern: z.string(),
+  agentId: z.string().nullable().describe("Null for a change to a team's own grants."),
+  agent: z.string().nullable(),
+  teamId: z.string().optional(),
+  actorId: z.string().nullable(),
+  via: z.string(),
+  cause: z.string(),
+});
+
+type GrantEvent = z.output<typeof grantEventSchema>;
+
+export async function listGrantEvents(
+  context: Context,
+  actor: Actor,
+  query: Record<string, string>,
+): Promise<Page<GrantEvent>> {
+  const { items, next } = await listChanges(context, actor, { ...query, subject: "grant" });
+  const events = items.map(
+    ({ id, at, kind, actorId, agentId, data }): GrantEvent => ({
+      id,
+      at,
+      action: kind === "grant.added" ? "added" : "removed",
+      agentId,
+      agent: context.snapshots.latest.agents.get(agentId ?? "")?.name ?? null,
+      actorId,
+      ...(data as Pick<GrantEvent, "pattern" | "teamId" | "via" | "cause">),
+    }),
+  );
+  return { items: events, next };
+}

@@ -1,0 +1,40 @@
+import { createServer, type RequestListener, type Server } from "node:http";
+import { getCall, getTools, postCall, postRun } from "@/lib/api/calls";
+import { getHealth } from "@/lib/api/health";
+import type { Context } from "@/lib/context";
+import { SECOND } from "@/lib/core/clock";
+import { errorReply } from "@/lib/http/endpoint";
+import type { Endpoint } from "@/lib/http/exchange";
+import { NodeRequest, sendReply } from "@/lib/http/node";
+import { checkHostAndOrigin } from "@/lib/http/origin";
+
+/** Next's router costs several times as much as a whole call, so what agents use is also mounted here. */
+const agentRoutes = new Map<string, Endpoint>([
+  ["GET /api/health", getHealth],
+  ["POST /api/v1/calls", postCall],
+  ["POST /api/v1/runs", postRun],
+  ["GET /api/v1/tools", getTools],
+]);
+
+const ONE_CALL = /^GET \/api\/v1\/calls\/(?<id>\w+)$/;
+
+/** Longer than the idle limit of common clients and proxies, so that they close first and lose no request. */
+const KEEP_ALIVE = 125 * SECOND;
+
+/** Serves the agent-facing routes itself, and hands every other request to `fallback`. */
+export function createGateServer(context: Context, fallback: RequestListener): Server {
+  return createServer({ keepAliveTimeout: KEEP_ALIVE }, async (incoming, response) => {
+    const route = `${incoming.method} ${incoming.url?.split("?", 1)[0]}`;
+    const params = agentRoutes.has(route) ? undefined : ONE_CALL.exec(route)?.groups;
+    const endpoint = params ? getCall : agentRoutes.get(route);
+    if (endpoint)
+      return sendReply(response, await endpoint(context, new NodeRequest(incoming, response, params)));
+
+    try {
+      checkHostAndOrigin(context.site, incoming.headers.host, incoming.headers.origin);
+    } catch (error) {
+      return sendReply(response, errorReply(context, error));
+    }
+    fallback(incoming, response);
+  });
+}

@@ -1,0 +1,71 @@
+import { setMaxListeners } from "node:events";
+import type { Context } from "@/lib/context";
+import { finishesWithin, repeat, SECOND } from "@/lib/core/clock";
+import { startApproved } from "@/lib/gate/start-approved";
+import { eraseWhatIsDue, sweep } from "@/lib/gate/sweep";
+import { type ContextOptions, openContext } from "./context";
+
+const POLL_VERSION_EVERY = SECOND / 4;
+const SWEEP_EVERY = SECOND;
+const ERASE_EVERY = 10 * SECOND;
+const DRAIN_FOR = 10 * SECOND;
+
+export interface Runtime extends Context {
+  /** Answers waiting callers with "pending", lets running calls end, and then closes everything. */
+  stop(): Promise<void>;
+}
+
+/** Starts one process's gate: its snapshot, its links to the sources, and its sweeps. */
+export async function startRuntime(options: ContextOptions): Promise<Runtime> {
+  const stopping = new AbortController();
+  // Every waiting caller listens to it.
+  setMaxListeners(0, stopping.signal);
+  const context = await openContext(options, stopping.signal);
+  const { clock, signals, snapshots, sources, inFlight } = context;
+  let stopJobs: (() => Promise<void>)[] = [];
+
+  async function stop(): Promise<void> {
+    stopping.abort();
+    await finishesWithin(clock, DRAIN_FOR, inFlight.idle());
+    await sources.stop();
+    // Calls that were cut short now record that their outcome is unknown.
+    await finishesWithin(clock, DRAIN_FOR, inFlight.idle());
+    await Promise.all(stopJobs.map((stopJob) => stopJob()));
+    await signals.stop();
+    await context.close();
+  }
+
+  try {
+    await signals.start();
+    signals.on("snapshot", snapshots.refresh);
+    signals.on("approved", (callId) => startApproved(context, callId));
+    sources.start(context);
+
+    await sweep(context);
+    stopJobs = [
+      repeat(clock, POLL_VERSION_EVERY, async () => void (await snapshots.refresh())),
+      repeat(clock, SWEEP_EVERY, loggingFailure(context, "Sweeping calls", sweep)),
+      repeat(clock, ERASE_EVERY, loggingFailure(context, "Erasing old answers", eraseWhatIsDue)),
+    ];
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+
+  let stopped: Promise<void> | undefined;
+  return Object.assign(context, { stop: () => (stopped ??= stop()) });
+}
+
+/** Only the first failure of a series is logged. */
+function loggingFailure(context: Context, attempt: string, job: (context: Context) => Promise<void>) {
+  let failing = false;
+  return async () => {
+    try {
+      await job(context);
+      failing = false;
+    } catch (error) {
+      if (!failing) context.log.error(attempt, error);
+      failing = true;
+    }
+  };
+}
