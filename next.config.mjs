@@ -10,4 +10,6 @@ export default {
   poweredByHeader: false,
   devIndicators: false,
   agentRules: false,
+  // Lets a page answer 403 with `forbidden()`.
+  experimental: { authInterrupts: true },
 };

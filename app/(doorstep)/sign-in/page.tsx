@@ -1,0 +1,33 @@
+import { redirect } from "next/navigation";
+import { showFailure } from "@/app/_console/console-page";
+import { currentViewer } from "@/app/_console/viewer";
+import { Doorstep } from "@/components/shell/doorstep";
+import { SignInForm } from "@/components/sign-in/sign-in-form";
+import { needsFirstAdmin } from "@/lib/auth/first-admin";
+import { safeReturnPath } from "@/lib/auth/return-path";
+import { getContext } from "@/lib/http/shared-context";
+
+export const metadata = { title: "Sign in" };
+
+export default async function SignInPage({ searchParams }: { searchParams: Promise<{ next?: unknown }> }) {
+  try {
+    const returnTo = safeReturnPath((await searchParams).next);
+    if (await currentViewer()) redirect(returnTo);
+
+    if (await needsFirstAdmin(getContext())) {
+      return (
+        <Doorstep
+          title="Gatehouse has no admin yet"
+          description="Open the one-time link that Gatehouse printed when it started. Restart it for a new link."
+        />
+      );
+    }
+    return (
+      <Doorstep title="Sign in to Gatehouse" footer="Forgot your password? Ask an admin for a reset link.">
+        <SignInForm returnTo={returnTo} />
+      </Doorstep>
+    );
+  } catch (error) {
+    return showFailure(error);
+  }
+}

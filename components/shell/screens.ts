@@ -1,0 +1,25 @@
+import { Blocks, Bot, Inbox, ListTree, type LucideIcon, ScrollText, UserCog, UsersRound } from "lucide-react";
+import { may, type Permission, type Role } from "@/lib/core/actor";
+
+export interface Screen {
+  label: string;
+  href: string;
+  icon: LucideIcon;
+  /** Pressed after `g`. */
+  key: string;
+  permission?: Permission;
+}
+
+const screens: Screen[] = [
+  { label: "Approvals", href: "/approvals", icon: Inbox, key: "i" },
+  { label: "Traces", href: "/traces", icon: ListTree, key: "t" },
+  { label: "Catalog", href: "/catalog", icon: Blocks, key: "c", permission: "see the catalog" },
+  { label: "Agents", href: "/agents", icon: Bot, key: "a" },
+  { label: "Teams", href: "/teams", icon: UsersRound, key: "e", permission: "see every agent" },
+  { label: "Audit log", href: "/audit", icon: ScrollText, key: "l", permission: "see the audit log" },
+  { label: "Users", href: "/users", icon: UserCog, key: "u", permission: "see users" },
+];
+
+export function screensFor(role: Role): Screen[] {
+  return screens.filter(({ permission }) => !permission || may({ role }, permission));
+}

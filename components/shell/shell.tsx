@@ -1,0 +1,80 @@
+"use client";
+
+import { Menu as MenuIcon } from "lucide-react";
+import { Dialog } from "radix-ui";
+import { type ReactNode, useState } from "react";
+import { Button } from "@/components/ui/button";
+import { Scrim } from "@/components/ui/dialog";
+import type { Person } from "./account-menu";
+import { CommandMenu } from "./command-menu";
+import { LiveUpdates } from "./live-updates";
+import { Wordmark } from "./mark";
+import { screensFor } from "./screens";
+import { ShortcutHelp } from "./shortcut-help";
+import { Sidebar } from "./sidebar";
+import { useShortcuts } from "./use-shortcuts";
+
+type Overlay = "drawer" | "commands" | "help";
+
+interface ShellProps {
+  person: Person;
+  pendingApprovals: number;
+  children: ReactNode;
+}
+
+export function Shell({ person, pendingApprovals, children }: ShellProps) {
+  const [overlay, show] = useState<Overlay>();
+  const screens = screensFor(person.role);
+  useShortcuts(screens, show);
+
+  const control = (which: Overlay) => ({
+    open: overlay === which,
+    onOpenChange: (open: boolean) => show(open ? which : undefined),
+  });
+  const sidebar = (
+    <Sidebar person={person} screens={screens} pendingApprovals={pendingApprovals} show={show} />
+  );
+
+  return (
+    <div className="flex min-h-dvh max-md:flex-col">
+      <a
+        href="#content"
+        className="overlay fixed top-2 left-2 not-focus:-translate-y-20 px-3 py-2 font-medium"
+      >
+        Skip to content
+      </a>
+      <aside className="sticky top-0 h-dvh w-56 shrink-0 max-md:hidden">{sidebar}</aside>
+      <header className="sticky top-0 z-20 flex h-12 items-center gap-2 border-b bg-canvas px-2 md:hidden">
+        <Dialog.Root {...control("drawer")}>
+          <Dialog.Trigger asChild>
+            <Button
+              variant="ghost"
+              size="icon"
+              aria-label="Open the menu"
+              className="size-9 [&_svg]:size-4.5"
+            >
+              <MenuIcon aria-hidden />
+            </Button>
+          </Dialog.Trigger>
+          <Dialog.Portal>
+            <Scrim />
+            <Dialog.Content
+              aria-describedby={undefined}
+              className="fixed inset-y-0 left-0 z-50 w-64 border-r bg-canvas"
+            >
+              <Dialog.Title className="sr-only">Menu</Dialog.Title>
+              {sidebar}
+            </Dialog.Content>
+          </Dialog.Portal>
+        </Dialog.Root>
+        <Wordmark />
+      </header>
+      <main id="content" tabIndex={-1} className="isolate min-w-0 flex-1 bg-surface outline-none md:border-l">
+        <div className="mx-auto flex max-w-7xl flex-col gap-5 p-4 pb-16 md:px-8 md:pt-6">{children}</div>
+      </main>
+      <LiveUpdates />
+      <CommandMenu {...control("commands")} screens={screens} showHelp={() => show("help")} />
+      <ShortcutHelp {...control("help")} screens={screens} />
+    </div>
+  );
+}

@@ -1,0 +1,26 @@
+import { ActionButton } from "@/components/ui/action-button";
+import type { Action } from "@/components/ui/action-result";
+import { Button } from "@/components/ui/button";
+import { ConfirmDialog } from "@/components/ui/form-dialog";
+import type { UserView } from "@/lib/auth/users";
+
+export function DisableButton({ user, setDisabled }: { user: UserView; setDisabled: Action }) {
+  if (user.status === "disabled") {
+    return (
+      <ActionButton action={setDisabled} values={{ id: user.id, disabled: false }} success="User enabled">
+        Enable
+      </ActionButton>
+    );
+  }
+  return (
+    <ConfirmDialog
+      trigger={<Button>Disable</Button>}
+      title={`Disable ${user.name}?`}
+      description="They are signed out at once, and cannot sign in until enabled. Their agents keep working."
+      submit="Disable"
+      action={setDisabled}
+      values={{ id: user.id, disabled: true }}
+      success="User disabled"
+    />
+  );
+}
