@@ -1,6 +1,7 @@
 import { createServer, type RequestListener, type Server } from "node:http";
 import { getCall, getTools, postCall, postRun } from "@/lib/api/calls";
 import { getHealth } from "@/lib/api/health";
+import { stampClientAddress } from "@/lib/auth/client-address";
 import type { Context } from "@/lib/context";
 import { SECOND } from "@/lib/core/clock";
 import { errorReply } from "@/lib/http/endpoint";
@@ -35,6 +36,7 @@ export function createGateServer(context: Context, fallback: RequestListener): S
     } catch (error) {
       return sendReply(response, errorReply(context, error));
     }
+    stampClientAddress(incoming);
     fallback(incoming, response);
   });
 }

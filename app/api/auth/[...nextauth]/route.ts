@@ -3,7 +3,6 @@ import NextAuth from "next-auth";
 import { nextAuthOptions } from "@/lib/auth/next-auth-options";
 import { GatehouseError, notFound } from "@/lib/core/errors";
 import { errorReply } from "@/lib/http/endpoint";
-import { checkHostAndOrigin } from "@/lib/http/origin";
 import { getContext } from "@/lib/http/shared-context";
 
 /** The parts of next-auth that the console uses. Its `session` route would call a revoked session valid. */
@@ -14,7 +13,6 @@ async function handle(request: NextRequest, segment: { params: Promise<{ nextaut
   const context = getContext();
   const { headers, method } = request;
   try {
-    checkHostAndOrigin(context.site, headers.get("host") ?? undefined, headers.get("origin") ?? undefined);
     if (!OFFERED.includes(`${method} ${(await segment.params).nextauth.join("/")}`)) throw notFound("route");
     if (method === "POST") checkForm(headers);
     return await NextAuth(request, segment, nextAuthOptions(context, headers));
