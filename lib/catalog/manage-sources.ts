@@ -11,10 +11,13 @@ import { canonicalJson } from "@/lib/json/canonical";
 import type { Change } from "@/lib/records/change";
 import { changedFields } from "@/lib/records/changed-fields";
 import { prefixOf, sourceNameSchema } from "./names";
+import { findPreset, presetNameSchema } from "./presets/presets";
 import { openSettings, sealSettings } from "./source-settings";
 
 const sourceFields = z.strictObject({
-  zone: z.enum(Zone),
+  /** Naming one also sets `zone` and `content`, where they are left out. */
+  preset: presetNameSchema.nullable().optional(),
+  zone: z.enum(Zone).optional(),
   content: z.enum(Content).optional(),
   prefixed: z.boolean().optional(),
   settings: sourceSettingsSchema,
@@ -26,7 +29,10 @@ const sourceUpdate = sourceFields.partial().extend({ id: z.string() });
 /** Every process connects once this commits, and the first to list the source pins its tools. */
 export async function addSource(change: Change, input: z.input<typeof newSource>): Promise<{ id: string }> {
   authorize(change.actor, "manage the catalog");
-  const { settings, ...fields } = parseInput(newSource, input);
+  const { settings, zone, ...fields } = withPresetDefaults(parseInput(newSource, input));
+  if (!zone) {
+    throw new GatehouseError("INVALID_REQUEST", "zone: give internal, trusted or external, or name a preset");
+  }
   if (await change.db.source.findUnique({ where: { name: fields.name } })) {
     throw new GatehouseError("CONFLICT", `A source named ${fields.name} already exists.`);
   }
@@ -36,19 +42,20 @@ export async function addSource(change: Change, input: z.input<typeof newSource>
     data: {
       ...fields,
       id,
+      zone,
       kind: settings.kind,
       sealedSettings: sealSettings(change.context.keys, id, settings),
       managed: change.actor.via === "file",
       createdAt: change.now,
     },
   });
-  change.record({ kind: "source.added", data: { sourceId: id, kind: settings.kind, ...fields } });
+  change.record({ kind: "source.added", data: { sourceId: id, kind: settings.kind, zone, ...fields } });
   return { id };
 }
 
 /** Pins outlive a change of settings: tools that differ at the new address are quarantined. */
 export async function updateSource(change: Change, input: z.input<typeof sourceUpdate>): Promise<void> {
-  const { id, settings, ...fields } = parseInput(sourceUpdate, input);
+  const { id, settings, ...fields } = withPresetDefaults(parseInput(sourceUpdate, input));
   const source = await editableSource(change, id);
   const { keys } = change.context;
 
@@ -75,6 +82,14 @@ export async function removeSource(change: Change, input: { id: string }): Promi
   await removeGrantsOfSource(change, prefixOf(source.name));
   await change.db.source.delete({ where: { id: source.id } });
   change.record({ kind: "source.removed", data: { sourceId: source.id, name: source.name } });
+}
+
+function withPresetDefaults<Fields extends Omit<z.output<typeof sourceFields>, "settings">>(
+  fields: Fields,
+): Fields {
+  const preset = findPreset(fields.preset);
+  if (!preset) return fields;
+  return { ...fields, zone: fields.zone ?? preset.zone, content: fields.content ?? preset.content };
 }
 
 async function editableSource(change: Change, id: string) {

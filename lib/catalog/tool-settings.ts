@@ -2,13 +2,15 @@ import { z } from "zod";
 import type { Offer } from "@/lib/connectors/connector";
 import { Content, Effect, Zone } from "@/lib/db/generated/enums";
 import { isJsonObject } from "@/lib/json/value";
+import { findPreset, presetEffect } from "./presets/presets";
+import { argumentKindsSchema } from "./presets/schema";
 
 export const toolSettingsSchema = z.strictObject({
   effect: z.enum(Effect).optional(),
   zone: z.enum(Zone).optional(),
   content: z.enum(Content).optional(),
   /** What kind of text an argument holds, by its name. */
-  arguments: z.record(z.string(), z.enum(["sql", "shell", "url", "path", "recipient"])).optional(),
+  arguments: argumentKindsSchema.optional(),
 });
 
 export type ToolSettings = z.output<typeof toolSettingsSchema>;
@@ -27,22 +29,28 @@ export interface SourceClassification {
 export interface Classification {
   effect: Effect;
   /** `default` means that nobody has said, so the tool counts as destructive. */
-  effectFrom: "file" | "admin" | "annotations" | "protocol" | "default";
+  effectFrom: "file" | "admin" | "preset" | "annotations" | "protocol" | "default";
   zone: Zone;
   content: Content;
+  argumentKinds: NonNullable<ToolSettings["arguments"]>;
 }
 
-/** The configuration file outranks an admin's choice in the console, which outranks the tool's own annotations. */
+/** The first to speak decides: the configuration file, an admin, the source's preset, the tool's own annotations. */
 export function classify(source: SourceClassification, offer: Offer): Classification {
   if (offer.kind !== "tool") {
-    return { effect: "read", effectFrom: "protocol", zone: source.zone, content: source.content };
+    const { zone, content } = source;
+    return { effect: "read", effectFrom: "protocol", zone, content, argumentKinds: {} };
   }
 
   const declared = settingsOf(source.declaredToolSettings, offer.name);
   const chosen = settingsOf(source.toolSettings, offer.name);
+  const preset = findPreset(source.preset);
+  const usual = settingsOf(preset?.tools ?? {}, offer.name);
+  const content = declared.content ?? chosen.content ?? source.content;
   const opinions = [
     { effect: declared.effect, effectFrom: "file" },
     { effect: chosen.effect, effectFrom: "admin" },
+    { effect: preset && presetEffect(preset, offer.name, content), effectFrom: "preset" },
     { effect: annotatedEffect(offer), effectFrom: "annotations" },
   ] as const;
   const opinion = opinions.find(({ effect }) => effect);
@@ -50,8 +58,9 @@ export function classify(source: SourceClassification, offer: Offer): Classifica
   return {
     effect: opinion?.effect ?? "destructive",
     effectFrom: opinion?.effectFrom ?? "default",
-    zone: declared.zone ?? chosen.zone ?? source.zone,
-    content: declared.content ?? chosen.content ?? source.content,
+    zone: declared.zone ?? chosen.zone ?? usual.zone ?? source.zone,
+    content,
+    argumentKinds: { ...usual.arguments, ...chosen.arguments, ...declared.arguments },
   };
 }
 
