@@ -1,0 +1,25 @@
+import { expect } from "@playwright/test";
+import type { Product } from "../support/product";
+
+/** A digest of each table, taken once the work that the product does on its own has come to rest. */
+export async function restingState(product: Product): Promise<Record<string, string>> {
+  const busy = `SELECT FROM sources WHERE health = 'starting'
+    UNION ALL SELECT FROM held_calls WHERE status IN ('approved', 'running')`;
+  await expect.poll(() => product.sql(busy)).toEqual([]);
+  return storedState(product);
+}
+
+/** Leaves out only what the periodic check of sources writes. */
+export async function storedState(product: Product): Promise<Record<string, string>> {
+  const tables = await product.sql(
+    "SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename <> 'source_faults'",
+  );
+  const digests = tables.map(
+    ({ tablename }) => `(
+      SELECT md5(string_agg(text, '' ORDER BY text))
+      FROM (SELECT (to_jsonb(stored) - 'checked_at')::text AS text FROM "${tablename}" stored) texts
+    ) AS "${tablename}"`,
+  );
+  const [state] = await product.sql(`SELECT ${digests.join(", ")}`);
+  return state;
+}
