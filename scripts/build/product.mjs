@@ -6,7 +6,7 @@ import { findLinks } from "./links.mjs";
 import { ensurePrismaClient } from "./prisma-client.mjs";
 import { Stamp } from "./stamp.mjs";
 
-const SOURCES = ["app", "components", "lib", "public", "prisma/schema", "server.ts"];
+const SOURCES = ["app", "components", "lib", "public", "prisma/schema", "server.ts", "proxy.ts"];
 const SETTINGS = [
   "package.json",
   "package-lock.json",

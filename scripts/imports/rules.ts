@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { Import, Module } from "./read-module";
 
 /** From the top down. Nothing imports from a row above its own. */
-const AREAS = ["server", "app", "components", "lib"];
+const AREAS = ["server", "proxy", "app", "components", "lib"];
 
 const LIB_LAYERS = [
   ["cli"],

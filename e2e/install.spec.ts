@@ -1,0 +1,65 @@
+import { execFile } from "node:child_process";
+import { chmod, mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { expect, test } from "@playwright/test";
+import { packageRoot } from "@/lib/core/package-root";
+import { startGatehouse } from "./support/server";
+
+const NOBODY = 65534;
+
+let folder: string;
+
+test.beforeEach(async () => {
+  folder = await mkdtemp(join(tmpdir(), "gatehouse-install-"));
+  await chmod(folder, 0o755);
+});
+
+test.afterEach(async () => {
+  await run("chmod", ["-R", "u+w", folder]);
+  await rm(folder, { recursive: true });
+});
+
+async function run(command, args, cwd = folder) {
+  // As from a shell of its own, without the settings of the npm that runs these tests.
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("npm_")));
+  return (await promisify(execFile)(command, args, { cwd, env })).stdout.trim();
+}
+
+/** Makes the installation read-only, and runs it as a user who cannot ignore that. */
+async function expectToWork(program, page) {
+  await run("chmod", ["-R", "a-w", folder]);
+  const server = await startGatehouse({
+    program: [program],
+    uid: process.getuid() === 0 ? NOBODY : undefined,
+  });
+  try {
+    const failures = [];
+    page.on("response", (response) => response.status() >= 400 && failures.push(response.url()));
+    await page.goto(server.firstAdminLink);
+    await expect(page.getByRole("textbox", { name: "Email" })).toBeVisible();
+
+    const headers = { authorization: `Bearer ${server.adminToken}` };
+    const traces = await fetch(`${server.url}/api/v1/admin/traces`, { headers });
+    expect(await traces.json()).toMatchObject({ items: [] });
+    expect(failures).toEqual([]);
+    expect(server.output).not.toMatch(/EACCES|failed/);
+  } finally {
+    await server.stop();
+  }
+}
+
+test("works when installed globally from npm pack", async ({ page }) => {
+  const tarball = await run("npm", ["pack", "--silent", "--pack-destination", folder], packageRoot());
+  await run("npm", ["install", "--global", "--prefer-offline", "--prefix", folder, join(folder, tarball)]);
+  await expectToWork(join(folder, "bin", "gatehouse"), page);
+});
+
+test("works when installed from a git URL, which holds the last commit", async ({ page }) => {
+  const project = join(folder, "project");
+  await mkdir(project);
+  await writeFile(join(project, "package.json"), "{}");
+  await run("npm", ["install", "--prefer-offline", `git+file://${packageRoot()}`], project);
+  await expectToWork(join(project, "node_modules", ".bin", "gatehouse"), page);
+});

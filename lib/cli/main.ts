@@ -1,0 +1,47 @@
+import { isGatehouseError } from "@/lib/core/errors";
+import { consoleLog } from "@/lib/core/log";
+import { isMisuse, parseCommand, type StartCommand } from "./arguments";
+import { takeEnvironment } from "./environment";
+import { help, version } from "./help";
+import { Lifetime } from "./lifetime";
+import { resetPassword } from "./reset-password";
+import type { Invocation } from "./storage";
+
+/** Resolves once the server is up. It is passed in because it joins `lib` to `app`, which `lib` cannot see. */
+type StartServer = (command: StartCommand, invocation: Invocation) => Promise<void>;
+
+/** Runs one command to its end, and returns the exit status: 1 for a failure, 2 for a wrong command line. */
+export async function runCommandLine(args: string[], startServer: StartServer): Promise<number> {
+  const lifetime = new Lifetime();
+  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => lifetime.end());
+  try {
+    await dispatch(args, startServer, lifetime);
+    return 0;
+  } catch (error) {
+    return report(error);
+  } finally {
+    await lifetime.unwind();
+  }
+}
+
+async function dispatch(args: string[], startServer: StartServer, lifetime: Lifetime): Promise<void> {
+  const command = parseCommand(args);
+  if (command.name === "help") return console.log(help());
+  if (command.name === "version") return console.log(version());
+
+  const invocation = { environment: takeEnvironment(process.env), lifetime };
+  if (command.name === "reset-password") return resetPassword(command, invocation);
+
+  await startServer(command, invocation);
+  const failure = await lifetime.ended;
+  if (failure) throw failure;
+  console.log("Gatehouse is stopping.");
+}
+
+function report(error: unknown): number {
+  // The system's own errors name a call and a path, and nothing else.
+  const printable = isGatehouseError(error) || (error instanceof Error && "syscall" in error);
+  if (printable) console.error(`gatehouse: ${error.message}`);
+  else consoleLog.error("Gatehouse", error);
+  return isMisuse(error) ? 2 : 1;
+}

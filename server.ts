@@ -1,0 +1,51 @@
+import type { RequestListener } from "node:http";
+import { createFirstAdminLink } from "@/lib/auth/first-admin";
+import { prepareSignIn } from "@/lib/auth/sign-in";
+import type { StartCommand } from "@/lib/cli/arguments";
+import { runCommandLine } from "@/lib/cli/main";
+import { reservePort } from "@/lib/cli/port";
+import { rememberSiteUrl } from "@/lib/cli/site-url";
+import { type Invocation, openStorage } from "@/lib/cli/storage";
+import { logStrayErrors } from "@/lib/cli/stray-errors";
+import type { Context } from "@/lib/context";
+import { packageRoot } from "@/lib/core/package-root";
+import { shareContext } from "@/lib/http/shared-context";
+import { createGateServer } from "@/lib/runtime/serve";
+import { startRuntime } from "@/lib/runtime/start";
+
+async function start({ dataDir, host, port }: StartCommand, invocation: Invocation): Promise<void> {
+  const { environment, lifetime } = invocation;
+  const storage = await openStorage(dataDir, invocation);
+  const reserved = await reservePort(host, port);
+  const site = { url: environment.publicUrl ?? reserved.url, host };
+
+  const runtime = await startRuntime({ ...storage, adminToken: environment.adminToken, site });
+  lifetime.defer(runtime.stop);
+  const server = createGateServer(runtime, await loadConsole(runtime, reserved.url));
+  await reserved.handTo(server);
+  // No new connection is taken while the runtime lets the running calls finish.
+  lifetime.defer(() => server.close());
+  await rememberSiteUrl(dataDir, environment, site.url);
+
+  const link = await createFirstAdminLink(runtime);
+  if (link) console.log(`\nOpen this one-time link to create the first admin:\n  ${link}\n`);
+  if (site.url !== reserved.url) console.log(`Listening on ${reserved.url}`);
+  console.log(`Gatehouse is ready at ${site.url}`);
+}
+
+async function loadConsole(context: Context, localUrl: string): Promise<RequestListener> {
+  shareContext(context);
+  prepareSignIn(context);
+  logStrayErrors(context.log);
+  process.env.NEXT_TELEMETRY_DISABLED = "1";
+
+  const { default: next } = await import("next");
+  const { hostname, port } = new URL(localUrl);
+  const dev = process.env.NODE_ENV === "development";
+  const app = next({ dev, dir: packageRoot(), hostname, port: Number(port || 80) });
+  await app.prepare();
+  return app.getRequestHandler();
+}
+
+// Next leaves timers and workers behind, so the process is ended explicitly.
+process.exit(await runCommandLine(process.argv.slice(2), start));
