@@ -88,3 +88,5 @@ export function failed(kind: "lost" | "not_sent", code: SourceFault["code"], mes
 export function officialServer(name: string, ...args: string[]): string[] {
   return [process.execPath, `node_modules/@modelcontextprotocol/server-${name}/dist/index.js`, ...args];
 }
+
+export const unrulyProgram = [process.execPath, "test/upstreams/unruly-stdio.mjs"];

@@ -1,6 +1,7 @@
 import { SECOND } from "@/lib/core/clock";
 import type { JsonObject } from "@/lib/json/value";
 import type { Connection, ConnectionHost, Delivery, Offer, SourceCall } from "../connector";
+import { unavailable } from "../faults";
 import type { Agreement } from "./handshake";
 import { listOffers } from "./list";
 import { Listening, type OpenStream } from "./listening";
@@ -116,9 +117,19 @@ export class McpConnection implements Connection {
       case "notifications/subscriptions/acknowledged":
         this.onSubscribed?.();
         break;
+      case "notifications/cancelled":
+        if (this.isModern) this.dropSubscription(objectOr(message.params).requestId);
+        else this.relay.receive(message, via);
+        break;
       default:
         this.relay.receive(message, via);
     }
+  }
+
+  /** On stdio, where there is no stream to close, a 2026-era source ends a subscription by cancelling it. */
+  private dropSubscription(requestId: unknown): void {
+    const pending = this.peer.inFlight.get(requestId);
+    if (pending && !pending.options.call) pending.fail(unavailable("The source cancelled the request."));
   }
 
   /** Before the first list there is nothing that could be out of date. */

@@ -24,8 +24,11 @@ export function idAnsweredBy(frame: Frame): Json | undefined {
   }
 }
 
+/** The version tells a response from a program's JSON log line that happens to have an `id`. */
 export function isResponse(message: JsonObject): boolean {
-  return message.method === undefined && ("result" in message || "error" in message);
+  return (
+    message.jsonrpc === "2.0" && message.method === undefined && ("result" in message || "error" in message)
+  );
 }
 
 export function isTooDeep(error: unknown): boolean {

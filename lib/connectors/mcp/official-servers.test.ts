@@ -2,8 +2,7 @@ import { mkdtemp, readFile, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { answered, officialServer, openSource, untilTestEnds } from "@/test/upstreams/harness";
-import { startScriptedUpstream } from "@/test/upstreams/scripted";
+import { answered, officialServer, openSource } from "@/test/upstreams/harness";
 
 async function temporaryFolder() {
   const folder = await realpath(await mkdtemp(join(tmpdir(), "gatehouse-source-")));
@@ -36,13 +35,27 @@ test("server-memory keeps what it is told, in the file that its environment name
   expect(await readFile(file, "utf8")).toContain("opens");
 });
 
-test("scripted", async () => {
-  const up = await untilTestEnds(
-    startScriptedUpstream({ tools: [{ definition: { name: "a" }, run: () => "hi" }] }),
-  );
-  const { connection, call, heard } = await openSource({ url: up.url });
-  expect(await connection.list()).toHaveLength(1);
-  expect(await call("a")).toEqual(answered("hi"));
-  up.setTools([]);
-  await expect.poll(() => heard.changes).toBe(1);
+test("server-everything: tools, prompts, resources, progress and questions", async () => {
+  const { connection, call } = await openSource({ command: officialServer("everything") });
+  const offers = await connection.list();
+  expect(new Set(offers.map(({ kind }) => kind))).toEqual(new Set(["tool", "prompt", "resources"]));
+
+  expect(await call("get-tiny-image")).toMatchObject({
+    result: { content: expect.arrayContaining([expect.objectContaining({ mimeType: "image/png" })]) },
+  });
+  expect(await call("args-prompt", { city: "Seoul" }, { kind: "prompt" })).toMatchObject({
+    result: { messages: [{ content: { text: expect.stringContaining("Seoul") } }] },
+  });
+  const uri = "demo://resource/dynamic/blob/1";
+  expect(await call("resources", { action: "read", uri }, { kind: "resources" })).toMatchObject({
+    result: { contents: [{ uri, blob: expect.any(String) }] },
+  });
+
+  const onProgress = vi.fn();
+  await call("trigger-long-running-operation", { duration: 0.1, steps: 2 }, { onProgress });
+  expect(onProgress.mock.calls).toEqual([[{ progress: 1, total: 2 }], [{ progress: 2, total: 2 }]]);
+
+  const ask = async () => ({ question: { action: "accept", content: { name: "Mina" } } });
+  const asked = await call("trigger-elicitation-request", {}, { capabilities: { elicitation: {} }, ask });
+  expect(JSON.stringify(asked)).toContain("Mina");
 });

@@ -30,7 +30,7 @@ export class Relay {
       this.relayProgress(params, via);
     } else if (method === "notifications/message") {
       const channels = this.possibleOrigins(via).map(({ options }) => options.call?.channel);
-      channels.findLast((channel) => channel?.onLog)?.onLog?.(params);
+      atBestEffort(() => channels.findLast((channel) => channel?.onLog)?.onLog?.(params));
     } else if (method === "notifications/cancelled") {
       this.openQuestions.get(params.requestId ?? null)?.();
     }
@@ -40,7 +40,7 @@ export class Relay {
     const pending = this.peer.inFlight.get(progressToken);
     if (!pending?.options.call || (via && via !== pending)) return;
     this.peer.inFlight.extend(pending);
-    pending.options.call.channel.onProgress?.(progress);
+    atBestEffort(() => pending.options.call?.channel.onProgress?.(progress));
   }
 
   private possibleOrigins(via?: Pending): Pending[] {
@@ -52,14 +52,17 @@ export class Relay {
     const question = toQuestion(request);
     // One caller's roots would change a shared session for everyone.
     if (!question || question.method === "roots/list") return refusal(METHOD_NOT_FOUND, "Method not found");
-    if (this.openQuestions.size >= MAX_OPEN_QUESTIONS || this.openQuestions.has(id)) {
-      return refusal(INTERNAL_ERROR, "Too many questions are open.");
-    }
     return this.relayQuestion(id, question, this.possibleOrigins(via));
   }
 
   private async relayQuestion(id: Json, question: Question, origins: Pending[]): Promise<JsonObject> {
     if (origins.length === 0) return refusal(INTERNAL_ERROR, "Gatehouse cannot tell which caller to ask.");
+    if (
+      this.openQuestions.has(id) ||
+      origins.every(({ openQuestions }) => openQuestions >= MAX_OPEN_QUESTIONS)
+    ) {
+      return refusal(INTERNAL_ERROR, "Too many questions are open.");
+    }
     const channel = origins
       .map(({ options }) => options.call?.channel)
       .findLast((candidate) => candidate && canAnswer(candidate, question));
@@ -90,4 +93,12 @@ export class Relay {
 
 function refusal(code: number, message: string): JsonObject {
   return { error: { code, message } };
+}
+
+function atBestEffort(notify: () => void): void {
+  try {
+    notify();
+  } catch {
+    // A notification that one caller cannot take must not break the stream that others share.
+  }
 }

@@ -50,8 +50,9 @@ export async function startChild({ command = [], env, cwd }: McpSettings): Promi
     throw toError(unavailable("The source's working directory (cwd) does not exist."));
   }
 
+  let child: Child["process"] | undefined;
   try {
-    const child = spawn(program, args, {
+    child = spawn(program, args, {
       cwd,
       env: { ...inheritedEnvironment(), ...env },
       // A group of its own lets one signal reach the whole tree. Its stderr may hold payloads: it is discarded.
@@ -63,6 +64,7 @@ export async function startChild({ command = [], env, cwd }: McpSettings): Promi
     child.stdin.on("error", () => {});
     return { process: child, endTree: watch(child, child.pid) };
   } catch (error) {
+    if (child?.pid) killGroup(child.pid);
     throw toError(unavailable(explainStartFailure(program, systemCodeOf(error))));
   }
 }

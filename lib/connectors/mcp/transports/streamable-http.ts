@@ -137,16 +137,14 @@ export class StreamableHttpTransport extends HttpTransport {
   }
 
   private readBody(exchange: Exchange, { status, mediaType }: HttpResponse, body: string): void {
-    const expired = status === 404 || (status === 400 && UNKNOWN_SESSION.test(body));
-    if (expired && this.inSession()) {
-      this.failOnExpiry(exchange);
-      return;
-    }
-    // An error status may still carry the source's own JSON-RPC error.
-    if (exchange.sent && status !== 401 && status !== 403) this.host.onFrame(body, exchange);
+    const expired = status === 404 && this.inSession();
+    // Any other error status may still carry the source's own JSON-RPC error.
+    if (!expired && status !== 401 && status !== 403) this.host.onFrame(body, exchange);
     if (exchange.settled) return;
 
-    if (!isSuccess(status)) {
+    if (expired || (status === 400 && this.inSession() && UNKNOWN_SESSION.test(body))) {
+      this.failOnExpiry(exchange);
+    } else if (!isSuccess(status)) {
       this.failOnStatus(exchange, status);
     } else {
       const found = mediaType === "text/html" ? "a web page" : "something else";
