@@ -1,0 +1,64 @@
+import type { Client } from "./clients";
+import { type Measurement, measure, quantile } from "./load";
+import type { Workload } from "./workloads";
+
+const LANES = 32;
+
+export interface Comparison {
+  title: string;
+  workload: Workload;
+  /** The first is the upstream with no gateway, and the second is what the ratio refers to. */
+  rows: { name: string; client: Client }[];
+}
+
+export interface Settings {
+  rounds: number;
+  seconds: number;
+}
+
+/** Measures the rows in turn, round after round, so that a drift in the machine's speed hits them alike. */
+export async function compare(
+  { title, workload, rows }: Comparison,
+  { rounds, seconds }: Settings,
+): Promise<string> {
+  const results = rows.map((row) => ({ ...row, loaded: [] as Measurement[], alone: [] as Measurement[] }));
+
+  for (const { client } of rows) await measure(client, workload, LANES, seconds);
+  for (let round = 1; round <= rounds; round++) {
+    console.error(`${title}: round ${round} of ${rounds}`);
+    for (const { client, loaded, alone } of results) {
+      loaded.push(await measure(client, workload, LANES, seconds));
+      alone.push(await measure(client, workload, 1, seconds / 2));
+    }
+  }
+
+  const [direct, peer] = results;
+  if (!direct || !peer) throw new Error("A comparison needs a direct row and a peer.");
+  const lines = results.map(({ name, loaded, alone }) => {
+    const ratios = loaded.map(
+      (each, round) => each.callsPerSecond / (peer.loaded[round]?.callsPerSecond ?? 0),
+    );
+    const added = alone.map((each, round) => each.p50 - (direct.alone[round]?.p50 ?? 0));
+    return tableRow([
+      name,
+      Math.round(median(loaded.map((each) => each.callsPerSecond))).toLocaleString("en"),
+      `${median(ratios).toFixed(2)}x (${Math.min(...ratios).toFixed(2)} to ${Math.max(...ratios).toFixed(2)})`,
+      median(loaded.map((each) => each.p99)).toFixed(1),
+      median(alone.map((each) => each.p50)).toFixed(2),
+      median(added).toFixed(2),
+    ]);
+  });
+
+  const heads = [
+    "",
+    `Calls/s, ${LANES} at once`,
+    `Ratio to ${peer.name}`,
+    "p99 ms",
+    "p50 ms, alone",
+    "Added ms",
+  ];
+  return [`### ${title}`, "", tableRow(heads), tableRow(heads.map(() => "---")), ...lines, ""].join("\n");
+}
+
+const median = (values: number[]) => quantile(values, 0.5);
+const tableRow = (cells: string[]) => `| ${cells.join(" | ")} |`;
