@@ -5,6 +5,7 @@ import { GatehouseError } from "@/lib/core/errors";
 import { parseInput } from "@/lib/core/input";
 import { refuseIfManaged } from "@/lib/core/managed";
 import { newToken } from "@/lib/crypto/tokens";
+import type { Agent } from "@/lib/db/generated/client";
 import type { Change } from "@/lib/records/change";
 import { findAgent } from "./manage-agents";
 
@@ -19,15 +20,44 @@ export async function issueToken(change: Change, input: { id: string }): Promise
   refuseIfManaged(change.actor, agent.tokenManaged, `The token of ${agent.name}`);
 
   const token = newToken("gha");
+  await storeToken(change, agent, change.context.keys.digest("token", token));
+  return { token };
+}
+
+/**
+ * Sets the tokens that the configuration file gives, by agent id. Where it gives none, one that it gave
+ * before stops working and one from the console stays. A new token brings a revoked agent back.
+ */
+export async function declareTokens(change: Change, tokens: Map<string, string | undefined>): Promise<void> {
+  authorize(change.actor, "manage agents");
+  const agents = await change.db.agent.findMany({ where: { id: { in: [...tokens.keys()] } } });
+  const updates = agents.flatMap((agent) => {
+    const token = tokens.get(agent.id);
+    const tokenHash = token === undefined ? null : change.context.keys.digest("token", token);
+    const differs = agent.tokenManaged ? tokenHash !== agent.tokenHash : tokenHash !== null;
+    return differs ? [{ agent, tokenHash }] : [];
+  });
+
+  // All are released first, so that two agents can swap tokens.
+  await change.db.agent.updateMany({
+    where: { id: { in: updates.map(({ agent }) => agent.id) } },
+    data: { tokenHash: null },
+  });
+  for (const { agent, tokenHash } of updates) await storeToken(change, agent, tokenHash);
+}
+
+async function storeToken(change: Change, agent: Agent, tokenHash: string | null): Promise<void> {
+  const comesBack = agent.status === "revoked" && tokenHash !== null && tokenHash !== agent.tokenHash;
   await change.db.agent.update({
     where: { id: agent.id },
     data: {
-      tokenHash: change.context.keys.digest("token", token),
-      status: agent.status === "revoked" ? "active" : agent.status,
+      tokenHash,
+      tokenManaged: tokenHash !== null && change.actor.via === "file",
+      status: comesBack ? "active" : agent.status,
     },
   });
-  change.record({ kind: "agent.token_issued", agentId: agent.id, data: { name: agent.name } });
-  return { token };
+  const kind = tokenHash === null ? "agent.token_removed" : "agent.token_issued";
+  change.record({ kind, agentId: agent.id, data: { name: agent.name } });
 }
 
 const statusChange = z.strictObject({ id: z.string(), status: z.enum(["active", "paused", "revoked"]) });
@@ -48,6 +78,9 @@ export async function setAgentStatus(change: Change, input: z.input<typeof statu
   }
 
   await change.db.agent.update({ where: { id }, data: { status } });
+  if (status === "revoked" && agent.tokenHash) {
+    await change.db.revokedToken.create({ data: { tokenHash: agent.tokenHash } });
+  }
   change.record({ kind: EVENTS[status], agentId: id, data: { name: agent.name } });
   if (status !== "active")
     await cancelHeldCalls(change, id, status === "paused" ? "AGENT_PAUSED" : "AGENT_REVOKED");

@@ -14,6 +14,8 @@ const whitelistEdit = z.strictObject({
   remove: z.array(z.string()).default([]),
 });
 
+export type Holder = z.output<typeof whitelistEdit>["holder"];
+
 /** Adds and removes grants of one agent or team. Each one that really changes is a grant event. */
 export async function editWhitelist(change: Change, input: z.input<typeof whitelistEdit>): Promise<void> {
   authorize(change.actor, "manage agents");
@@ -44,6 +46,19 @@ export async function editWhitelist(change: Change, input: z.input<typeof whitel
     }));
   await change.db.grant.createMany({ data: added });
   for (const grant of added) recordGrant(change, "added", grant, "edited");
+}
+
+/** Makes `patterns` the grants that the configuration file manages. Others made in the console stay. */
+export async function declareWhitelist(change: Change, holder: Holder, patterns: string[]): Promise<void> {
+  const declared = new Set(patterns);
+  const current = await change.db.grant.findMany({ where: holder });
+  const remove = current.filter((grant) => grant.managed && !declared.has(grant.pattern));
+  await editWhitelist(change, { holder, add: patterns, remove: remove.map((grant) => grant.pattern) });
+
+  await change.db.grant.updateMany({
+    where: { ...holder, managed: false, pattern: { in: patterns } },
+    data: { managed: true },
+  });
 }
 
 /** Grants in the configuration file are left for it to remove. */

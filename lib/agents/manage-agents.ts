@@ -10,8 +10,7 @@ import type { Change } from "@/lib/records/change";
 import { changedFields } from "@/lib/records/changed-fields";
 import { recordTeamMove, removeGrants } from "./grants";
 import { nameSchema } from "./name";
-
-export const waitSecondsSchema = z.number().int().min(0).max(3600);
+import { waitSecondsSchema } from "./wait";
 
 const agentFields = z.strictObject({
   name: nameSchema,

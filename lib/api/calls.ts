@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { waitSecondsSchema } from "@/lib/agents/manage-agents";
 import { startRun } from "@/lib/agents/runs";
+import { waitSecondsSchema } from "@/lib/agents/wait";
 import { parseInput } from "@/lib/core/input";
 import { callStatuses } from "@/lib/gate/call";
 import { callTool } from "@/lib/gate/call-tool";

@@ -1,4 +1,6 @@
 import { setMaxListeners } from "node:events";
+import { applyConfig } from "@/lib/config/apply";
+import type { LoadedConfig } from "@/lib/config/load";
 import type { Context } from "@/lib/context";
 import { finishesWithin, repeat, SECOND } from "@/lib/core/clock";
 import { startApproved } from "@/lib/gate/start-approved";
@@ -16,7 +18,7 @@ export interface Runtime extends Context {
 }
 
 /** Starts one process's gate: its snapshot, its links to the sources, and its sweeps. */
-export async function startRuntime(options: ContextOptions): Promise<Runtime> {
+export async function startRuntime(options: ContextOptions & { config?: LoadedConfig }): Promise<Runtime> {
   const stopping = new AbortController();
   // Every waiting caller listens to it.
   setMaxListeners(0, stopping.signal);
@@ -36,6 +38,7 @@ export async function startRuntime(options: ContextOptions): Promise<Runtime> {
   }
 
   try {
+    if (options.config) await applyConfig(context, options.config);
     await signals.start();
     signals.on("snapshot", snapshots.refresh);
     signals.on("approved", (callId) => startApproved(context, callId));

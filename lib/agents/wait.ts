@@ -1,0 +1,10 @@
+import { z } from "zod";
+
+/** Most clients give up on a call after 60 seconds. */
+export const DEFAULT_WAIT_SECONDS = 45;
+export const LONGEST_WAIT_SECONDS = 3600;
+
+export const waitSecondsSchema = z
+  .int("must be a whole number of seconds")
+  .min(0, "must not be negative")
+  .max(LONGEST_WAIT_SECONDS, "may be at most an hour");

@@ -1,0 +1,53 @@
+import { declareTokens } from "@/lib/agents/access";
+import { declareWhitelist } from "@/lib/agents/grants";
+import { createAgent, removeAgent, updateAgent } from "@/lib/agents/manage-agents";
+import { createTeam, removeTeam } from "@/lib/agents/teams";
+import { DEFAULT_WAIT_SECONDS } from "@/lib/agents/wait";
+import type { Change } from "@/lib/records/change";
+import type { LoadedConfig } from "./load";
+import type { DeclaredAgent, DeclaredTeam } from "./read-agent";
+import { dropped, type Stored } from "./stored";
+
+export async function applyAgents(change: Change, config: LoadedConfig, stored: Stored): Promise<void> {
+  for (const { id } of dropped(stored.agents, config.agents)) await removeAgent(change, { id });
+
+  const teamIds = new Map([...stored.teams.values()].map(({ name, id }) => [name, id]));
+  for (const team of config.teams) teamIds.set(team.name, await applyTeam(change, team, stored));
+
+  const tokens = new Map<string, string | undefined>();
+  for (const agent of config.agents) {
+    const teamId = (agent.team && teamIds.get(agent.team)) || null;
+    tokens.set(await applyAgent(change, { ...agent, teamId }, stored), agent.token);
+  }
+  await declareTokens(change, tokens);
+
+  for (const { id } of dropped(stored.teams, config.teams)) await removeTeam(change, { id });
+}
+
+async function applyTeam(change: Change, { name, tools }: DeclaredTeam, stored: Stored): Promise<string> {
+  const team = stored.teams.get(name);
+  const { id } = team ?? (await createTeam(change, { name }));
+  if (team && !team.managed) {
+    await change.db.team.update({ where: { id }, data: { managed: true } });
+    change.record({ kind: "team.taken_over", data: { teamId: id, name } });
+  }
+  await declareWhitelist(change, { teamId: id }, tools);
+  return id;
+}
+
+async function applyAgent(
+  change: Change,
+  { name, tools, teamId, wait = DEFAULT_WAIT_SECONDS }: DeclaredAgent & { teamId: string | null },
+  stored: Stored,
+): Promise<string> {
+  const agent = stored.agents.get(name);
+  const fields = { teamId, waitSeconds: wait };
+  const { id } = agent ?? (await createAgent(change, { name, ...fields }));
+  if (agent && !agent.managed) {
+    await change.db.agent.update({ where: { id }, data: { managed: true } });
+    change.record({ kind: "agent.taken_over", agentId: id, data: { name } });
+  }
+  if (agent) await updateAgent(change, { id, ...fields });
+  await declareWhitelist(change, { agentId: id }, tools);
+  return id;
+}

@@ -1,0 +1,37 @@
+import { addSource, removeSource, updateSource } from "@/lib/catalog/manage-sources";
+import type { SettingsByTool } from "@/lib/catalog/tool-settings";
+import type { Source } from "@/lib/db/generated/client";
+import { canonicalJson } from "@/lib/json/canonical";
+import type { Change } from "@/lib/records/change";
+import type { DeclaredSource } from "./read-source";
+import { dropped, type Stored } from "./stored";
+
+export async function applySources(change: Change, sources: DeclaredSource[], stored: Stored): Promise<void> {
+  for (const { id } of dropped(stored.sources, sources)) await removeSource(change, { id });
+  for (const declared of sources) await applySource(change, declared, stored.sources.get(declared.name));
+}
+
+async function applySource(
+  change: Change,
+  declared: DeclaredSource,
+  source: Source | undefined,
+): Promise<void> {
+  const { name, tools, zone, content = "records", prefix: prefixed = true, settings } = declared;
+  const fields = { zone, content, prefixed, settings };
+  const { id } = source ?? (await addSource(change, { name, ...fields }));
+
+  if (source && !source.managed) {
+    await change.db.source.update({ where: { id }, data: { managed: true } });
+    change.record({ kind: "source.taken_over", data: { sourceId: id, name } });
+  }
+  if (source) await updateSource(change, { id, ...fields });
+
+  const before = (source?.declaredToolSettings ?? {}) as SettingsByTool;
+  if (canonicalJson(before) !== canonicalJson(tools)) {
+    await change.db.source.update({ where: { id }, data: { declaredToolSettings: tools } });
+    change.record({
+      kind: "source.updated",
+      data: { sourceId: id, name, before: { tools: before }, after: { tools } },
+    });
+  }
+}

@@ -1,0 +1,35 @@
+import type { Context } from "@/lib/context";
+import { configFileActor } from "@/lib/core/actor";
+import { defaultLimits, type Limits, limitsSchema } from "@/lib/core/limits";
+import { applyChange, type Change } from "@/lib/records/change";
+import { changedFields } from "@/lib/records/changed-fields";
+import { applyAgents } from "./apply-agents";
+import { applySources } from "./apply-sources";
+import { refuseConflicts } from "./conflicts";
+import type { LoadedConfig } from "./load";
+import { readStored } from "./stored";
+
+/**
+ * Makes the database agree with the file, all or nothing. What already agrees is neither written nor
+ * recorded, and changes take turns, so replicas may start together.
+ */
+export function applyConfig(context: Context, config: LoadedConfig): Promise<void> {
+  return applyChange(context, configFileActor, async (change) => {
+    const stored = await readStored(change);
+    await refuseConflicts(change, config, stored);
+    await applySources(change, config.sources, stored);
+    await applyAgents(change, config, stored);
+    await applyLimits(change, config.limits);
+  });
+}
+
+async function applyLimits(change: Change, limits: Limits): Promise<void> {
+  const installation = await change.db.installation.findFirstOrThrow();
+  const changed = changedFields(limitsSchema.parse(installation.limits), limits);
+  if (!changed) return;
+
+  await change.db.installation.updateMany({
+    data: { limits: changedFields(defaultLimits, limits)?.after ?? {} },
+  });
+  change.record({ kind: "limits.updated", data: changed });
+}

@@ -1,0 +1,96 @@
+import type { z } from "zod";
+import { type ConfigDocument, isMapping } from "./document";
+import { closest, didYouMean, type Path } from "./mistakes";
+
+/** One value in the file. */
+export interface Entry {
+  document: ConfigDocument;
+  path: Path;
+  value: unknown;
+}
+
+/** Ignoring one of these would leave its author believing in a control that does not exist. */
+const UNSUPPORTED_KEYS = new Set(["rules", "providers", "mayRequest", "models"]);
+
+const EXPECTED: Record<string, string> = {
+  array: "a list",
+  boolean: "true or false",
+  int: "a whole number",
+  number: "a whole number",
+  object: "a mapping of keys to values",
+  record: "a mapping of keys to values",
+  string: "text",
+};
+
+/** The parsed value, or undefined once its mistakes are noted. `keys` are offered for a misspelt one. */
+export function check<Schema extends z.ZodType>(
+  { document, path, value }: Entry,
+  schema: Schema,
+  keys: string[] = [],
+): z.output<Schema> | undefined {
+  const typed = withScalarTypes(schema, value ?? {});
+  const parsed = schema.safeParse(typed, { error: plainCause });
+  for (const issue of parsed.error?.issues ?? []) {
+    const at = [...path, ...issue.path];
+    if (issue.code !== "unrecognized_keys") document.refuse(at, issue.message);
+    else for (const key of issue.keys) document.refuse([...at, key], unknownKeyCause(key, keys));
+  }
+  return parsed.data;
+}
+
+/** The entries of a mapping whose keys are names that the author chose. */
+export function namedEntries({ document, path, value = {} }: Entry): (Entry & { name: string })[] {
+  if (!isMapping(value)) {
+    document.refuse(path, "must be a mapping of names to their settings");
+    return [];
+  }
+  return Object.entries(value).map(([name, value]) => ({ document, path: [...path, name], name, value }));
+}
+
+export function child({ document, path, value }: Entry, key: string): Entry {
+  return { document, path: [...path, key], value: isMapping(value) ? value[key] : undefined };
+}
+
+function unknownKeyCause(key: string, keys: string[]): string {
+  if (UNSUPPORTED_KEYS.has(key))
+    return "is not supported by this version, and would have no effect. Remove it";
+  const others = keys.filter((known) => known !== key);
+  return `is not a known key${didYouMean(closest(key, others))}`;
+}
+
+function plainCause(issue: z.core.$ZodRawIssue): string | undefined {
+  switch (issue.code) {
+    case "invalid_type":
+      return issue.input === undefined
+        ? "is required"
+        : `must be ${EXPECTED[issue.expected] ?? issue.expected}`;
+    case "invalid_value":
+      return `${issue.input === undefined ? "is required, and " : ""}must be one of ${issue.values.join(", ")}`;
+    case "too_small":
+      return issue.origin === "number" ? `must be at least ${issue.minimum}` : "must not be empty";
+    case "too_big":
+      return issue.origin === "number" ? `must be at most ${issue.maximum}` : undefined;
+    default:
+      return undefined;
+  }
+}
+
+/** Turns text into a number or a boolean exactly where the schema asks for one. */
+function withScalarTypes(schema: z.ZodType, value: unknown): unknown {
+  const root = { value: structuredClone(value) };
+  for (const issue of schema.safeParse(value).error?.issues ?? []) {
+    if (issue.code !== "invalid_type") continue;
+    const steps = ["value", ...issue.path];
+    const last = steps.pop() as PropertyKey;
+    const holder = steps.reduce<object>((node, step) => Reflect.get(node, step), root);
+    const text: unknown = Reflect.get(holder, last);
+    if (typeof text === "string") Reflect.set(holder, last, readAs(issue.expected, text.trim()) ?? text);
+  }
+  return root.value;
+}
+
+function readAs(type: string, text: string): number | boolean | undefined {
+  if (type === "number" && /^-?\d+(\.\d+)?$/.test(text)) return Number(text);
+  if (type === "boolean" && /^(true|false)$/i.test(text)) return text.toLowerCase() === "true";
+  return undefined;
+}

@@ -1,0 +1,129 @@
+import { DEFAULT_WAIT_SECONDS } from "@/lib/agents/wait";
+import { prefixOf } from "@/lib/catalog/names";
+import { openSettings } from "@/lib/catalog/source-settings";
+import type { Change } from "@/lib/records/change";
+import { isMapping } from "./document";
+import { suggestGrant } from "./grant-spelling";
+import type { LoadedConfig } from "./load";
+import { closest, didYouMean, Mistakes, type Path } from "./mistakes";
+import type { Stored } from "./stored";
+
+interface Comparison {
+  change: Change;
+  config: LoadedConfig;
+  stored: Stored;
+  refuse(path: Path, cause: string): void;
+}
+
+/** Throws with every way in which the file does not fit what the database holds. */
+export async function refuseConflicts(change: Change, config: LoadedConfig, stored: Stored): Promise<void> {
+  const mistakes = new Mistakes(config.file);
+  const refuse = (path: Path, cause: string) => mistakes.add(config.placeOf(path), cause);
+  const comparison = { change, config, stored, refuse };
+
+  checkBlankFile(comparison);
+  checkGrants(comparison);
+  checkTeams(comparison);
+  checkTakeOvers(comparison);
+  await checkTokens(comparison);
+  mistakes.throwIfAny();
+}
+
+function checkBlankFile({ config, stored, refuse }: Comparison): void {
+  const rows = [...stored.sources.values(), ...stored.teams.values(), ...stored.agents.values()];
+  if (config.isBlank && rows.some((row) => row.managed)) {
+    refuse([], "the file is empty, and would remove all that it declared before. To do that, write {} in it");
+  }
+}
+
+/** What exists once the file is applied: what it declares, and what was made in the console. */
+function namesAfter(declared: { name: string }[], rows: Map<string, { name: string; managed: boolean }>) {
+  const fromConsole = [...rows.values()].filter((row) => !row.managed);
+  return [...new Set([...declared, ...fromConsole].map(({ name }) => name))];
+}
+
+function checkGrants({ config, stored, refuse }: Comparison): void {
+  const sources = namesAfter(config.sources, stored.sources);
+  for (const section of ["teams", "agents"] as const) {
+    for (const { name, tools } of config[section]) {
+      for (const [index, pattern] of tools.entries()) {
+        if (pattern === "*" || sources.some((source) => pattern.startsWith(prefixOf(source)))) continue;
+        const hint = didYouMean(suggestGrant(pattern, sources));
+        refuse([section, name, "tools", index], `${pattern} names no source${hint}`);
+      }
+    }
+  }
+}
+
+function checkTeams({ config, stored, refuse }: Comparison): void {
+  const teams = namesAfter(config.teams, stored.teams);
+  for (const { name, team } of config.agents) {
+    if (team !== undefined && !teams.includes(team)) {
+      refuse(["agents", name, "team"], `names no team${didYouMean(closest(team, teams))}`);
+    }
+  }
+}
+
+/** The file may take over what was made in the console, but not drop one of its settings by silence. */
+function checkTakeOvers({ change, config, stored, refuse }: Comparison): void {
+  function compare(path: Path, inConsole: object, inFile: object) {
+    const omitted = omittedKeys(inConsole, inFile).join(", ");
+    if (omitted) {
+      refuse(
+        path,
+        `was made in the console with settings that would be lost. Add ${omitted}, or use another name`,
+      );
+    }
+  }
+
+  for (const { settings, ...declared } of config.sources) {
+    const source = stored.sources.get(declared.name);
+    if (!source || source.managed) continue;
+    const inConsole = {
+      ...openSettings(change.context.keys, source),
+      content: source.content === "records" ? undefined : source.content,
+      prefix: source.prefixed ? undefined : false,
+      preset: source.preset ?? undefined,
+    };
+    compare(["sources", source.name], inConsole, { ...declared, ...settings });
+  }
+
+  for (const declared of config.agents) {
+    const agent = stored.agents.get(declared.name);
+    if (!agent || agent.managed) continue;
+    const wait = agent.waitSeconds === DEFAULT_WAIT_SECONDS ? undefined : agent.waitSeconds;
+    compare(["agents", agent.name], { team: agent.teamId ?? undefined, wait }, declared);
+  }
+}
+
+function omittedKeys(before: object, after: unknown): string[] {
+  return Object.entries(before).flatMap(([key, value]) => {
+    const replacement = isMapping(after) ? after[key] : undefined;
+    if (isMapping(value)) return omittedKeys(value, replacement).map((inner) => `${key}.${inner}`);
+    return value !== undefined && replacement === undefined ? [key] : [];
+  });
+}
+
+async function checkTokens({ change, config, stored, refuse }: Comparison): Promise<void> {
+  const { keys, adminTokenHash } = change.context;
+  const revoked = new Set((await change.db.revokedToken.findMany()).map(({ tokenHash }) => tokenHash));
+  const holders = new Map([...stored.agents.values()].map((agent) => [agent.tokenHash, agent]));
+  const declared = new Map(config.agents.map((agent) => [agent.name, agent]));
+
+  for (const { name, token } of config.agents) {
+    if (token === undefined) continue;
+    const path = ["agents", name, "token"];
+    const tokenHash = keys.digest("token", token);
+    const holder = holders.get(tokenHash);
+
+    if (tokenHash === adminTokenHash) refuse(path, "is also GATEHOUSE_ADMIN_TOKEN. The agent needs its own");
+    // A revoked agent that still names its old token stays revoked, and does not stop the start.
+    if (holder?.name === name) continue;
+    if (revoked.has(tokenHash)) refuse(path, "was revoked, and never works again. Give the agent a new one");
+    if (!holder) continue;
+
+    const entry = declared.get(holder.name);
+    const givesItUp = holder.tokenManaged || entry?.token !== undefined || (holder.managed && !entry);
+    if (!givesItUp) refuse(path, `is also ${holder.name}'s. Each agent needs its own`);
+  }
+}

@@ -1,0 +1,78 @@
+import { readFile } from "node:fs/promises";
+import { dirname, resolve } from "node:path";
+import { z } from "zod";
+import { setupFailed } from "@/lib/core/errors";
+import { defaultLimits, type Limits, limitsSchema } from "@/lib/core/limits";
+import { check, child, type Entry, namedEntries } from "./check";
+import { ConfigDocument } from "./document";
+import type { Path, Place } from "./mistakes";
+import { type DeclaredAgent, type DeclaredTeam, holderReaders } from "./read-agent";
+import { type DeclaredSource, readSource } from "./read-source";
+import type { Variables } from "./variables";
+
+/** A file that is sound in itself. Whether it fits the database is known only when it is applied. */
+export interface LoadedConfig {
+  file: string;
+  /** It holds nothing but comments, which is more often an accident than a wish to remove everything. */
+  isBlank: boolean;
+  sources: DeclaredSource[];
+  teams: DeclaredTeam[];
+  agents: DeclaredAgent[];
+  limits: Limits;
+  placeOf(path: Path): Place;
+}
+
+const SECTIONS = ["sources", "teams", "agents", "limits"];
+const sections = z.strictObject(Object.fromEntries(SECTIONS.map((name) => [name, z.unknown().optional()])));
+
+const READ_FAULTS: Record<string, string> = {
+  EACCES: "permission was denied",
+  EISDIR: "it is a folder",
+  ENOENT: "there is no such file",
+  ERR_ENCODING_INVALID_ENCODED_DATA: "it is not UTF-8 text. Save it as UTF-8",
+};
+
+/** Reads a YAML or JSON file, or throws one error that lists every mistake in it. */
+export async function loadConfig(path: string, env: Variables): Promise<LoadedConfig> {
+  const file = resolve(path);
+  const document = new ConfigDocument(file, await readText(file), env);
+  const root: Entry = { document, path: [], value: document.value };
+  check(root, sections, SECTIONS);
+
+  const sources = namedEntries(child(root, "sources"));
+  const { readTeam, readAgent } = holderReaders(sources.map(({ name }) => name).filter(isPlainName));
+  const config = {
+    file,
+    isBlank: document.value === undefined,
+    sources: sources.flatMap((entry) => readSource(entry, dirname(file)) ?? []),
+    teams: namedEntries(child(root, "teams")).flatMap((entry) => readTeam(entry) ?? []),
+    agents: namedEntries(child(root, "agents")).flatMap((entry) => readAgent(entry) ?? []),
+    limits: check(child(root, "limits"), limitsSchema, Object.keys(defaultLimits)) ?? defaultLimits,
+    placeOf: document.placeOf,
+  };
+  refuseSharedTokens(document, config.agents);
+
+  document.mistakes.throwIfAny();
+  return config;
+}
+
+const isPlainName = (name: string) => /^[\w-]+$/.test(name);
+
+async function readText(file: string): Promise<string> {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(await readFile(file));
+  } catch (error) {
+    const { code = "an unknown error" } = error as NodeJS.ErrnoException;
+    throw setupFailed(`The configuration file ${file} cannot be read: ${READ_FAULTS[code] ?? code}.`);
+  }
+}
+
+function refuseSharedTokens(document: ConfigDocument, agents: DeclaredAgent[]): void {
+  const holders = new Map<string, string>();
+  for (const { name, token } of agents) {
+    if (token === undefined) continue;
+    const holder = holders.get(token);
+    if (holder) document.refuse(["agents", name, "token"], `is also ${holder}'s. Each agent needs its own`);
+    else holders.set(token, name);
+  }
+}

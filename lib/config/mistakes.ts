@@ -1,0 +1,61 @@
+import { distance } from "fastest-levenshtein";
+import { setupFailed } from "@/lib/core/errors";
+
+/** The keys and list positions that lead to a value. */
+export type Path = readonly PropertyKey[];
+
+export interface Place {
+  line: number;
+  path: Path;
+}
+
+/** Gathers what is wrong with a file, so that it is all reported at once. A cause never quotes a value. */
+export class Mistakes {
+  readonly #file: string;
+  readonly #found = new Map<string, Place & { cause: string }>();
+
+  constructor(file: string) {
+    this.#file = file;
+  }
+
+  /** Only the first mistake about a value is kept, since later ones tend to follow from it. */
+  add(place: Place, cause: string): void {
+    const key = JSON.stringify([place.line, place.path]);
+    if (!this.#found.has(key)) this.#found.set(key, { ...place, cause });
+  }
+
+  throwIfAny(): void {
+    if (this.#found.size === 0) return;
+    const count = this.#found.size === 1 ? "a mistake" : `${this.#found.size} mistakes`;
+    const lines = [...this.#found.values()]
+      .sort((a, b) => a.line - b.line)
+      .map(({ cause, ...place }) => `  ${describePlace(this.#file, place)} ${cause}`);
+    throw setupFailed(
+      [`The configuration file has ${count}, so none of it was applied:`, ...lines].join("\n"),
+    );
+  }
+}
+
+export function describePlace(file: string, { line, path }: Place): string {
+  return path.length > 0 ? `${file}:${line}: ${path.map(printableKey).join(".")}:` : `${file}:${line}:`;
+}
+
+/** A missing colon or space turns a value into part of a key, so only keys that look like names are shown. */
+function printableKey(key: PropertyKey): string {
+  return /^[\p{L}\p{N}._-]{1,32}$/u.test(String(key)) ? String(key) : "…";
+}
+
+export function closest(word: string, candidates: Iterable<string>): string | undefined {
+  let best: string | undefined;
+  let least = Math.max(2, word.length / 3 + 1);
+  for (const candidate of candidates) {
+    const edits = distance(word.toLowerCase(), candidate.toLowerCase());
+    if (edits <= least && (best === undefined || edits < least)) [best, least] = [candidate, edits];
+  }
+  return best;
+}
+
+/** A sentence to append to a cause, or nothing. */
+export function didYouMean(suggestion: string | undefined): string {
+  return suggestion === undefined ? "" : `. Did you mean ${suggestion}?`;
+}

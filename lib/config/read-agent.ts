@@ -1,0 +1,67 @@
+import { z } from "zod";
+import { nameSchema } from "@/lib/agents/name";
+import { waitSecondsSchema } from "@/lib/agents/wait";
+import { grantPatternSchema } from "@/lib/agents/whitelist";
+import { check, type Entry } from "./check";
+import { suggestGrant } from "./grant-spelling";
+import { didYouMean } from "./mistakes";
+
+export interface DeclaredTeam {
+  name: string;
+  tools: string[];
+}
+
+export interface DeclaredAgent extends DeclaredTeam {
+  token?: string;
+  team?: string;
+  /** In seconds. */
+  wait?: number;
+}
+
+/** A secret mounted from a file often ends in a newline, which no header could carry. */
+const token = z
+  .string()
+  .trim()
+  .min(8, "must have at least 8 characters. Make one with: openssl rand -base64 32")
+  .max(4096, "may have at most 4096 characters")
+  .regex(/^[\x21-\x7e]*$/, "must fit in a header: ASCII letters, digits and punctuation, with no spaces");
+
+const DURATION = /^(?=\d)(?:(\d+) ?h ?)?(?:(\d+) ?m ?)?(?:(\d+) ?s?)?$/i;
+
+const wait = z
+  .string()
+  .trim()
+  .regex(DURATION, "must be a time such as 45s, 2m or 0")
+  .transform((text) => {
+    const [, hours = 0, minutes = 0, seconds = 0] = DURATION.exec(text) ?? [];
+    return Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds);
+  })
+  .pipe(waitSecondsSchema);
+
+/** Reads teams and agents. `sourceNames` are only for suggestions: a grant may name a source of the console. */
+export function holderReaders(sourceNames: string[]) {
+  const grant = z
+    .string()
+    .trim()
+    .superRefine((pattern, context) => {
+      const [issue] = grantPatternSchema.safeParse(pattern).error?.issues ?? [];
+      if (issue) context.addIssue(issue.message + didYouMean(suggestGrant(pattern, sourceNames)));
+    });
+  const teamFields = z.strictObject({ tools: z.array(grant).default([]) });
+  const agentFields = teamFields.extend({
+    token: token.optional(),
+    team: nameSchema.optional(),
+    wait: wait.optional(),
+  });
+
+  return {
+    readTeam: (entry: Entry & { name: string }): DeclaredTeam | undefined => readNamed(entry, teamFields),
+    readAgent: (entry: Entry & { name: string }): DeclaredAgent | undefined => readNamed(entry, agentFields),
+  };
+}
+
+function readNamed<Schema extends z.ZodObject>(entry: Entry & { name: string }, schema: Schema) {
+  const name = check({ ...entry, value: entry.name }, nameSchema);
+  const fields = check(entry, schema, Object.keys(schema.shape));
+  return name && fields ? { ...fields, name } : undefined;
+}

@@ -1,0 +1,55 @@
+import { resolve } from "node:path";
+import { z } from "zod";
+import { sourceNameSchema } from "@/lib/catalog/names";
+import { type SettingsByTool, toolSettingsSchema } from "@/lib/catalog/tool-settings";
+import { type SourceSettings, sourceSettingsSchema } from "@/lib/connectors/settings";
+import { Content, Zone } from "@/lib/db/generated/enums";
+import { check, child, type Entry } from "./check";
+import { isMapping } from "./document";
+
+export interface DeclaredSource {
+  name: string;
+  zone: Zone;
+  content?: Content;
+  prefix?: boolean;
+  tools: SettingsByTool;
+  settings: SourceSettings;
+}
+
+/** What every kind of source has. All other keys are the kind's own. */
+const commonFields = z.object({
+  zone: z.enum(Zone),
+  content: z.enum(Content).optional(),
+  prefix: z.boolean().optional(),
+  tools: z.record(z.string(), toolSettingsSchema).default({}),
+});
+
+export function readSource(entry: Entry & { name: string }, folder: string): DeclaredSource | undefined {
+  const name = check({ ...entry, value: entry.name }, sourceNameSchema);
+  const common = check(entry, commonFields, Object.keys(toolSettingsSchema.shape));
+  const settings = readSettings(entry);
+  if (!name || !common || !settings) return undefined;
+
+  // A relative program or argument then starts from the file's folder too.
+  if ("command" in settings && settings.command) settings.cwd = resolve(folder, settings.cwd ?? ".");
+  // A key that was left without a value must not differ from one that was never stored.
+  return JSON.parse(JSON.stringify({ name, ...common, settings }));
+}
+
+function readSettings(entry: Entry): SourceSettings | undefined {
+  const fields = entry.value ?? {};
+  if (!isMapping(fields)) return undefined;
+
+  const kinds = sourceSettingsSchema.options;
+  const schema = kinds.find(({ shape }) => shape.kind.value === fields.kind);
+  if (!schema) {
+    const fault = fields.kind === undefined ? "is required" : "is not supported by this version";
+    const names = kinds.map(({ shape }) => shape.kind.value).join(", ");
+    entry.document.refuse(child(entry, "kind").path, `${fault}. The kinds of source are: ${names}`);
+    return undefined;
+  }
+
+  const own = Object.entries(fields).filter(([key]) => !Object.hasOwn(commonFields.shape, key));
+  const keys = Object.keys({ ...commonFields.shape, ...schema.shape });
+  return check({ ...entry, value: Object.fromEntries(own) }, schema, keys);
+}

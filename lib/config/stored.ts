@@ -1,0 +1,25 @@
+import type { Change } from "@/lib/records/change";
+
+export type Stored = Awaited<ReturnType<typeof readStored>>;
+
+/** What the database holds before the file is applied, by name. */
+export async function readStored({ db }: Change) {
+  return {
+    sources: byName(await db.source.findMany()),
+    teams: byName(await db.team.findMany()),
+    agents: byName(await db.agent.findMany()),
+  };
+}
+
+/** What an earlier file declared and this one does not. */
+export function dropped<Row extends { name: string; managed: boolean }>(
+  rows: Map<string, Row>,
+  declared: { name: string }[],
+): Row[] {
+  const kept = byName(declared);
+  return [...rows.values()].filter((row) => row.managed && !kept.has(row.name));
+}
+
+function byName<Row extends { name: string }>(rows: Row[]): Map<string, Row> {
+  return new Map(rows.map((row) => [row.name, row]));
+}

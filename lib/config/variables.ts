@@ -1,0 +1,17 @@
+export type Variables = Record<string, string | undefined>;
+
+const REFERENCE = /\$(\$?)\{(?:([A-Za-z_]\w*)\})?/g;
+
+/** Replaces each `${NAME}` once: what a variable holds is never read again. `$${` stands for `${`. */
+export function expandVariables(text: string, variables: Variables): { text: string; faults: string[] } {
+  const faults: string[] = [];
+  const expanded = text.replace(REFERENCE, (reference, escaped: string, name: string | undefined) => {
+    if (escaped) return reference.slice(1);
+
+    const value = name && Object.hasOwn(variables, name) ? variables[name] : undefined;
+    if (!name) faults.push(`write a variable as \${NAME}, or $\${ for the two characters themselves`);
+    else if (value === undefined) faults.push(`the environment variable ${name} is not set`);
+    return value ?? reference;
+  });
+  return { text: expanded, faults };
+}
