@@ -58,12 +58,13 @@ export interface TraceDetail extends TraceView {
 export async function listTraces(context: Context, actor: Actor, query: unknown): Promise<Page<TraceView>> {
   const filters = parseInput(traceQuery, query);
   const where = Prisma.join(await conditions(context, actor, filters), " AND ");
-  const latest = await context.db.$queryRaw<{ id: bigint; traceId: string }[]>`
+  // Joined here: the client comes from the server's copy of Prisma, which takes Next's fragments for values.
+  const latest = await context.db.$queryRaw<{ id: bigint; traceId: string }[]>(Prisma.sql`
     SELECT id, trace_id AS "traceId" FROM records
     WHERE ${where} AND NOT EXISTS (
       SELECT FROM records AS later
       WHERE later.trace_id = records.trace_id AND later.id > records.id AND later.status IS NOT NULL OFFSET 0)
-    ORDER BY id DESC LIMIT ${filters.limit + 1}`;
+    ORDER BY id DESC LIMIT ${filters.limit + 1}`);
 
   const byTrace = new Map<string | null, StoredRecord[]>(latest.map(({ traceId }) => [traceId, []]));
   const records = await context.db.record.findMany({
