@@ -29,7 +29,7 @@ export function ResetDialog({ user, isSelf, reset }: ResetDialogProps) {
       values={{ email: user.email }}
       renderResult={(link) => (
         <ShownOnce label="link" secret={link}>
-          It works once, and only for a limited time.
+          It works once, within 24 hours.
         </ShownOnce>
       )}
     />

@@ -32,10 +32,7 @@ export async function createResetLink(context: Context, actor: Actor, input: unk
       await change.db.user.update({ where: { id: user.id }, data: { passwordHash: null } });
       await endSessionsOf(change, user.id);
     }
-    return issueLink(context, change.db, {
-      purpose: user.passwordHash ? "reset" : "invitation",
-      userId: user.id,
-    });
+    return issueLink(context, change.db, { purpose: "reset", userId: user.id });
   });
 }
 

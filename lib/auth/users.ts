@@ -63,16 +63,18 @@ export async function listUsers(
   const { cursor, limit, search, role, status } = parseInput(userQuery, query);
   const matching = search && ({ contains: search.replace(/[\\%_]/g, "\\$&"), mode: "insensitive" } as const);
 
+  const after = cursor ? await context.db.user.findUnique({ where: { id: cursor } }) : undefined;
+
   const rows = await context.db.user.findMany({
     where: {
       role,
+      email: { gt: after?.email },
       ...(status && withStatus[status]),
       ...(matching && {
         OR: [{ name: matching }, { email: matching }, { groups: { has: search.toLowerCase() } }],
       }),
     },
     orderBy: { email: "asc" },
-    ...(cursor && { cursor: { id: cursor }, skip: 1 }),
     take: limit + 1,
   });
   return toPage(rows, limit, { cursor: (row) => row.id, item: toView });
