@@ -7,19 +7,24 @@ import { reservePort } from "@/lib/cli/port";
 import { rememberSiteUrl } from "@/lib/cli/site-url";
 import { type Invocation, openStorage } from "@/lib/cli/storage";
 import { logStrayErrors } from "@/lib/cli/stray-errors";
+import { loadConfig } from "@/lib/config/load";
 import type { Context } from "@/lib/context";
 import { packageRoot } from "@/lib/core/package-root";
 import { shareContext } from "@/lib/http/shared-context";
 import { createGateServer } from "@/lib/runtime/serve";
 import { startRuntime } from "@/lib/runtime/start";
 
-async function start({ dataDir, host, port }: StartCommand, invocation: Invocation): Promise<void> {
+async function start(
+  { configPath, dataDir, host, port }: StartCommand,
+  invocation: Invocation,
+): Promise<void> {
   const { environment, lifetime } = invocation;
+  const config = configPath ? await loadConfig(configPath, environment.variables) : undefined;
   const storage = await openStorage(dataDir, invocation);
   const reserved = await reservePort(host, port);
   const site = { url: environment.publicUrl ?? reserved.url, host };
 
-  const runtime = await startRuntime({ ...storage, adminToken: environment.adminToken, site });
+  const runtime = await startRuntime({ ...storage, adminToken: environment.adminToken, site, config });
   lifetime.defer(runtime.stop);
   const server = createGateServer(runtime, await loadConsole(runtime, reserved.url));
   await reserved.handTo(server);
