@@ -1,14 +1,15 @@
 import { readFileSync } from "node:fs";
-import { mkdtemp, readdir, rm } from "node:fs/promises";
+import { mkdtemp, readdir, rm, writeFile } from "node:fs/promises";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, test } from "@playwright/test";
 import pg from "pg";
+import { packageRoot } from "@/lib/core/package-root";
 import { locateEmbeddedDatabase } from "@/lib/db/embedded/start";
 import { startThrowawayDatabase } from "@/lib/db/embedded/throwaway";
-import { runGatehouse } from "./support/command";
-import { startGatehouse } from "./support/server";
+import { Command, runGatehouse } from "./support/command";
+import { READY, startGatehouse } from "./support/server";
 
 const EMAIL = "admin@example.com";
 const SECRET = "0123456789abcdef0123456789abcdef";
@@ -22,6 +23,12 @@ async function started(starting) {
   const running = await starting;
   cleanUps.push(() => running.stop());
   return running;
+}
+
+async function scratchFolder() {
+  const folder = await mkdtemp(join(tmpdir(), "gatehouse-"));
+  cleanUps.push(() => rm(folder, { recursive: true }));
+  return folder;
 }
 
 async function addAdmin(databaseUrl) {
@@ -56,18 +63,16 @@ test("prints its help and version", async () => {
 });
 
 test("refuses what it cannot use in one line, and creates nothing", async () => {
-  const home = await mkdtemp(join(tmpdir(), "gatehouse-home-"));
+  const home = await scratchFolder();
   const rude = createServer((socket) => socket.resume().end()).listen(0, "127.0.0.1");
-  cleanUps.push(
-    () => rude.close(),
-    () => rm(home, { recursive: true }),
-  );
+  cleanUps.push(() => rude.close());
   await expect.poll(() => rude.listening).toBe(true);
   const DATABASE_URL = `postgresql://gate:hunter2@127.0.0.1:${rude.address().port}/gate`;
 
   for (const [args, env, status, cause] of [
     [["start", "--prot", "1"], {}, 2, "Unknown option '--prot'"],
     [["start", "--data-dir", join(process.execPath, "data")], {}, 1, "as the data directory (ENOTDIR)"],
+    [["start", "--config", join(home, "absent.yaml")], {}, 1, "there is no such file"],
     [["start"], { GATEHOUSE_SECRET: "hunter2" }, 1, "at least 32 characters"],
     [["start"], { DATABASE_URL }, 1, "GATEHOUSE_SECRET must hold the master key"],
     [["start"], { DATABASE_URL, GATEHOUSE_SECRET: SECRET }, 1, "Cannot connect to DATABASE_URL"],
@@ -79,6 +84,19 @@ test("refuses what it cannot use in one line, and creates nothing", async () => 
     expect(result.output).not.toContain("hunter2");
   }
   expect(await readdir(home)).toEqual([]);
+});
+
+test("npm start builds nothing twice, reads paths from where it was run, and passes signals on", async () => {
+  const cwd = await scratchFolder();
+  await writeFile(join(cwd, "gate.yaml"), "agents: { bot: {} }");
+  const program = ["npm", "--prefix", packageRoot(), "start", "--"];
+  const npm = new Command(["--config", "gate.yaml", "--data-dir", "data", "--port", "0"], { program, cwd });
+  await npm.printed(READY);
+
+  expect(await npm.signal("SIGTERM")).toBe(0);
+  expect(npm.output).toContain("Gatehouse is stopping");
+  expect(npm.output).not.toMatch(/Installing|Building/);
+  expect(await readdir(join(cwd, "data"))).toContain("postgres");
 });
 
 test("resets a password whether or not the server is running", async ({ page }) => {
