@@ -34,7 +34,7 @@ export class PinnedDefinition implements PinnedOffer {
 
   async #compile(): Promise<ArgumentRules> {
     const schema = argumentSchemaOf(this);
-    const compiled = await compileSchema(schema);
+    const compiled = await compileSchema(schema, { partial: true });
     if (!compiled.ok) {
       throw new GatehouseError(
         "GATE_UNAVAILABLE",

@@ -8,7 +8,7 @@ export async function reasonToWithhold(offer: Offer): Promise<string | undefined
   const malformed = await protocolFault(offer);
   if (malformed) return `MCP clients would refuse its definition, and the whole list with it: ${malformed}`;
 
-  const input = await compileSchema(argumentSchemaOf(offer));
+  const input = await compileSchema(argumentSchemaOf(offer), { partial: true });
   if (!input.ok) return `Its input schema cannot be enforced: ${input.reason}`;
 
   // Clients compile output schemas while they list tools, so one broken schema would fail them all.

@@ -2,6 +2,7 @@ import type { Json } from "@/lib/json/value";
 import { undeclaredKeyCheck } from "./closed-keys";
 import { SchemaError, TooCostlyError } from "./error";
 import { type ArgumentIssue, Evaluation } from "./evaluation";
+import { Gaps, refuseIfGapReached } from "./gaps";
 import { buildGraph } from "./graph";
 import type { SchemaNode } from "./node";
 
@@ -16,17 +17,22 @@ export type CompileOptions = {
   closedKeys?: boolean;
   /** Assert `format`. On by default. */
   formats?: boolean;
+  /** Accept a schema with faulty parts, and refuse each value that reaches one. Off by default. */
+  partial?: boolean;
 };
 
-/** The reason is for an admin: it names the place in the schema and the cause. */
-export type CompiledSchema = { ok: true; validate: Validator } | { ok: false; reason: string };
+/** The reason and the gaps are for an admin: each names a place in the schema and the cause. */
+export type CompiledSchema =
+  { ok: true; validate: Validator; gaps: string[] } | { ok: false; reason: string };
 
 export async function compileSchema(
   schema: Json,
-  { closedKeys = true, formats = true }: CompileOptions = {},
+  { closedKeys = true, formats = true, partial = false }: CompileOptions = {},
 ): Promise<CompiledSchema> {
   try {
-    return { ok: true, validate: validatorOf(buildGraph(schema, { formats }), closedKeys) };
+    const gaps = partial ? new Gaps() : undefined;
+    const validate = validatorOf(buildGraph(schema, { formats, gaps }), closedKeys);
+    return { ok: true, validate, gaps: gaps?.reasons() ?? [] };
   } catch (error) {
     if (error instanceof SchemaError) return { ok: false, reason: error.message };
     throw error;
@@ -41,6 +47,7 @@ function validatorOf(root: SchemaNode, closedKeys: boolean): Validator {
     try {
       evaluation.check(root, value, "root");
       checkKeys?.(value, evaluation);
+      refuseIfGapReached(evaluation);
       return evaluation.issues;
     } catch (error) {
       // A RangeError is the stack running out, which takes both a deep value and long chains of references.

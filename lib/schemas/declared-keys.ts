@@ -1,5 +1,6 @@
 import type { Json } from "@/lib/json/value";
 import { SchemaError } from "./error";
+import { Gaps } from "./gaps";
 import { buildGraph } from "./graph";
 import { Outline } from "./outline";
 
@@ -9,7 +10,7 @@ import { Outline } from "./outline";
  */
 export function declaredKeys(schema: Json): Set<string> {
   try {
-    return new Outline([buildGraph(schema, { formats: false })]).names;
+    return new Outline([buildGraph(schema, { formats: false, gaps: new Gaps() })]).names;
   } catch (error) {
     if (error instanceof SchemaError) return new Set();
     throw error;

@@ -34,6 +34,8 @@ export function placeOf(parent: Place | undefined, step: Step): Place | undefine
 /** The working state of one validation. */
 export class Evaluation {
   readonly issues: ArgumentIssue[] = [];
+  /** Some value was put to a part of the schema that cannot be enforced, so no pass can be trusted. */
+  reachedGap = false;
   private reports = 0;
   private patternSteps = 0;
   private verdicts?: Map<SchemaNode, Verdicts>;

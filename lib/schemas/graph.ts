@@ -1,5 +1,6 @@
 import { isJsonObject, type Json } from "@/lib/json/value";
 import { SchemaError } from "./error";
+import type { Gaps } from "./gaps";
 import { Keywords } from "./keywords";
 import { isBareReference, type Location, Locations, RECURSIVE_ANCHOR, splitReference } from "./locations";
 import { SchemaNode } from "./node";
@@ -22,8 +23,9 @@ const MAX_COMPOSITION_DEPTH = 100;
 /**
  * Compiles the parts of a schema that its root can reach, so a fault in an unused definition does no harm.
  * A schema gets one node for each dynamic scope, which settles `$dynamicRef` here and not on each call.
+ * A faulty subschema goes to `gaps`, if that is given, and otherwise fails the whole.
  */
-export function buildGraph(schema: Json, { formats }: { formats: boolean }): SchemaNode {
+export function buildGraph(schema: Json, { formats, gaps }: { formats: boolean; gaps?: Gaps }): SchemaNode {
   const locations = new Locations(schema);
   const entries = new Map<string, { node: SchemaNode; location: Location; scope: Scope }>();
 
@@ -77,7 +79,15 @@ export function buildGraph(schema: Json, { formats }: { formats: boolean }): Sch
 
   const root = nodeAt(locations.root, new Map());
   // Filling a node adds entries, which this loop then reaches.
-  for (const { node, location, scope } of entries.values()) fill(node, location, scope);
+  for (const { node, location, scope } of entries.values()) {
+    try {
+      fill(node, location, scope);
+    } catch (error) {
+      if (!gaps || !(error instanceof SchemaError) || entries.size === MAX_NODES) throw error;
+      gaps.add(node, error);
+    }
+  }
+  gaps?.refuseIfUnusable(root);
 
   const heights = new Map<SchemaNode, number>();
   for (const { node } of entries.values()) compositionHeight(node, heights, 0);
