@@ -2,10 +2,12 @@ import { existsSync } from "node:fs";
 import path from "node:path";
 import { evaluateSchemaSuite } from "./json-schema-suite";
 import { type Evaluator, printReport } from "./report";
+import { evaluateToolDefinitions } from "./tool-definitions";
 
 /** Each folder of data has one evaluator, in the file of the same name. */
 const EVALUATORS: Record<string, Evaluator> = {
   "json-schema-suite": evaluateSchemaSuite,
+  "tool-definitions": evaluateToolDefinitions,
 };
 
 const FOLDERS = Object.keys(EVALUATORS);
