@@ -59,7 +59,7 @@ export class Servers {
     const port = await freePort();
     const [program, ...args] = commandOn(port);
     const child = spawn(program, args, {
-      env: { PATH: process.env.PATH },
+      env: { PATH: process.env.PATH, NODE_ENV: "production" },
       stdio: ["ignore", "ignore", "inherit"],
     });
     this.#children.push(child);

@@ -1,22 +1,27 @@
-import type { Connection, Delivery, SourceCall } from "@/lib/connectors/connector";
-import type { Listing } from "./listing";
+import type { CallerChannel, Connection, Delivery, SourceCall } from "@/lib/connectors/connector";
+import type { CredentialMask } from "@/lib/masking/credential-mask";
+import { Listing } from "./listing";
 import { offerKey, type PinnedOffer } from "./pin";
 
-/** A connection, with the pins that were seen over it and a count of the calls that it carries. */
+/** A connection, with the pins that were seen over it. Nothing that comes back through it holds its credentials. */
 export class Line {
   readonly connection: Connection;
+  readonly credentials: CredentialMask;
   readonly openedAt: number;
   #pins = new Map<string, string>();
   #calls = 0;
   #onIdle: (() => void) | undefined;
 
-  constructor(connection: Connection, openedAt: number) {
+  constructor(connection: Connection, credentials: CredentialMask, openedAt: number) {
+    this.credentials = credentials;
     this.connection = connection;
     this.openedAt = openedAt;
   }
 
-  remember(listing: Listing): void {
+  async list(): Promise<Listing> {
+    const listing = new Listing(this.credentials.hideIn(await this.connection.list()));
     this.#pins = new Map([...listing.offers].map(([key, offer]) => [key, offer.pin]));
+    return listing;
   }
 
   offers(offer: PinnedOffer): boolean {
@@ -25,9 +30,16 @@ export class Line {
 
   async call(call: SourceCall): Promise<Delivery> {
     this.#calls++;
-    const delivery = await this.connection.call(call);
+    const { credentials } = this;
+    const delivery = await this.connection.call(
+      credentials.isEmpty ? call : { ...call, channel: maskedChannel(call.channel, credentials) },
+    );
     if (--this.#calls === 0) this.#onIdle?.();
-    return delivery;
+
+    if (delivery.kind === "answered") return { ...delivery, result: credentials.hideIn(delivery.result) };
+    return delivery.kind === "refused"
+      ? { ...delivery, error: credentials.hideIn(delivery.error) }
+      : delivery;
   }
 
   /** Cutting a call short would leave its outcome unknown. */
@@ -39,4 +51,15 @@ export class Line {
     }
     await this.connection.close();
   }
+}
+
+function maskedChannel(channel: CallerChannel, credentials: CredentialMask): CallerChannel {
+  const { signal, capabilities, onProgress, onLog, ask } = channel;
+  return {
+    signal,
+    capabilities,
+    onProgress: onProgress && ((progress) => channel.onProgress?.(credentials.hideIn(progress))),
+    onLog: onLog && ((message) => channel.onLog?.(credentials.hideIn(message))),
+    ask: ask && ((questions) => ask.call(channel, credentials.hideIn(questions))),
+  };
 }

@@ -1,11 +1,11 @@
 import { type ConnectionHost, faultOf, type SourceFault } from "@/lib/connectors/connector";
-import { connect } from "@/lib/connectors/kinds";
+import { connect, credentialsIn } from "@/lib/connectors/kinds";
 import type { Context } from "@/lib/context";
 import { MINUTE, SECOND } from "@/lib/core/clock";
 import { coalesce } from "@/lib/core/coalesce";
+import { CredentialMask } from "@/lib/masking/credential-mask";
 import { HealthReporter } from "./health";
 import { Line } from "./line";
-import { Listing } from "./listing";
 import { openSettings } from "./source-settings";
 import { syncCatalog } from "./sync";
 
@@ -108,10 +108,13 @@ export class SourceLink {
 
   async #open(): Promise<Line> {
     const { clock, keys } = this.#context;
+    const settings = openSettings(keys, this.source);
+    const credentials = new CredentialMask(credentialsIn(settings));
     let line: Line | undefined;
     const host: ConnectionHost = {
       clock,
       limits: () => this.#context.limits,
+      onCredential: (secret) => credentials.add(secret),
       onOffersChanged: () => {
         if (line && line === this.#line) this.#distrustOffers();
       },
@@ -120,7 +123,7 @@ export class SourceLink {
       },
     };
 
-    line = new Line(await connect(openSettings(keys, this.source), host), clock.now());
+    line = new Line(await connect(settings, host), credentials, clock.now());
     this.#line = line;
     if (this.#stopped) this.#closeLine();
     return line;
@@ -130,8 +133,7 @@ export class SourceLink {
     // Bounded, so that a source which announces changes without end still gets calls.
     for (let round = 0; round < LISTINGS_IN_A_ROW && line === this.#line; round++) {
       this.#offersChanged = false;
-      const listing = new Listing(await line.connection.list());
-      line.remember(listing);
+      const listing = await line.list();
       // If this fails, the line's own pins still keep calls from a changed tool.
       await syncCatalog(this.#context, this.source, listing).catch((error) =>
         this.#context.log.error(`Saving the tools of ${this.source.id}`, error),

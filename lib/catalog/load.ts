@@ -12,6 +12,7 @@ export interface CatalogTool extends Classification {
   kind: OfferKind;
   sourceId: string;
   sourceName: string;
+  sourceKind: string;
   /** The source's own name for it. */
   name: string;
   /** `source__name`: what grants and records call it. */
@@ -58,7 +59,16 @@ export async function loadCatalog(
     takenBareNames.add(offerKey({ kind: row.kind, name: listedName }));
 
     const classification = classify(source, pinned ?? { ...identity, definition: {} });
-    return [{ ...identity, ...classification, sourceName: source.name, listedName, pinned }];
+    return [
+      {
+        ...identity,
+        ...classification,
+        sourceName: source.name,
+        sourceKind: source.kind,
+        listedName,
+        pinned,
+      },
+    ];
   });
   return { sources: [...sources.values()], tools, definitions };
 }

@@ -1,5 +1,6 @@
-import type { Delivery, SourceCall, SourceFault } from "@/lib/connectors/connector";
+import type { Delivery, ProposedCall, SourceCall, SourceFault } from "@/lib/connectors/connector";
 import type { Context } from "@/lib/context";
+import type { Effect } from "@/lib/db/generated/enums";
 import { type LinkedSource, SourceLink } from "./link";
 import type { PinnedOffer } from "./pin";
 
@@ -57,6 +58,12 @@ export class Sources {
     if (delivery.kind === "lost" && delivery.fault.code !== "CALL_CANCELLED")
       void link.health.note(delivery.fault);
     return delivery;
+  }
+
+  /** Undefined unless the source can tell, from its own state, what this call would do. */
+  async effectOf(sourceId: string, call: ProposedCall): Promise<Effect | undefined> {
+    const state = await this.#links.get(sourceId)?.current();
+    return state?.line?.connection.effectOf?.(call);
   }
 
   /** Lists the source again, unless it is backing off. Resolves with the fault if it cannot be reached. */

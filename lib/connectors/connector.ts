@@ -1,5 +1,6 @@
 import type { Clock } from "@/lib/core/clock";
 import type { Limits } from "@/lib/core/limits";
+import type { Content, Effect } from "@/lib/db/generated/enums";
 import type { Json, JsonObject } from "@/lib/json/value";
 
 /**
@@ -48,9 +49,12 @@ export interface SourceRefusal {
   data?: Json;
 }
 
+/** For a result made of rows: the table and column that each of its fields was read from, where the source knows. */
+export type ColumnOrigins = Record<string, { schema: string; table: string; column: string }>;
+
 export type Delivery =
   /** `result` is the MCP result for the offer's kind, without what belongs to one protocol revision. */
-  | { kind: "answered"; result: JsonObject }
+  | { kind: "answered"; result: JsonObject; origins?: ColumnOrigins }
   | { kind: "refused"; error: SourceRefusal }
   /** The source certainly did not act on it. */
   | { kind: "not_sent"; fault: SourceFault }
@@ -74,9 +78,17 @@ export interface CallerChannel {
   ask?(questions: Questions): Promise<JsonObject>;
 }
 
-export interface SourceCall {
+export interface ProposedCall {
   offer: Offer;
   arguments: JsonObject;
+  content: Content;
+}
+
+export interface SourceCall extends ProposedCall {
+  /** What the call was judged as. It must do no more than that, even if the source has changed since. */
+  effect: Effect;
+  /** The same for every sending of one call, for sources that can tell repeats. */
+  idempotencyKey: string;
   /** Calls of different runs must never see each other's questions or logs. */
   runId: string;
   channel: CallerChannel;
@@ -88,6 +100,10 @@ export interface Connection {
   list(): Promise<Offer[]>;
   /** Never rejects, never sends twice, and ends within `callSeconds` of the last progress. */
   call(call: SourceCall): Promise<Delivery>;
+  /** What a valid call would do, where that depends on the source's state. Changes nothing, and never rejects. */
+  effectOf?(call: ProposedCall): Promise<Effect | undefined>;
+  /** Tests the link more deeply than listing does. Resolves with warnings for an admin, or rejects with a `SourceError`. */
+  diagnose?(): Promise<string[]>;
   /** Ends calls in flight as lost, and resolves when nothing that it started is left running. */
   close(): Promise<void>;
 }
@@ -95,6 +111,8 @@ export interface Connection {
 export interface ConnectionHost {
   clock: Clock;
   limits(): Limits;
+  /** The connection has obtained a credential, which must be kept out of what agents receive. */
+  onCredential(secret: string): void;
   /** The source says that its offers have changed. */
   onOffersChanged(): void;
   /**

@@ -1,4 +1,7 @@
 import type { Connection, ConnectionHost } from "./connector";
+import { mcpCredentials } from "./credentials";
+import { connectFiles } from "./files/connect";
+import { describeFiles } from "./files/settings";
 import { connectMcp } from "./mcp/connect";
 import { describeMcp } from "./mcp/settings";
 import type { SettingsSummary, SourceSettings } from "./settings";
@@ -8,11 +11,14 @@ export { type SettingsSummary, type SourceSettings, sourceSettingsSchema } from 
 interface SourceKind<Settings> {
   connect(settings: Settings, host: ConnectionHost): Promise<Connection>;
   describe(settings: Settings): SettingsSummary;
+  /** The values in its settings that must never reach an agent. */
+  credentials(settings: Settings): string[];
 }
 
 /** A new kind is a line here, and its schema in `settings.ts`. The compiler keeps the two in step. */
 const kinds: { [Settings in SourceSettings as Settings["kind"]]: SourceKind<Settings> } = {
-  mcp: { connect: connectMcp, describe: describeMcp },
+  mcp: { connect: connectMcp, describe: describeMcp, credentials: mcpCredentials },
+  files: { connect: connectFiles, describe: describeFiles, credentials: () => [] },
 };
 
 /** Rejects with a `SourceError`, within a bounded time and leaving nothing running. */
@@ -22,6 +28,15 @@ export function connect(settings: SourceSettings, host: ConnectionHost): Promise
 
 export function describeSettings(settings: SourceSettings): SettingsSummary {
   return kindOf(settings).describe(settings);
+}
+
+export function credentialsIn(settings: SourceSettings): string[] {
+  return kindOf(settings).credentials(settings);
+}
+
+/** Whether its connections have `effectOf`. The gate does not wait for the others before it decides. */
+export function effectDependsOnState(kind: string): boolean {
+  return kind === "files";
 }
 
 function kindOf(settings: SourceSettings): SourceKind<SourceSettings> {

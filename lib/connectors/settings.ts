@@ -1,8 +1,9 @@
 import { z } from "zod";
+import { filesSettingsSchema } from "./files/settings";
 import { mcpSettingsSchema } from "./mcp/settings";
 
 /** How to reach a source. Browser code may import this file; `kinds.ts` is for the server alone. */
-export const sourceSettingsSchema = z.discriminatedUnion("kind", [mcpSettingsSchema]);
+export const sourceSettingsSchema = z.discriminatedUnion("kind", [mcpSettingsSchema, filesSettingsSchema]);
 
 export type SourceSettings = z.output<typeof sourceSettingsSchema>;
 

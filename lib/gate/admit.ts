@@ -3,7 +3,8 @@ import type { Context } from "@/lib/context";
 import { isGatehouseError } from "@/lib/core/errors";
 import type { Caller } from "./authenticate";
 import type { AdmittedCall, CallRequest, Outcome } from "./call";
-import { type Clearance, type Denial, isInternalRead, judge, takeDetails } from "./judge";
+import { takeDetails } from "./call";
+import { type Clearance, type Denial, isInternalRead, judge } from "./judge";
 import { answerWith, describeIssues } from "./messages";
 import { Stopwatch } from "./stopwatch";
 

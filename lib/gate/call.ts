@@ -56,6 +56,7 @@ export interface Outcome extends Answer {
 export interface AdmittedCall {
   identity: CallIdentity & { tool: string };
   run: Run;
+  /** With the effect of this very call. */
   tool: CatalogTool;
   offer: PinnedOffer;
   arguments: JsonObject;
@@ -64,4 +65,11 @@ export interface AdmittedCall {
   unrecorded: CallDetails;
   /** Whether a dispatch row stands for it, which its outcome has to close. */
   dispatched: boolean;
+}
+
+/** What the next record of a call has to hold. Nothing is handed out twice. */
+export function takeDetails(call: AdmittedCall): CallDetails {
+  const details = { ...call.unrecorded, steps: call.stopwatch.take() };
+  call.unrecorded = {};
+  return details;
 }

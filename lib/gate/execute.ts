@@ -10,7 +10,15 @@ export async function execute(
   call: AdmittedCall,
   channel: CallerChannel = {},
 ): Promise<Execution> {
-  const sourceCall = { offer: call.offer, arguments: call.arguments, runId: call.run.id, channel };
+  const sourceCall = {
+    offer: call.offer,
+    arguments: call.arguments,
+    content: call.tool.content,
+    effect: call.tool.effect,
+    idempotencyKey: call.identity.traceId,
+    runId: call.run.id,
+    channel,
+  };
 
   let execution = await context.sources.call(call.tool.sourceId, sourceCall);
   if (maySendAgain(execution, call)) execution = await context.sources.call(call.tool.sourceId, sourceCall);

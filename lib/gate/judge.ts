@@ -1,7 +1,9 @@
 import type { Run } from "@/lib/agents/runs";
 import { openKeyOf } from "@/lib/approvals/open";
+import type { PinnedDefinition } from "@/lib/catalog/definition";
 import type { CatalogTool } from "@/lib/catalog/load";
 import type { OfferKind } from "@/lib/connectors/connector";
+import { effectDependsOnState } from "@/lib/connectors/kinds";
 import type { Context } from "@/lib/context";
 import type { JsonObject } from "@/lib/json/value";
 import { type DenialCode, decide, type HoldReason } from "@/lib/policy/decide";
@@ -39,6 +41,14 @@ export interface Clearance {
   history: History;
 }
 
+/** What is looked up only for a call that is granted, pinned and valid. */
+interface Findings {
+  /** With the effect of this very call. */
+  tool: CatalogTool;
+  offer: PinnedDefinition;
+  history: History;
+}
+
 const NO_HISTORY: History = { heldCallId: null, unknownCallIds: [] };
 
 /** Gathers what `decide` needs, and calls it. Changes nothing, so a held call can be judged again. */
@@ -50,61 +60,56 @@ export async function judge(
 ): Promise<Denial | Clearance> {
   const { agentId, run } = proposal;
   const agent = snapshot.agents.get(agentId);
-  const tool = snapshot.toolsByName[proposal.kind].get(proposal.tool);
-  const grantedTool = tool && agent?.whitelist.covers(tool.exposedName) ? tool : undefined;
-  stopwatch.lap("grant", grantedTool ? "granted" : tool ? "not granted" : "no such tool");
+  const named = snapshot.toolsByName[proposal.kind].get(proposal.tool);
+  const granted = named && agent?.whitelist.covers(named.exposedName) ? named : undefined;
+  stopwatch.lap("grant", granted ? "granted" : named ? "not granted" : "no such tool");
 
-  const offer = grantedTool?.state === "active" ? grantedTool.pinned : undefined;
-  if (grantedTool) stopwatch.lap("pin", offer ? "pinned" : grantedTool.state);
+  const offer = granted?.state === "active" ? granted.pinned : undefined;
+  if (granted) stopwatch.lap("pin", offer ? "pinned" : granted.state);
 
   const rules = await offer?.argumentRules();
   const issues = rules?.validate(proposal.arguments) ?? [];
+  const summary = summarizeArguments(context.keys, proposal.arguments, rules?.declared);
   if (rules) stopwatch.lap("schema", issues.length === 0 ? "valid" : "invalid");
 
-  const summary = summarizeArguments(context.keys, proposal.arguments, rules?.declared);
-  const argumentsDigest = summary.digest;
-  let history = NO_HISTORY;
-  if (tool && offer && issues.length === 0 && !isInternalRead(tool)) {
-    const openKey = openKeyOf({ runId: run.id, tool: tool.exposedName, pin: offer.pin, argumentsDigest });
-    history = await context.inFlight.history.read({
-      openKey,
-      agentId,
-      tool: tool.exposedName,
-      argumentsDigest,
-    });
+  let findings: Findings | undefined;
+  if (granted && offer && issues.length === 0) {
+    const tool = effectDependsOnState(granted.sourceKind)
+      ? await withEffectOfCall(context, granted, offer, proposal, stopwatch)
+      : granted;
+    const history = isInternalRead(tool)
+      ? NO_HISTORY
+      : await readHistory(context, proposal, tool, offer, summary.digest);
+    findings = { tool, offer, history };
   }
 
   const decision = decide({
     agentStatus: agent?.status ?? "revoked",
-    grantedTool,
-    argumentsFitSchema: rules !== undefined && issues.length === 0,
-    followsUnknown: history.unknownCallIds.length > 0,
+    grantedTool: findings?.tool ?? granted,
+    argumentsFitSchema: findings !== undefined,
+    followsUnknown: Boolean(findings?.history.unknownCallIds.length),
   });
   stopwatch.lap("decide", decision.verdict);
 
   const { verdict } = decision;
-  const details = {
-    entry: proposal.entry,
-    effect: tool?.effect,
-    pin: offer?.pin,
-    verdict,
-    arguments: summary,
-  };
+  const effect = (findings?.tool ?? named)?.effect;
+  const details = { entry: proposal.entry, effect, pin: offer?.pin, verdict, arguments: summary };
   // A name that is not in the catalog is the agent's own text, and is not recorded.
-  const identity = { traceId: proposal.id, agentId, runId: run.id, tool: tool?.exposedName ?? null };
+  const identity = { traceId: proposal.id, agentId, runId: run.id, tool: named?.exposedName ?? null };
   if (decision.verdict === "deny") return { ...decision, identity, details, issues };
-  if (!tool || !offer) throw new Error("A call was cleared without a pinned tool");
+  if (!findings) throw new Error("A call was cleared without a pinned tool and valid arguments");
 
+  const { tool, history } = findings;
   return {
     verdict: decision.verdict,
     reasons: decision.verdict === "hold" ? decision.reasons : [],
-    argumentsDigest,
+    argumentsDigest: summary.digest,
     history,
     call: {
       identity: { ...identity, tool: tool.exposedName },
       run,
       tool,
-      offer,
+      offer: findings.offer,
       arguments: proposal.arguments,
       stopwatch,
       unrecorded: details,
@@ -113,14 +118,36 @@ export async function judge(
   };
 }
 
+/** What a call would really do outranks what is said of its tool in general. */
+async function withEffectOfCall(
+  { sources }: Context,
+  tool: CatalogTool,
+  offer: PinnedDefinition,
+  proposal: Proposal,
+  stopwatch: Stopwatch,
+): Promise<CatalogTool> {
+  const effect = await sources.effectOf(tool.sourceId, {
+    offer,
+    arguments: proposal.arguments,
+    content: tool.content,
+  });
+  if (!effect) return tool;
+  stopwatch.lap("facts", effect);
+  return { ...tool, effect };
+}
+
+function readHistory(
+  { inFlight }: Context,
+  { agentId, run }: Proposal,
+  { exposedName: tool }: CatalogTool,
+  { pin }: PinnedDefinition,
+  argumentsDigest: string,
+): Promise<History> {
+  const openKey = openKeyOf({ runId: run.id, tool, pin, argumentsDigest });
+  return inFlight.history.read({ openKey, agentId, tool, argumentsDigest });
+}
+
 /** The one kind of call that changes nothing and stays inside, and so needs no record before it runs. */
 export function isInternalRead(tool: CatalogTool): boolean {
   return tool.effect === "read" && tool.zone === "internal";
-}
-
-/** What the next record of a call has to hold. Nothing is handed out twice. */
-export function takeDetails(call: AdmittedCall): CallDetails {
-  const details = { ...call.unrecorded, steps: call.stopwatch.take() };
-  call.unrecorded = {};
-  return details;
 }

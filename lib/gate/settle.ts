@@ -2,8 +2,8 @@ import type { Context } from "@/lib/context";
 import type { Transaction } from "@/lib/db/client";
 import type { CallEntry } from "@/lib/records/entry";
 import type { AdmittedCall, Answer } from "./call";
+import { takeDetails } from "./call";
 import type { Execution } from "./execute";
-import { takeDetails } from "./judge";
 import { answerWith } from "./messages";
 import { summarizeResult } from "./summaries";
 

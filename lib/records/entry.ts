@@ -12,7 +12,7 @@ export const traceStatuses = [
 export type TraceStatus = (typeof traceStatuses)[number];
 
 export type StepName =
-  "authenticate" | "grant" | "pin" | "schema" | "decide" | "record" | "execute" | "inspect";
+  "authenticate" | "grant" | "pin" | "schema" | "facts" | "decide" | "record" | "execute" | "inspect";
 
 /** In the order in which they ran. */
 export type Steps = { [Name in StepName]?: { outcome: string; micros: number } };

@@ -1,0 +1,98 @@
+import { access, constants, realpath, stat } from "node:fs/promises";
+import { homedir } from "node:os";
+import { parse } from "node:path";
+import type { Effect } from "@/lib/db/generated/enums";
+import {
+  type Connection,
+  type ConnectionHost,
+  type Delivery,
+  type ProposedCall,
+  SourceError,
+} from "../connector";
+import { systemCodeOf } from "../faults";
+import { TimedCalls } from "../timed-calls";
+import { move, remove, write } from "./change";
+import { list } from "./list";
+import { changingOffers, readingOffers } from "./offers";
+import type { Operation } from "./operation";
+import { read } from "./read";
+import { answerRefusal } from "./refusal";
+import { Root, statIfAny } from "./root";
+import { search } from "./search";
+import type { FilesSettings } from "./settings";
+
+/** The gate has already checked the arguments against each tool's schema. */
+const operations = { list, read, search, write, move, delete: remove } as Record<
+  string,
+  (operation: Operation, args: never) => Promise<Delivery>
+>;
+
+export async function connectFiles(settings: FilesSettings, host: ConnectionHost): Promise<Connection> {
+  let root = await openRoot(settings.root);
+  const calls = new TimedCalls(host);
+
+  return {
+    async list() {
+      root = await openRoot(settings.root);
+      return settings.readOnly ? readingOffers : [...readingOffers, ...changingOffers];
+    },
+    call: ({ offer, arguments: args, effect, content, channel }) =>
+      calls.run(channel, async (signal) => {
+        const mayReplace = effect === "destructive" || (content === "code" && offer.name === "write");
+        const operation = { root, resultBytes: host.limits().resultBytes, mayReplace, signal };
+        const run = operations[offer.name];
+        if (!run) throw new Error("No such operation");
+        return run(operation, args as never).catch(answerRefusal);
+      }),
+    // A path that is refused changes nothing, so nobody need be asked about it.
+    effectOf: (call) => effectOf(root, call).catch(() => "write"),
+    diagnose: () => diagnose(root, settings),
+    close: async () => calls.close(),
+  };
+}
+
+async function openRoot(path: string): Promise<Root> {
+  try {
+    const realPath = await realpath(path);
+    await access(realPath, constants.R_OK);
+    if ((await stat(realPath)).isDirectory()) return new Root(realPath);
+  } catch (error) {
+    const code = systemCodeOf(error);
+    const cause = code === "ENOENT" ? "does not exist" : `cannot be read (${code})`;
+    throw new SourceError("SOURCE_UNAVAILABLE", `The root folder ${cause}.`);
+  }
+  throw new SourceError("SOURCE_UNAVAILABLE", "The root is a file, not a folder.");
+}
+
+/** Creating is a write and replacing is destructive, except that editing code is ordinary work. */
+async function effectOf(
+  root: Root,
+  { offer, arguments: args, content }: ProposedCall,
+): Promise<Effect | undefined> {
+  const replacing = async (path: string) =>
+    (await statIfAny(path))?.isDirectory() === false ? "destructive" : "write";
+  if (offer.name === "write")
+    return content === "code" ? "write" : replacing(await root.follow(String(args.path)));
+  return offer.name === "move" ? replacing(await root.entry(String(args.to))) : undefined;
+}
+
+async function diagnose({ path }: Root, { readOnly }: FilesSettings): Promise<string[]> {
+  const warnings: string[] = [];
+  if (path === parse(path).root || `${homedir()}/`.startsWith(`${path}/`)) {
+    warnings.push(
+      "The root holds the home folder of Gatehouse's user, with any keys in it. Choose a narrower one.",
+    );
+  }
+  if (
+    !readOnly &&
+    !(await access(path, constants.W_OK).then(
+      () => true,
+      () => false,
+    ))
+  ) {
+    warnings.push(
+      "Gatehouse may not write in the root, so write, move and delete will fail. Make the source read-only.",
+    );
+  }
+  return warnings;
+}
