@@ -8,6 +8,7 @@ import type { Database } from "@/lib/db/client";
 import type { Signals } from "@/lib/db/signals";
 import type { CallsInFlight } from "@/lib/gate/in-flight";
 import type { Snapshots } from "@/lib/gate/snapshots";
+import type { McpState } from "@/lib/mcp/state";
 import type { Recorder } from "@/lib/records/recorder";
 
 /** All the state of one process. It is built once, and every `lib` function that needs state receives it. */
@@ -27,6 +28,7 @@ export interface Context {
   snapshots: Snapshots;
   sources: Sources;
   inFlight: CallsInFlight;
+  mcp: McpState;
   readonly limits: Limits;
   /** Aborts when the process begins to stop. Whatever waits or streams ends then. */
   stopping: AbortSignal;

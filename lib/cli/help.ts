@@ -1,12 +1,5 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { packageRoot } from "@/lib/core/package-root";
 import { DEFAULT_HOST, DEFAULT_PORT, defaultDataDir } from "./arguments";
 import { SHORTEST_SECRET } from "./environment";
-
-export function version(): string {
-  return JSON.parse(readFileSync(join(packageRoot(), "package.json"), "utf8")).version;
-}
 
 export function help(): string {
   return `Gatehouse: the door that every tool call of an AI agent passes through.

@@ -1,8 +1,9 @@
 import { isGatehouseError } from "@/lib/core/errors";
 import { consoleLog } from "@/lib/core/log";
+import { packageVersion } from "@/lib/core/package-root";
 import { isMisuse, parseCommand, type StartCommand } from "./arguments";
 import { takeEnvironment } from "./environment";
-import { help, version } from "./help";
+import { help } from "./help";
 import { Lifetime } from "./lifetime";
 import { resetPassword } from "./reset-password";
 import type { Invocation } from "./storage";
@@ -27,7 +28,7 @@ export async function runCommandLine(args: string[], startServer: StartServer): 
 async function dispatch(args: string[], startServer: StartServer, lifetime: Lifetime): Promise<void> {
   const command = parseCommand(args);
   if (command.name === "help") return console.log(help());
-  if (command.name === "version") return console.log(version());
+  if (command.name === "version") return console.log(packageVersion());
 
   const invocation = { environment: takeEnvironment(process.env), lifetime };
   if (command.name === "reset-password") return resetPassword(command, invocation);

@@ -64,10 +64,17 @@ export type Delivery =
 /** Requests that a source puts to the caller, such as `elicitation/create`, under keys of the source's choice. */
 export type Questions = Record<string, { method: string; params?: JsonObject }>;
 
+/** The part of an `AbortSignal` that a call needs. A real one is too costly to make for every call. */
+export interface CancelSignal {
+  readonly aborted: boolean;
+  addEventListener(type: "abort", listener: () => void): void;
+  removeEventListener(type: "abort", listener: () => void): void;
+}
+
 /** The way back to whoever made a call. A caller leaves out what it cannot do. */
 export interface CallerChannel {
   /** Aborts when the caller cancels. */
-  signal?: AbortSignal;
+  signal?: CancelSignal;
   /** Receives the params of `notifications/progress`, without the token. */
   onProgress?(progress: JsonObject): void;
   /** Receives the params of `notifications/message`. */

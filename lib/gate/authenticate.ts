@@ -29,3 +29,10 @@ export async function authenticate(context: Context, token: string): Promise<Cal
   const micros = Math.round((performance.now() - started) * 1000);
   return { agent, run: minted?.run ?? { id: agent.id }, snapshot, micros };
 }
+
+/** For a stream, which outlives the check of its token. It may only end something, since it trusts any snapshot. */
+export function isStillAuthenticated({ snapshots, clock }: Context, { agent, run }: Caller): boolean {
+  const current = snapshots.latest.agents.get(agent.id);
+  const hasExpired = run.expiresAt !== undefined && run.expiresAt <= clock.now();
+  return current?.tokenHash === agent.tokenHash && current.status !== "revoked" && !hasExpired;
+}

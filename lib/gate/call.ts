@@ -13,6 +13,8 @@ export interface Attendance {
   /** `left` aborts when the caller's connection closes. It is read only for a call that has to wait. */
   connection?: { readonly left: AbortSignal };
   channel?: CallerChannel;
+  /** Called when the caller begins to wait for a held call. */
+  onHeld?(): void;
 }
 
 export interface CallRequest extends Attendance {

@@ -32,6 +32,7 @@ export async function awaitHeldCall(
   const stopAttending = attend(context, callId, attendance);
 
   try {
+    attendance.onHeld?.();
     for (;;) {
       const call = await context.db.heldCall.findUniqueOrThrow({
         where: { id: callId },

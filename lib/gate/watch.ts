@@ -1,3 +1,4 @@
+import type { CancelSignal } from "@/lib/connectors/connector";
 import type { Context } from "@/lib/context";
 import type { Attendance } from "./call";
 
@@ -8,7 +9,7 @@ export function hasLeft({ connection, channel }: Attendance): boolean {
 /** Lets a caller sleep until a call moves on. News that arrives while it is awake is not lost. */
 export class CallWatch {
   readonly #context: Context;
-  readonly #signals: AbortSignal[];
+  readonly #signals: CancelSignal[];
   readonly #unwatch: () => void;
   #hasNews = false;
   #wakeSleeper: (() => void) | undefined;

@@ -29,9 +29,9 @@ export type Endpoint = (context: Context, request: HttpRequest) => Promise<HttpR
 const JSON_HEADERS = { "content-type": "application/json", "cache-control": "no-store" };
 
 export function jsonReply(value: unknown, status = 200, headers?: Record<string, string>): HttpReply {
-  return {
-    status,
-    headers: headers ? { ...JSON_HEADERS, ...headers } : JSON_HEADERS,
-    body: stringifyJson(value),
-  };
+  return jsonTextReply(stringifyJson(value), status, headers);
+}
+
+export function jsonTextReply(body: string, status = 200, headers?: Record<string, string>): HttpReply {
+  return { status, headers: headers ? { ...JSON_HEADERS, ...headers } : JSON_HEADERS, body };
 }

@@ -9,6 +9,7 @@ import { Signals } from "@/lib/db/signals";
 import { CallsInFlight } from "@/lib/gate/in-flight";
 import { loadSnapshot } from "@/lib/gate/snapshot";
 import { Snapshots } from "@/lib/gate/snapshots";
+import { McpState } from "@/lib/mcp/state";
 import { Recorder } from "@/lib/records/recorder";
 
 export interface ContextOptions {
@@ -47,6 +48,7 @@ export async function openContext(
       snapshots,
       sources: new Sources(),
       inFlight: new CallsInFlight(basics),
+      mcp: new McpState(basics),
       get limits() {
         return snapshots.latest.limits;
       },

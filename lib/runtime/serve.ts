@@ -8,10 +8,14 @@ import { errorReply } from "@/lib/http/endpoint";
 import type { Endpoint } from "@/lib/http/exchange";
 import { NodeRequest, sendReply } from "@/lib/http/node";
 import { checkHostAndOrigin } from "@/lib/http/origin";
+import { deleteMcp, getMcp, postMcp } from "@/lib/mcp/endpoint";
 
 /** Next's router costs several times as much as a whole call, so what agents use is also mounted here. */
 const agentRoutes = new Map<string, Endpoint>([
   ["GET /api/health", getHealth],
+  ["POST /api/mcp", postMcp],
+  ["GET /api/mcp", getMcp],
+  ["DELETE /api/mcp", deleteMcp],
   ["POST /api/v1/calls", postCall],
   ["POST /api/v1/runs", postRun],
   ["GET /api/v1/tools", getTools],

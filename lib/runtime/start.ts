@@ -5,6 +5,7 @@ import type { Context } from "@/lib/context";
 import { finishesWithin, repeat, SECOND } from "@/lib/core/clock";
 import { startApproved } from "@/lib/gate/start-approved";
 import { eraseWhatIsDue, sweep } from "@/lib/gate/sweep";
+import { startMcp } from "@/lib/mcp/start";
 import { type ContextOptions, openContext } from "./context";
 
 const POLL_VERSION_EVERY = SECOND / 4;
@@ -46,6 +47,7 @@ export async function startRuntime(options: ContextOptions & { config?: LoadedCo
 
     await sweep(context);
     stopJobs = [
+      startMcp(context),
       repeat(clock, POLL_VERSION_EVERY, async () => void (await snapshots.refresh())),
       repeat(clock, SWEEP_EVERY, loggingFailure(context, "Sweeping calls", sweep)),
       repeat(clock, ERASE_EVERY, loggingFailure(context, "Erasing old answers", eraseWhatIsDue)),

@@ -20,7 +20,7 @@ export function envelope(capabilities: JsonObject = {}): JsonObject {
 export function routingHeaders(
   method: string,
   params: JsonObject,
-  call?: SourceCall,
+  call?: Pick<SourceCall, "offer" | "arguments">,
 ): Record<string, string> {
   const headers: Record<string, string> = { "mcp-protocol-version": MODERN_VERSION, "mcp-method": method };
   const name = params.name ?? params.uri;

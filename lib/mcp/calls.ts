@@ -1,0 +1,52 @@
+import type { OfferKind } from "@/lib/connectors/connector";
+import { GatehouseError } from "@/lib/core/errors";
+import type { Outcome } from "@/lib/gate/call";
+import { callTool } from "@/lib/gate/call-tool";
+import { isJsonObject, type JsonObject } from "@/lib/json/value";
+import type { Exchange } from "./exchange";
+import { OpenCall } from "./open-call";
+import { presentFailure, presentPrompt, presentToolOutcome } from "./outcomes";
+
+export interface Target {
+  kind: OfferKind;
+  tool: string;
+  arguments: JsonObject;
+}
+
+/** `tools/call` and `prompts/get`. */
+export function callOffer(exchange: Exchange, kind: "tool" | "prompt"): Promise<void> {
+  const { name, arguments: given } = exchange.request.params;
+  // Some clients write null for arguments that they leave out.
+  const args = given ?? {};
+  if (typeof name !== "string" || !isJsonObject(args)) {
+    throw new GatehouseError("INVALID_REQUEST", "params needs a name, and arguments must be an object.");
+  }
+  const present = kind === "tool" ? presentToolOutcome : presentPrompt;
+  return callThroughGate(exchange, { kind, tool: name, arguments: args }, present);
+}
+
+/** The one way from a client's request to a source and back, in both eras. */
+export async function callThroughGate(
+  exchange: Exchange,
+  { kind, tool, arguments: args }: Target,
+  present: (exchange: Exchange, outcome: Outcome) => void,
+): Promise<void> {
+  const { context, caller, client, outlet } = exchange;
+  const call = new OpenCall(exchange);
+  try {
+    const outcome = await callTool(context, caller, {
+      entry: "mcp",
+      kind,
+      tool,
+      arguments: args,
+      channel: call.channel,
+      // A legacy client that disconnects has not cancelled, but it has left. For a modern one the two are the same.
+      connection: client.era === "legacy" ? outlet : undefined,
+      onHeld: () => call.onHeld(),
+    });
+    call.end((current) => present(current, outcome), outcome.status !== "pending");
+  } catch (error) {
+    // `callTool` rejects with nothing else.
+    call.end((current) => presentFailure(current, error as GatehouseError), true);
+  }
+}

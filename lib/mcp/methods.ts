@@ -1,0 +1,49 @@
+import { INTERNAL_ERROR, METHOD_NOT_FOUND } from "@modelcontextprotocol/server";
+import { isGatehouseError } from "@/lib/core/errors";
+import { callOffer } from "./calls";
+import type { Exchange } from "./exchange";
+import { listOffers } from "./lists";
+import { listResources } from "./resources/list";
+import { readResource } from "./resources/read";
+import { resumeCall } from "./resume";
+import { toRpcError } from "./rpc";
+
+/** Sees to it that the exchange is finished, now or later, unless it throws. */
+type Handler = (exchange: Exchange) => void | Promise<void>;
+
+const HANDLERS = new Map<string, Handler>([
+  ["tools/call", resumable((exchange) => callOffer(exchange, "tool"))],
+  ["prompts/get", resumable((exchange) => callOffer(exchange, "prompt"))],
+  ["resources/read", resumable(readResource)],
+  ["tools/list", (exchange) => listOffers(exchange, "tool")],
+  ["prompts/list", (exchange) => listOffers(exchange, "prompt")],
+  ["resources/list", (exchange) => listResources(exchange, "list")],
+  ["resources/templates/list", (exchange) => listResources(exchange, "templates")],
+]);
+
+/** Whether the method is one of those that both eras share. */
+export function isServed(method: string): boolean {
+  return HANDLERS.has(method);
+}
+
+/** Never rejects. */
+export async function serve(exchange: Exchange): Promise<void> {
+  const { method } = exchange.request;
+  const handler = HANDLERS.get(method);
+  try {
+    if (handler) await handler(exchange);
+    else if (method === "ping") exchange.succeed({});
+    else exchange.fail({ code: METHOD_NOT_FOUND, message: "Method not found" });
+  } catch (error) {
+    if (isGatehouseError(error)) return exchange.fail(toRpcError(error));
+    exchange.context.log.error("An MCP request", error);
+    exchange.fail({ code: INTERNAL_ERROR, message: "The request failed. The server's log says where." });
+  }
+}
+
+function resumable(begin: Handler): Handler {
+  return (exchange) =>
+    exchange.client.era === "modern" && exchange.request.params.requestState !== undefined
+      ? resumeCall(exchange)
+      : begin(exchange);
+}

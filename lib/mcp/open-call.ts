@@ -1,0 +1,106 @@
+import type { CallerChannel, Questions } from "@/lib/connectors/connector";
+import { objectOr } from "@/lib/connectors/mcp/messages";
+import type { JsonObject } from "@/lib/json/value";
+import { Cancellation } from "./cancellation";
+import { severityOf } from "./client";
+import type { Exchange, Work } from "./exchange";
+import { StreamedQuestions } from "./questions-legacy";
+import { ParkedQuestions } from "./questions-modern";
+
+const WAITING = "Waiting for a person's approval";
+
+/** Sends a call's outcome in whichever exchange the client is waiting. */
+export type Respond = (exchange: Exchange) => void;
+
+/**
+ * A call that is with the gate, and its way back to the client. It outlives its first exchange if a modern client
+ * is asked a question, since the answer comes in a new request.
+ */
+export class OpenCall implements Work {
+  readonly channel: CallerChannel;
+  #exchange: Exchange;
+  readonly #cancellation = new Cancellation();
+  #questions: StreamedQuestions | ParkedQuestions | undefined;
+  #isHeld = false;
+  #waitingReports = 0;
+  #ended = false;
+
+  constructor(exchange: Exchange) {
+    this.#exchange = exchange;
+    exchange.work = this;
+    const { capabilities, logSeverity, era } = exchange.client;
+    this.channel = {
+      signal: this.#cancellation,
+      capabilities,
+      onProgress: (progress) => this.#relayProgress(progress),
+      onLog: logSeverity === undefined ? undefined : (message) => this.#relayLog(message),
+      ask: era === "modern" || exchange.outlet.canStream ? (questions) => this.#ask(questions) : undefined,
+    };
+  }
+
+  get exchange(): Exchange {
+    return this.#exchange;
+  }
+
+  continueIn(exchange: Exchange): void {
+    this.#exchange = exchange;
+    exchange.work = this;
+  }
+
+  onHeld(): void {
+    this.#isHeld = true;
+    this.#exchange.watchConnection();
+    this.onSilence();
+  }
+
+  onSilence(): void {
+    if (this.#isHeld) this.#reportProgress({ progress: this.#waitingReports++, message: WAITING });
+  }
+
+  cancel(): void {
+    this.#ended = true;
+    this.#cancellation.cancel();
+    this.#questions?.withdraw();
+  }
+
+  /** `isOver` is false if the client stops waiting for a call that goes on. */
+  end(respond: Respond, isOver: boolean): void {
+    this.#ended = true;
+    if (this.#questions) this.#questions.end(respond, isOver);
+    else respond(this.#exchange);
+  }
+
+  /** Progress has to rise, so the source's count begins where the reports of waiting ended. */
+  #relayProgress(report: JsonObject): void {
+    this.#isHeld = false;
+    const shifted = { ...report };
+    for (const field of ["progress", "total"]) {
+      const value = report[field];
+      if (typeof value === "number") shifted[field] = value + this.#waitingReports;
+    }
+    this.#reportProgress(shifted);
+  }
+
+  #reportProgress(report: JsonObject): void {
+    const { progressToken } = objectOr(this.#exchange.request.params._meta);
+    if (progressToken === undefined || progressToken === null) return;
+    this.#exchange.notify("notifications/progress", { ...report, progressToken });
+  }
+
+  #relayLog(message: JsonObject): void {
+    const wanted = this.#exchange.client.logSeverity;
+    const severity = severityOf(message.level);
+    if (wanted === undefined || severity === undefined || severity < wanted) return;
+    this.#exchange.notify("notifications/message", message);
+  }
+
+  #ask(questions: Questions): Promise<JsonObject> {
+    if (this.#ended) return Promise.reject(new Error("The caller is no longer waiting"));
+    this.#isHeld = false;
+    this.#questions ??=
+      this.#exchange.client.era === "modern"
+        ? new ParkedQuestions(this)
+        : new StreamedQuestions(this.#exchange);
+    return this.#questions.ask(questions);
+  }
+}

@@ -1,0 +1,118 @@
+import { isExactNumber, isJsonObject, type Json, type JsonObject } from "@/lib/json/value";
+import type { Era } from "./client";
+
+/** Their values are data, in which a key that looks like a keyword is none. */
+const DATA_KEYWORDS = new Set(["const", "enum", "default", "examples"]);
+
+/** Their values are schemas under names, which may look like keywords too. */
+const NAMING_KEYWORDS = new Set([
+  "properties",
+  "patternProperties",
+  "$defs",
+  "definitions",
+  "dependentSchemas",
+  "dependencies",
+]);
+
+/** Legacy clients read every schema as draft 7, and would refuse valid results where these appear. */
+const AFTER_DRAFT_7 = ["prefixItems", "minContains", "$anchor", "$dynamicRef", "$recursiveRef"];
+
+/**
+ * A tool's definition in a form that the era's clients accept. They refuse a whole list over one definition, so an
+ * output schema that they cannot compile is left out: the results are the same, and only go unchecked by the client.
+ */
+export function portableTool(definition: JsonObject, era: Era): JsonObject {
+  const { inputSchema, outputSchema } = definition;
+  const tool = { ...definition };
+  if (era === "legacy" && isJsonObject(inputSchema)) tool.inputSchema = withObjectProperties(inputSchema);
+  if (!isJsonObject(outputSchema)) return tool;
+
+  const { $id: _, ...anonymous } = outputSchema;
+  // Clients file compiled schemas by `$id`, so two tools that share one would share a schema.
+  if (!everySchema(anonymous, (schema) => isCompilable(schema, era))) delete tool.outputSchema;
+  else if (era === "modern") tool.outputSchema = anonymous;
+  else tool.outputSchema = withObjectProperties(needsWrapping(anonymous) ? wrapped(anonymous) : anonymous);
+  return tool;
+}
+
+/** Legacy results are objects, so any other is sent as `{ result }`, as the official server does. */
+export function needsWrapping(outputSchema: JsonObject): boolean {
+  return outputSchema.type !== "object";
+}
+
+function wrapped({ $schema, ...schema }: JsonObject): JsonObject {
+  const result = mapSchemas(schema, (node) =>
+    typeof node.$ref === "string" ? { ...node, $ref: `#/properties/result${node.$ref.slice(1)}` } : node,
+  );
+  return { ...($schema && { $schema }), type: "object", properties: { result }, required: ["result"] };
+}
+
+/** Legacy clients want an object for each top-level property, where JSON Schema also allows `true` and `false`. */
+function withObjectProperties(schema: JsonObject): JsonObject {
+  const properties = isJsonObject(schema.properties) ? Object.entries(schema.properties) : [];
+  if (properties.every(([, property]) => typeof property !== "boolean")) return schema;
+  const spelledOut = (property: Json) =>
+    property === true ? {} : property === false ? { not: {} } : property;
+  return {
+    ...schema,
+    properties: Object.fromEntries(properties.map(([key, value]) => [key, spelledOut(value)])),
+  };
+}
+
+/** Whether the validator of the official clients takes this schema's own keywords for what they mean. */
+function isCompilable(schema: JsonObject, era: Era): boolean {
+  const { $ref, pattern, patternProperties, nullable, type } = schema;
+  const patterns = [pattern, ...(isJsonObject(patternProperties) ? Object.keys(patternProperties) : [])];
+  const unusable = [
+    "id",
+    "$id",
+    "$async",
+    "formatMinimum",
+    "formatMaximum",
+    ...(era === "legacy" ? AFTER_DRAFT_7 : []),
+  ];
+  return (
+    unusable.every((keyword) => schema[keyword] === undefined) &&
+    (typeof $ref !== "string" || $ref === "#" || $ref.startsWith("#/")) &&
+    (nullable === undefined ||
+      (type !== undefined && (nullable === true || ![type].flat().includes("null")))) &&
+    !(Array.isArray(schema.enum) && schema.enum.length === 0) &&
+    ![schema.exclusiveMinimum, schema.exclusiveMaximum, schema.required].some(
+      (value) => typeof value === "boolean",
+    ) &&
+    patterns.every((source) => typeof source !== "string" || isUnicodePattern(source))
+  );
+}
+
+function isUnicodePattern(source: string): boolean {
+  try {
+    return Boolean(new RegExp(source, "u"));
+  } catch {
+    return false;
+  }
+}
+
+function everySchema(root: JsonObject, holds: (schema: JsonObject) => boolean): boolean {
+  let holdsForAll = true;
+  mapSchemas(root, (schema) => {
+    holdsForAll &&= holds(schema);
+    return schema;
+  });
+  return holdsForAll;
+}
+
+/** Unknown keywords are entered too, since a `$ref` may point into one. */
+function mapSchemas(node: Json, change: (schema: JsonObject) => JsonObject): Json {
+  if (typeof node !== "object" || node === null || isExactNumber(node)) return node;
+  if (Array.isArray(node)) return node.map((item) => mapSchemas(item, change));
+  return mapMembers(change(node), (value, keyword) => {
+    if (DATA_KEYWORDS.has(keyword)) return value;
+    return NAMING_KEYWORDS.has(keyword) && isJsonObject(value)
+      ? mapMembers(value, (schema) => mapSchemas(schema, change))
+      : mapSchemas(value, change);
+  });
+}
+
+function mapMembers(object: JsonObject, change: (value: Json, key: string) => Json): JsonObject {
+  return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
+}

@@ -1,0 +1,53 @@
+import type { Context } from "@/lib/context";
+import { repeat, SECOND } from "@/lib/core/clock";
+import { announceChanges, tendListeners } from "./changes";
+import type { Letter } from "./mail";
+import { cancelRequest, setLogLevel } from "./notices";
+import { takeAnswer } from "./questions-legacy";
+import { takeForwarded } from "./resume";
+
+const TEND_EVERY = SECOND / 4;
+
+/** Starts the adapter's work between requests. Returns a function that stops it. */
+export function startMcp(context: Context): () => Promise<void> {
+  const { mcp, clock, signals, snapshots, stopping } = context;
+  mcp.mail.onLetter = (letter) => takeLetter(context, letter);
+  signals.on("mcp", (detail) => mcp.mail.receive(detail));
+  snapshots.onChange((snapshot) => announceChanges(context, snapshot));
+
+  stopping.addEventListener("abort", () => {
+    tendListeners(context);
+    for (const { call } of mcp.parked.values()) call.cancel();
+  });
+  const stopTending = repeat(clock, TEND_EVERY, async () => {
+    const now = clock.now();
+    for (const exchange of mcp.exchanges) exchange.tend(now);
+    tendListeners(context);
+  });
+
+  return async () => {
+    await stopTending();
+    for (const question of mcp.questions.values()) question.settle();
+    for (const exchange of mcp.exchanges) exchange.cancel();
+    await mcp.mail.flush();
+  };
+}
+
+function takeLetter(context: Context, letter: Letter): void {
+  switch (letter.kind) {
+    case "cancel":
+      cancelRequest(context, letter);
+      break;
+    case "answer":
+      takeAnswer(context, letter);
+      break;
+    case "log level":
+      setLogLevel(context, letter);
+      break;
+    case "resume":
+      takeForwarded(context, letter);
+      break;
+    case "link":
+      context.mcp.links.get(letter.link)?.(letter.event);
+  }
+}
