@@ -45,7 +45,7 @@ export class SourceLink {
   #failures = 0;
   #retryAt = 0;
   #cancelTimer = () => {};
-  #stopped = false;
+  readonly #retirement = new AbortController();
 
   /** Lists the source now, whatever the back-off, connecting first if need be. Never rejects. */
   readonly checkNow = coalesce(() => this.#check());
@@ -71,7 +71,7 @@ export class SourceLink {
 
   /** Takes no more calls, and lets those in flight end. */
   async retire(): Promise<void> {
-    this.#stopped = true;
+    this.#retirement.abort();
     this.#state = { fault: STOPPED };
     this.#cancelTimer();
     this.#closeLine();
@@ -84,6 +84,10 @@ export class SourceLink {
     const retired = this.retire();
     await Promise.all([...this.#closing.keys()].map((line) => line.connection.close()));
     await retired;
+  }
+
+  get #stopped(): boolean {
+    return this.#retirement.signal.aborted;
   }
 
   async #check(): Promise<LinkState> {
@@ -114,6 +118,7 @@ export class SourceLink {
     const host: ConnectionHost = {
       clock,
       limits: () => this.#context.limits,
+      unwanted: this.#retirement.signal,
       onCredential: (secret) => credentials.add(secret),
       onOffersChanged: () => {
         if (line && line === this.#line) this.#distrustOffers();

@@ -1,8 +1,12 @@
 import type { Delivery, ProposedCall, SourceCall, SourceFault } from "@/lib/connectors/connector";
 import type { Context } from "@/lib/context";
+import { finishesWithin, SECOND } from "@/lib/core/clock";
 import type { Effect } from "@/lib/db/generated/enums";
 import { type LinkedSource, SourceLink } from "./link";
 import type { PinnedOffer } from "./pin";
+
+/** A source that hangs for longer counts as tried, so that it does not keep the others out of service. */
+const PATIENCE_AT_START = 10 * SECOND;
 
 const REMOVED: SourceFault = { code: "SOURCE_UNAVAILABLE", message: "The source was removed." };
 
@@ -22,7 +26,8 @@ export class Sources {
   start(context: Context): void {
     context.snapshots.onChange(({ sources }) => this.#follow(context, sources));
     this.#follow(context, context.snapshots.latest.sources);
-    void Promise.all([...this.#links.values()].map((link) => link.firstAttempt)).then(() => {
+    const attempts = Promise.all([...this.#links.values()].map((link) => link.firstAttempt));
+    void finishesWithin(context.clock, PATIENCE_AT_START, attempts).then(() => {
       this.#eachTriedOnce = true;
     });
   }

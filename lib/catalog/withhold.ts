@@ -1,10 +1,17 @@
 import { specTypeSchemas } from "@modelcontextprotocol/server";
 import type { Offer } from "@/lib/connectors/connector";
+import { isJsonObject, type Json } from "@/lib/json/value";
 import { compileSchema } from "@/lib/schemas/compile";
 import { argumentSchemaOf } from "./argument-schema";
 
+/** Some clients' JSON parsers give up at 128 levels, and would lose the whole list. */
+const MAX_DEPTH = 100;
+
 /** Why an offer cannot be served, for an admin to read. Undefined if it can. */
 export async function reasonToWithhold(offer: Offer): Promise<string | undefined> {
+  if (isDeeperThan(MAX_DEPTH, offer.definition))
+    return `Its definition is nested more than ${MAX_DEPTH} levels deep.`;
+
   const malformed = await protocolFault(offer);
   if (malformed) return `MCP clients would refuse its definition, and the whole list with it: ${malformed}`;
 
@@ -23,4 +30,9 @@ async function protocolFault({ kind, definition }: Offer): Promise<string | unde
   const schema = kind === "tool" ? specTypeSchemas.Tool : specTypeSchemas.Prompt;
   const issue = (await schema["~standard"].validate(definition)).issues?.[0];
   return issue && `${issue.path?.join(".")}: ${issue.message}`;
+}
+
+function isDeeperThan(depth: number, value: Json): boolean {
+  if (!Array.isArray(value) && !isJsonObject(value)) return false;
+  return depth === 0 || Object.values(value).some((member) => isDeeperThan(depth - 1, member));
 }

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { z } from "zod";
 import { sourceNameSchema } from "@/lib/catalog/names";
 import { type SettingsByTool, toolSettingsSchema } from "@/lib/catalog/tool-settings";
-import { type SourceSettings, sourceSettingsSchema } from "@/lib/connectors/settings";
+import { pathSettings, type SourceSettings, sourceSettingsSchema } from "@/lib/connectors/settings";
 import { Content, Zone } from "@/lib/db/generated/enums";
 import { check, child, type Entry } from "./check";
 import { isMapping } from "./document";
@@ -30,10 +30,19 @@ export function readSource(entry: Entry & { name: string }, folder: string): Dec
   const settings = readSettings(entry);
   if (!name || !common || !settings) return undefined;
 
-  // A relative program or argument then starts from the file's folder too.
-  if ("command" in settings && settings.command) settings.cwd = resolve(folder, settings.cwd ?? ".");
+  resolvePaths(settings, folder);
   // A key that was left without a value must not differ from one that was never stored.
   return JSON.parse(JSON.stringify({ name, ...common, settings }));
+}
+
+function resolvePaths(settings: SourceSettings & Record<string, unknown>, folder: string): void {
+  // A relative program or argument then starts from the file's folder too.
+  if ("command" in settings && settings.command) settings.cwd = resolve(folder, String(settings.cwd ?? "."));
+
+  for (const key of pathSettings[settings.kind] ?? []) {
+    const value = settings[key];
+    if (typeof value === "string" && !/^https?:\/\//i.test(value)) settings[key] = resolve(folder, value);
+  }
 }
 
 function readSettings(entry: Entry): SourceSettings | undefined {

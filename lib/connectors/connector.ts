@@ -118,6 +118,8 @@ export interface Connection {
 export interface ConnectionHost {
   clock: Clock;
   limits(): Limits;
+  /** Aborts when the connection is no longer wanted, so that a slow `connect` can give up early. */
+  unwanted?: AbortSignal;
   /** The connection has obtained a credential, which must be kept out of what agents receive. */
   onCredential(secret: string): void;
   /** The source says that its offers have changed. */

@@ -16,3 +16,8 @@ export interface SettingsSummary {
   envNames: string[];
   headerNames: string[];
 }
+
+/** For each kind, its settings that may be a path on this machine. In a file, they start from that file's folder. */
+export const pathSettings: Partial<Record<SourceSettings["kind"], string[]>> = {
+  files: ["root"],
+};

@@ -68,6 +68,12 @@ const tools = {
   },
 };
 
+const definitionOf = (name) => ({
+  name,
+  inputSchema: { type: "object" },
+  annotations: { destructiveHint: false },
+});
+
 if (process.argv[2] === "stubborn") {
   process.on("SIGTERM", () => {});
   stayAlive();
@@ -79,6 +85,7 @@ const input = createInterface({ input: process.stdin }).on("line", (line) => {
   const { id, method, params } = message;
   if (method === "initialize")
     send({ id, result: { protocolVersion: "2024-11-05", capabilities: { tools: {} } } });
+  else if (method === "tools/list") send({ id, result: { tools: Object.keys(tools).map(definitionOf) } });
   else if (method === "tools/call") tools[params.name](id, params.arguments, line);
   else awaited.get(id)?.(message);
 });

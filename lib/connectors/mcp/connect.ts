@@ -80,7 +80,10 @@ async function establish(
   agree: () => Promise<Agreement>,
 ): Promise<Connection> {
   const connection = new McpConnection(peer, host);
+  const giveUp = () => void connection.close();
+  host.unwanted?.addEventListener("abort", giveUp);
   try {
+    host.unwanted?.throwIfAborted();
     const agreement = await agree();
     if (agreement.version !== MODERN_VERSION) await peer.tell({ method: "notifications/initialized" });
     await connection.start(agreement);
@@ -90,5 +93,7 @@ async function establish(
   } catch (error) {
     await connection.close();
     throw error;
+  } finally {
+    host.unwanted?.removeEventListener("abort", giveUp);
   }
 }

@@ -9,6 +9,8 @@ export class InFlight {
   private readonly requests = new Map<unknown, Pending>();
   /** Runs with a call that was given up, and until when the source is taken to be still working on it. */
   private readonly lingeringRuns = new Map<string, number>();
+  /** The first two runs that ever called, which is enough to tell whether there was more than one. */
+  private readonly firstRuns = new Set<string>();
   private alarm: { at: number; cancel(): void } | undefined;
 
   constructor(clock: Clock, onLate: (pending: Pending) => void) {
@@ -22,6 +24,7 @@ export class InFlight {
 
   add(pending: Pending): void {
     this.requests.set(pending.id, pending);
+    if (pending.options.call && this.firstRuns.size < 2) this.firstRuns.add(pending.options.call.runId);
     this.extend(pending);
   }
 
@@ -49,6 +52,10 @@ export class InFlight {
     const calls = [...this.requests.values()].filter(({ options, sent }) => options.call && sent);
     const runs = new Set([...calls.map(({ options }) => options.call?.runId), ...this.lingeringRuns.keys()]);
     return runs.size === 1 ? calls : [];
+  }
+
+  get hasServedSeveralRuns(): boolean {
+    return this.firstRuns.size > 1;
   }
 
   failAll(fault: SourceFault): void {

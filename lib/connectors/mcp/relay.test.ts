@@ -13,7 +13,7 @@ function caller(runId: string) {
   return { runId, ask, onLog: vi.fn(), capabilities: { elicitation: {}, sampling: {}, roots: {} } };
 }
 
-test("on a shared pipe, a question or log is relayed only while one run has calls in flight", async () => {
+test("on a shared pipe, a question is relayed only while one run has calls in flight", async () => {
   const { call } = await open();
   const [first, second] = [caller("first"), caller("second")];
   void call("park", {}, first);
@@ -23,7 +23,17 @@ test("on a shared pipe, a question or log is relayed only while one run has call
     expect(heard).not.toHaveBeenCalled();
 
   expect(await call("ask", ELICIT, first)).toEqual(ACCEPTED);
+});
+
+test("on a shared pipe, logs stop once a second run has called, since one may be about an earlier call", async () => {
+  const { call } = await open();
+  const [first, second] = [caller("first"), caller("second")];
+
+  await call("ask", ELICIT, first);
+  await call("ask", ELICIT, second);
+
   expect(first.onLog).toHaveBeenCalledOnce();
+  expect(second.onLog).not.toHaveBeenCalled();
 });
 
 test("a cancelled call counts for a while, since the source may still be working on it", async () => {

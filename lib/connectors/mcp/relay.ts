@@ -29,6 +29,8 @@ export class Relay {
     } else if (method === "notifications/progress") {
       this.relayProgress(params, via);
     } else if (method === "notifications/message") {
+      // Unlike a question, a log may come long after its call was answered.
+      if (!via && this.peer.inFlight.hasServedSeveralRuns) return;
       const channels = this.possibleOrigins(via).map(({ options }) => options.call?.channel);
       atBestEffort(() => channels.findLast((channel) => channel?.onLog)?.onLog?.(params));
     } else if (method === "notifications/cancelled") {

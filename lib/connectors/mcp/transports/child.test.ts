@@ -1,23 +1,14 @@
-import { spawn, spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { isRunning, wrapped } from "@/test/processes";
 import { openSource, unrulyProgram } from "@/test/upstreams/harness";
 import { INHERITED_VARIABLES } from "./child";
 
-/** A shell that stays as the server's parent and passes no signal on, as `npx` may. */
-const wrapped = (...command: string[]) => ["sh", "-c", '"$@"; exit $?', "sh", ...command];
-
 const textOf = (delivery) => JSON.parse(delivery.result.content[0].text);
-
-/** A zombie has ended: it only waits for a parent that a container may lack. */
-function isRunning(pid: number): boolean {
-  const { stdout, error } = spawnSync("ps", ["-o", "stat=", "-p", String(pid)], { encoding: "utf8" });
-  if (error) throw error;
-  return /^[^Z]/.test(stdout.trim());
-}
 
 test("a child gets its own variables and the few that programs need, and nothing else", async () => {
   vi.stubEnv("GATEHOUSE_SECRET", "master key");
