@@ -1,8 +1,9 @@
 import type { Page } from "@playwright/test";
+import { Command } from "./support/command";
 import { addCookies, expect, test } from "./support/console";
 import { PASSWORD, startProduct, tokenOf } from "./support/product";
 import { checkScreen } from "./support/screen";
-import { startGatehouse } from "./support/server";
+import { READY, startGatehouse } from "./support/server";
 import { trySignIn } from "./support/sign-in";
 
 async function signIn(page: Page, email: string, password = PASSWORD) {
@@ -97,11 +98,15 @@ test("the console works under each of its names, beside another installation", a
   product,
   pageAs,
 }) => {
-  const { port } = product.server;
-  await product.server.restart({ env: { GATEHOUSE_URL: `http://gate.localhost:${port}` } });
+  const { port, dataDir } = product.server;
   const other = await startProduct();
   const page = await pageAs("nobody");
+  // Started by hand, since only the browser takes this name for the loopback address.
+  await product.server.process.signal("SIGTERM");
+  const env = { GATEHOUSE_URL: `http://gate.localhost:${port}` };
+  const named = new Command(["start", "--data-dir", dataDir, "--port", String(port)], { env });
   try {
+    await named.printed(READY);
     await addCookies(page.context(), other.url, other.admin.cookie);
     for (const host of ["localhost", "127.0.0.1", "gate.localhost"]) {
       await page.goto(`http://${host}:${port}/account`);
@@ -113,6 +118,7 @@ test("the console works under each of its names, beside another installation", a
     await page.goto(`${other.url}/account`);
     await expect(page.getByRole("heading", { name: "Your account" })).toBeVisible();
   } finally {
+    await named.signal("SIGTERM");
     await other.server.stop();
   }
 });

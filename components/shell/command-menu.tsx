@@ -1,6 +1,5 @@
 import { Command } from "cmdk";
 import { CircleUser, Keyboard, LogOut, type LucideIcon, Search } from "lucide-react";
-import { useRouter } from "next/navigation";
 import { Dialog } from "radix-ui";
 import { Scrim, useReturnFocus } from "@/components/ui/dialog";
 import { Kbd } from "@/components/ui/kbd";
@@ -13,6 +12,7 @@ interface CommandMenuProps {
   open: boolean;
   onOpenChange(open: boolean): void;
   screens: Screen[];
+  go(href: string): void;
   showHelp(): void;
 }
 
@@ -23,17 +23,16 @@ interface Entry {
   run(): void;
 }
 
-export function CommandMenu({ open, onOpenChange, screens, showHelp }: CommandMenuProps) {
-  const router = useRouter();
+export function CommandMenu({ open, onOpenChange, screens, go, showHelp }: CommandMenuProps) {
   const returnFocus = useReturnFocus();
   const entries: Entry[] = [
     ...screens.map(({ label, icon, key, href }) => ({
       label,
       icon,
       keys: `g ${key}`,
-      run: () => router.push(href),
+      run: () => go(href),
     })),
-    { label: "Your account", icon: CircleUser, run: () => router.push("/account") },
+    { label: "Your account", icon: CircleUser, run: () => go("/account") },
     ...themeOptions.map(({ theme, label, icon }) => ({ label, icon, run: () => chooseTheme(theme) })),
     { label: "Keyboard shortcuts", icon: Keyboard, keys: "?", run: showHelp },
     { label: "Sign out", icon: LogOut, run: signOutAndLeave },

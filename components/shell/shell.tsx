@@ -1,10 +1,12 @@
 "use client";
 
 import { Menu as MenuIcon } from "lucide-react";
+import { useRouter } from "next/navigation";
 import { Dialog } from "radix-ui";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useState, useTransition } from "react";
 import { Button } from "@/components/ui/button";
 import { Scrim } from "@/components/ui/dialog";
+import { Link, ProgressBar } from "@/components/ui/link";
 import type { Person } from "./account-menu";
 import { CommandMenu } from "./command-menu";
 import { LiveUpdates } from "./live-updates";
@@ -25,7 +27,10 @@ interface ShellProps {
 export function Shell({ person, pendingApprovals, children }: ShellProps) {
   const [overlay, show] = useState<Overlay>();
   const screens = screensFor(person.role);
-  useShortcuts(screens, show);
+  const router = useRouter();
+  const [navigating, startNavigation] = useTransition();
+  const go = (href: string) => startNavigation(() => router.push(href));
+  useShortcuts({ screens, show, go });
 
   const control = (which: Overlay) => ({
     open: overlay === which,
@@ -68,12 +73,21 @@ export function Shell({ person, pendingApprovals, children }: ShellProps) {
           </Dialog.Portal>
         </Dialog.Root>
         <Wordmark />
+        {pendingApprovals > 0 && (
+          <Link
+            href="/approvals"
+            className="mr-2 ml-auto rounded-full bg-accent-soft px-2.5 py-1 font-medium text-accent text-xs"
+          >
+            {pendingApprovals} waiting
+          </Link>
+        )}
       </header>
       <main id="content" tabIndex={-1} className="isolate min-w-0 flex-1 bg-surface outline-none md:border-l">
         <div className="mx-auto flex max-w-7xl flex-col gap-5 p-4 pb-16 md:px-8 md:pt-6">{children}</div>
       </main>
+      {navigating && <ProgressBar />}
       <LiveUpdates />
-      <CommandMenu {...control("commands")} screens={screens} showHelp={() => show("help")} />
+      <CommandMenu {...control("commands")} screens={screens} go={go} showHelp={() => show("help")} />
       <ShortcutHelp {...control("help")} screens={screens} />
     </div>
   );

@@ -1,4 +1,3 @@
-import { useRouter } from "next/navigation";
 import { useEffect, useEffectEvent, useRef } from "react";
 import { useHydrated } from "@/components/ui/use-hydrated";
 import type { Screen } from "./screens";
@@ -11,8 +10,13 @@ export function useCommandKeys(): string {
   return useHydrated() && /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘ K" : "Ctrl K";
 }
 
-export function useShortcuts(screens: Screen[], show: (overlay: "commands" | "help") => void): void {
-  const router = useRouter();
+interface Shortcuts {
+  screens: Screen[];
+  show(overlay: "commands" | "help"): void;
+  go(href: string): void;
+}
+
+export function useShortcuts({ screens, show, go }: Shortcuts): void {
   const pressedGAt = useRef(Number.NEGATIVE_INFINITY);
 
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
@@ -30,7 +34,7 @@ export function useShortcuts(screens: Screen[], show: (overlay: "commands" | "he
     const followsG = timeStamp - pressedGAt.current < SECOND_KEY_WITHIN_MS;
     pressedGAt.current = key === "g" ? timeStamp : Number.NEGATIVE_INFINITY;
     const screen = followsG && screens.find((candidate) => candidate.key === key);
-    if (screen) return () => router.push(screen.href);
+    if (screen) return () => go(screen.href);
 
     const search = document.querySelector<HTMLElement>("main input[type=search]");
     if (key === "/" && search) return () => search.focus();

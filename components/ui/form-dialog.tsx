@@ -27,8 +27,9 @@ export function FormDialog<Value>(props: FormDialogProps<Value>) {
   }
 
   function succeed(value: Value) {
+    // A dialog that was closed while it waited opens again, or its token would never be seen.
+    setOpen(renderResult !== undefined);
     if (renderResult) setResult({ value });
-    else setOpen(false);
     props.onSuccess?.(value);
   }
 

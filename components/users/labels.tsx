@@ -6,7 +6,7 @@ import type { Role } from "@/lib/core/actor";
 export const roleLabels: Record<Role, { label: string; meaning: string }> = {
   admin: { label: "Admin", meaning: "Decides approvals, and manages sources, agents and users." },
   approver: { label: "Approver", meaning: "Decides approvals, and sees every agent, trace and tool." },
-  auditor: { label: "Auditor", meaning: "Reads everything but held arguments, the audit log included." },
+  auditor: { label: "Auditor", meaning: "Reads the audit log and all else, except held arguments." },
   member: { label: "Member", meaning: "Sees only their own agents, with those agents’ calls." },
 };
 

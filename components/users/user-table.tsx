@@ -26,7 +26,7 @@ export function UserTable({ users, viewerId }: { users: UserView[]; viewerId: st
               <Avatar name={user.name} />
             </span>
             <RowLink href={`/users/${user.id}`}>{user.name}</RowLink>
-            {user.id === viewerId && <span className="text-muted"> (you)</span>}
+            {user.id === viewerId && <span className="text-muted max-sm:hidden"> (you)</span>}
           </Td>
           <Td from="sm" className="text-muted">
             {user.email}

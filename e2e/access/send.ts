@@ -34,7 +34,7 @@ async function sendRequest(url: string, headers: object, target: string, attempt
     redirect: "manual",
   });
 
-  const text = await readAnswer(response);
+  const text = await readAnswer(response, attempt.shows ?? "");
   const sentToSignIn = response.headers.get("location")?.startsWith("/sign-in");
   if (sentToSignIn || (response.status !== status && REFUSAL_STATUSES.includes(response.status))) {
     return { outcome: "refused", text };
@@ -43,14 +43,17 @@ async function sendRequest(url: string, headers: object, target: string, attempt
   return { outcome: succeeded ? "allowed" : `failed with ${response.status} ${text.slice(0, 300)}`, text };
 }
 
-/** An event stream may never end, so only its first event is read. */
-async function readAnswer(response: Response): Promise<string> {
+/** An event stream may never end, so it is read only as far as the text that is looked for. */
+async function readAnswer(response: Response, wanted: string): Promise<string> {
   if (!response.headers.get("content-type")?.startsWith("text/event-stream")) return response.text();
 
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let text = "";
-  for await (const chunk of response.body.pipeThrough(new TextDecoderStream())) {
-    text += chunk;
-    if (/^data: .+\n\n/m.test(text)) break;
+  while (!text.includes(wanted)) {
+    const { value, done } = await reader.read();
+    if (done) break;
+    text += value;
   }
+  await reader.cancel();
   return text;
 }

@@ -28,7 +28,7 @@ export default consolePage<{ id: string }>("see users", async ({ context, actor,
   const sessions = await listSessions(context, actor, user.id);
   const manages = may(actor, "manage users");
   return (
-    <>
+    <div className="flex max-w-3xl flex-col gap-6">
       <PageHeader
         back={{ label: "Users", href: "/users" }}
         title={user.name}
@@ -48,14 +48,13 @@ export default consolePage<{ id: string }>("see users", async ({ context, actor,
       {user.status === "pending" && (
         <Notice tone="warning">They cannot sign in until they open their link and choose a password.</Notice>
       )}
-      <Section title="Profile" className="max-w-3xl">
+      <Section title="Profile">
         <Card>
           {manages ? <UserForm user={user} update={updateUserAction} /> : <UserFacts user={user} />}
         </Card>
       </Section>
       <Section
         title="Sessions"
-        className="max-w-3xl"
         actions={
           manages &&
           sessions.length > 0 && (
@@ -77,6 +76,6 @@ export default consolePage<{ id: string }>("see users", async ({ context, actor,
           end={manages ? endSessionAction : undefined}
         />
       </Section>
-    </>
+    </div>
   );
 });
