@@ -1,7 +1,8 @@
 import type { Context } from "@/lib/context";
 import { headText, type RecordHead, recordHash } from "./chain";
 
-const PAGE_SIZE = 5000;
+/** Small, since calls wait while a page is hashed. */
+const PAGE_SIZE = 250;
 
 interface StoredRecord extends Omit<RecordHead, "at"> {
   at: Date;
@@ -13,15 +14,28 @@ export interface Verification {
   records: number;
   chains: number;
   faults: { chain: string; seq: number; fault: "altered" | "missing" }[];
+  /** Set if it stopped at `limit`. Pass it as `after` to go on. */
+  next?: Position;
 }
+
+interface Position {
+  chain: string;
+  seq: number;
+  hash: string;
+}
+
+const START: Position = { chain: "", seq: 0, hash: "" };
 
 /**
  * Finds every record that was edited, moved or removed from the start or middle of its chain.
  * A chain's last records, or a whole chain, can be removed without trace.
  */
-export async function verifyRecords(context: Pick<Context, "db" | "keys">): Promise<Verification> {
+export async function verifyRecords(
+  context: Pick<Context, "db" | "keys">,
+  { after = START, limit = Infinity }: { after?: Position; limit?: number } = {},
+): Promise<Verification> {
   const verification: Verification = { records: 0, chains: 0, faults: [] };
-  let previous = { chain: "", seq: 0, hash: "" };
+  let previous = after;
 
   for (;;) {
     const page = await context.db.$queryRaw<StoredRecord[]>`
@@ -43,8 +57,9 @@ export async function verifyRecords(context: Pick<Context, "db" | "keys">): Prom
         verification.faults.push({ chain, seq, fault: "altered" });
       }
       verification.records++;
-      previous = record;
+      previous = { chain, seq, hash: record.hash };
     }
     if (page.length < PAGE_SIZE) return verification;
+    if (verification.records >= limit) return { ...verification, next: previous };
   }
 }
