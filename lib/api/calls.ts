@@ -12,7 +12,7 @@ import { jsonReply } from "@/lib/http/exchange";
 import { jsonObjectSchema } from "@/lib/json/schema";
 
 export const callRequestSchema = z.strictObject({
-  tool: z.string(),
+  tool: z.string().describe("Its name, as the tool list gives it."),
   arguments: jsonObjectSchema.optional(),
   waitSeconds: z
     .number()
@@ -23,7 +23,11 @@ export const callRequestSchema = z.strictObject({
 });
 
 export const callQuery = z.strictObject({
-  waitSeconds: z.coerce.number().pipe(waitSecondsSchema).default(0),
+  waitSeconds: z.coerce
+    .number()
+    .pipe(waitSecondsSchema)
+    .default(0)
+    .describe("How long to wait for an outcome."),
 });
 
 export const outcomeSchema = z.object({

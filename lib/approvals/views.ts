@@ -5,19 +5,37 @@ import { type Actor, may } from "@/lib/core/actor";
 import { notFound } from "@/lib/core/errors";
 import { isId } from "@/lib/core/ids";
 import { parseInput } from "@/lib/core/input";
-import { type Page, pageQuery, toPage } from "@/lib/core/page";
+import { filterText, type Page, pageQuery, toPage } from "@/lib/core/page";
 import type { Prisma } from "@/lib/db/generated/client";
 import { ApprovalStatus, Effect, HeldStatus } from "@/lib/db/generated/enums";
-import type { JsonObject } from "@/lib/json/value";
+import { jsonObjectSchema } from "@/lib/json/schema";
 import type { HoldReason } from "@/lib/policy/decide";
 import { holdExplanations } from "@/lib/policy/reasons";
 import { openNote, openRequest } from "./held-call";
 
+/** A list opens no request larger than this, so that a page of them stays small. */
+const LISTED_PREVIEW_BYTES = 16 * 1024;
+
 export const approvalQuery = pageQuery.extend({
-  status: z.enum([...Object.values(ApprovalStatus), "settled"]).optional(),
-  agent: z.string().optional().describe("An agent's id or name."),
-  tool: z.string().optional(),
+  status: z
+    .enum([...Object.values(ApprovalStatus), "settled"])
+    .optional()
+    .describe("`settled` is all but `pending`."),
+  agent: filterText.optional().describe("An agent's id or name."),
+  tool: filterText.optional().describe("`source__name`."),
+  call: filterText.optional().describe("A call's id."),
+  run: filterText.optional().describe("A run's id."),
+  order: z.enum(["newest", "oldest"]).default("newest"),
+  include: z.literal("preview").optional().describe("Adds the preview of each request of up to 16 KiB."),
 });
+
+const previewSchema = z
+  .object({
+    arguments: jsonObjectSchema,
+    subject: z.string().optional().describe("The end user that the run acts for."),
+  })
+  .nullable()
+  .describe("Only for those who may decide, and only until the call has ended.");
 
 export const approvalSchema = z.object({
   id: z.string(),
@@ -37,38 +55,46 @@ export const approvalSchema = z.object({
   callStatus: z.enum(HeldStatus),
   callCode: z.string().nullable(),
   awaitsRetry: z.boolean().describe("Approved, but it runs only when its caller, who left, asks again."),
+  supersededBy: z.string().nullable().describe("The approval that a new reason to hold the call opened."),
+  preview: previewSchema.optional(),
+});
+
+export const approvalDetailSchema = approvalSchema.extend({
+  reason: z.string().nullable().describe("What the person who decided wrote."),
+  preview: previewSchema,
 });
 
 export type ApprovalView = z.output<typeof approvalSchema>;
-
-export interface ApprovalDetail extends ApprovalView {
-  /** What the person who decided wrote. */
-  reason: string | null;
-  /** Only for those who may decide, and only until the call has ended. */
-  preview: { arguments: JsonObject; subject?: string } | null;
-}
+export type ApprovalDetail = z.output<typeof approvalDetailSchema>;
 
 const withCall = { call: { omit: { sealedRequest: true, sealedAnswer: true } } } as const;
 type Row = Prisma.ApprovalGetPayload<{ include: typeof withCall }>;
 
-/** Newest first. Arguments are left out. */
 export async function listApprovals(
   context: Context,
   actor: Actor,
   query: unknown,
 ): Promise<Page<ApprovalView>> {
-  const { status, agent, tool, cursor, limit } = parseInput(approvalQuery, query);
+  const { status, agent, tool, call, run, order, include, cursor, limit } = parseInput(approvalQuery, query);
   const rows = await context.db.approval.findMany({
     where: {
       status: status === "settled" ? { not: "pending" } : status,
-      id: { lt: cursor },
-      call: { tool, ...(await visibleAgents(context, actor, agent)) },
+      id: order === "newest" ? { lt: cursor } : { gt: cursor },
+      callId: call,
+      call: { tool, runId: run, ...(await visibleAgents(context, actor, agent)) },
     },
     include: withCall,
-    orderBy: { id: "desc" },
+    orderBy: { id: order === "newest" ? "desc" : "asc" },
     take: limit + 1,
   });
-  return toPage(rows, limit, { cursor: (row) => row.id, item: (row) => toView(context, row) });
+  const requests = include && (await readSmallRequests(context, rows));
+  return toPage(rows, limit, {
+    cursor: (row) => row.id,
+    item: (row) => ({
+      ...toView(context, row),
+      preview: requests && toPreview(context, actor, row.callId, requests.get(row.callId)),
+    }),
+  });
 }
 
 export async function getApproval(context: Context, actor: Actor, id: string): Promise<ApprovalDetail> {
@@ -79,13 +105,10 @@ export async function getApproval(context: Context, actor: Actor, id: string): P
   });
   if (!row) throw notFound("approval");
 
-  const { sealedRequest } = row.call;
-  const request =
-    sealedRequest && may(actor, "decide approvals") && openRequest(context.keys, row.callId, sealedRequest);
   return {
     ...toView(context, row),
     reason: openNote(context.keys, row),
-    preview: request ? { arguments: request.arguments, subject: request.run.subject } : null,
+    preview: toPreview(context, actor, row.callId, row.call.sealedRequest),
   };
 }
 
@@ -93,6 +116,24 @@ export async function countPendingApprovals(context: Context, actor: Actor): Pro
   return context.db.approval.count({
     where: { status: "pending", call: await visibleAgents(context, actor) },
   });
+}
+
+async function readSmallRequests({ db }: Context, rows: Row[]): Promise<Map<string, Uint8Array>> {
+  const requests = await db.$queryRaw<{ id: string; sealed: Uint8Array }[]>`
+    SELECT id, sealed_request AS sealed FROM held_calls
+    WHERE id = ANY (${rows.map((row) => row.callId)}) AND octet_length(sealed_request) <= ${LISTED_PREVIEW_BYTES}`;
+  return new Map(requests.map(({ id, sealed }) => [id, sealed]));
+}
+
+function toPreview(
+  { keys }: Context,
+  actor: Actor,
+  callId: string,
+  sealedRequest: Uint8Array | null | undefined,
+): ApprovalDetail["preview"] {
+  if (!sealedRequest || !may(actor, "decide approvals")) return null;
+  const request = openRequest(keys, callId, sealedRequest);
+  return { arguments: request.arguments, subject: request.run.subject };
 }
 
 function toView(context: Context, { call, ...approval }: Row): ApprovalView {
@@ -113,6 +154,7 @@ function toView(context: Context, { call, ...approval }: Row): ApprovalView {
     callId: call.id,
     callStatus: call.status,
     callCode: call.code,
-    awaitsRetry: call.status === "approved" && !call.heardPending,
+    awaitsRetry: call.status === "approved" && !call.heardPending && !context.inFlight.waiters.has(call.id),
+    supersededBy: call.approvalId === approval.id ? null : call.approvalId,
   };
 }

@@ -14,6 +14,12 @@ export const pageQuery = z.strictObject({
   limit: z.coerce.number().int().min(1).max(5000).default(100),
 });
 
+/** A name or an id to filter a list by. PostgreSQL would refuse a NUL. */
+export const filterText = z
+  .string()
+  .max(200)
+  .regex(/^[^\0]*$/, "must not contain a NUL character");
+
 /** Makes a page from rows that were fetched with one more than the limit. */
 export function toPage<Row, Item>(
   rows: Row[],

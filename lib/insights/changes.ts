@@ -6,12 +6,19 @@ import { parseInput } from "@/lib/core/input";
 import { type Page, toPage } from "@/lib/core/page";
 import { recordQuery } from "./record-query";
 
-const changeQuery = recordQuery.extend({
-  subject: z
-    .string()
-    .regex(/^[a-z]+$/)
-    .optional(),
-});
+export const changeSubjects = [
+  "agent",
+  "grant",
+  "team",
+  "source",
+  "tool",
+  "user",
+  "session",
+  "limits",
+  "run",
+] as const;
+
+const changeQuery = recordQuery.extend({ subject: z.enum(changeSubjects).optional() });
 
 export interface ChangeView {
   id: string;
@@ -24,14 +31,21 @@ export interface ChangeView {
   data: Record<string, unknown>;
 }
 
-/** Every record that is not a call's, newest first. */
+/** The records that are not a call's, newest first. Runs would drown the rest, so they are listed only when asked for. */
 export async function listChanges(context: Context, actor: Actor, query: unknown): Promise<Page<ChangeView>> {
+  return findChanges(context, actor, parseInput(changeQuery, query));
+}
+
+async function findChanges(
+  context: Context,
+  actor: Actor,
+  { subject, agent, cursor, since, until, limit }: z.output<typeof changeQuery>,
+): Promise<Page<ChangeView>> {
   authorize(actor, "see the audit log");
-  const { subject, agent, cursor, since, until, limit } = parseInput(changeQuery, query);
   const rows = await context.db.record.findMany({
     where: {
       traceId: null,
-      kind: subject && { startsWith: `${subject}.` },
+      kind: subject ? { startsWith: `${subject}.` } : { not: "run.started" },
       id: cursor ? { lt: BigInt(cursor) } : undefined,
       at: { gte: since, lt: until },
       ...(await visibleAgents(context, actor, agent)),
@@ -71,9 +85,10 @@ type GrantEvent = z.output<typeof grantEventSchema>;
 export async function listGrantEvents(
   context: Context,
   actor: Actor,
-  query: Record<string, string>,
+  query: unknown,
 ): Promise<Page<GrantEvent>> {
-  const { items, next } = await listChanges(context, actor, { ...query, subject: "grant" });
+  const filters = parseInput(recordQuery, query);
+  const { items, next } = await findChanges(context, actor, { ...filters, subject: "grant" });
   const events = items.map(
     ({ id, at, kind, actorId, agentId, data }): GrantEvent => ({
       id,

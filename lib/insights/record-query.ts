@@ -1,7 +1,10 @@
 import { z } from "zod";
-import { pageQuery } from "@/lib/core/page";
+import { filterText, pageQuery } from "@/lib/core/page";
 
-const moment = z.iso.datetime({ offset: true }).transform((text) => new Date(text));
+const moment = z.iso
+  .datetime({ offset: true, error: "must be a time such as 2030-01-31T09:00:00Z" })
+  .transform((text) => new Date(text))
+  .refine((date) => date.getTime() >= 0 && date.getUTCFullYear() <= 9999, "must lie between 1970 and 9999");
 
 /** The filters that every list of records has. */
 export const recordQuery = pageQuery.extend({
@@ -9,7 +12,7 @@ export const recordQuery = pageQuery.extend({
     .string()
     .regex(/^\d{1,18}$/, "must be the `next` of an earlier page")
     .optional(),
-  agent: z.string().optional().describe("An agent's id or name."),
-  since: moment.optional(),
-  until: moment.optional(),
+  agent: filterText.optional().describe("An agent's id or name."),
+  since: moment.optional().describe("At or after this time."),
+  until: moment.optional().describe("Before this time."),
 });

@@ -1,4 +1,3 @@
-import { z } from "zod";
 import { visibleAgents } from "@/lib/auth/visibility";
 import type { Context } from "@/lib/context";
 import type { Actor } from "@/lib/core/actor";
@@ -7,58 +6,16 @@ import { isId } from "@/lib/core/ids";
 import { parseInput } from "@/lib/core/input";
 import { type Page, toPage } from "@/lib/core/page";
 import { Prisma, type Record as StoredRecord } from "@/lib/db/generated/client";
-import { type CallDetails, type CallEvent, type TraceStatus, traceStatuses } from "@/lib/records/entry";
-import { recordQuery } from "./record-query";
-
-export const traceQuery = recordQuery.extend({
-  status: z.enum(traceStatuses).optional(),
-  tool: z.string().optional(),
-  q: z
-    .string()
-    .trim()
-    .max(200)
-    .optional()
-    .describe("A call's or run's id, or part of a tool's or agent's name."),
-});
-
-export const traceSchema = z.object({
-  id: z.string(),
-  status: z.enum(traceStatuses),
-  agentId: z.string(),
-  agent: z.string().nullable().describe("Its name; null once it has been removed."),
-  runId: z.string(),
-  tool: z.string().nullable().describe("Null when the agent named a tool that does not exist."),
-  entry: z.string().optional(),
-  effect: z.string().optional(),
-  verdict: z.string().optional(),
-  code: z.string().optional(),
-  approvalId: z.string().optional(),
-  startedAt: z.iso.datetime(),
-  updatedAt: z.iso.datetime(),
-  micros: z.number().describe("The time of all its steps, without the wait for a person."),
-});
-
-export type TraceView = z.output<typeof traceSchema>;
-
-export interface TraceRecord extends CallDetails {
-  kind: CallEvent;
-  status: TraceStatus | null;
-  at: string;
-  actorId: string | null;
-  chain: string;
-  seq: number;
-  hash: string;
-}
-
-export interface TraceDetail extends TraceView {
-  records: TraceRecord[];
-}
+import type { CallDetails, CallEvent, TraceStatus } from "@/lib/records/entry";
+import { traceCondition, traceQuery } from "./trace-filters";
+import type { TraceDetail, TraceView } from "./trace-schemas";
 
 /** The most recently active first. */
 export async function listTraces(context: Context, actor: Actor, query: unknown): Promise<Page<TraceView>> {
   const filters = parseInput(traceQuery, query);
-  const where = Prisma.join(await conditions(context, actor, filters), " AND ");
+  const where = await traceCondition(context, actor, filters);
   // Joined here: the client comes from the server's copy of Prisma, which takes Next's fragments for values.
+  // `OFFSET 0` keeps the subquery a probe of the index for each row, instead of a join with the whole log.
   const latest = await context.db.$queryRaw<{ id: bigint; traceId: string }[]>(Prisma.sql`
     SELECT id, trace_id AS "traceId" FROM records
     WHERE ${where} AND NOT EXISTS (
@@ -97,41 +54,6 @@ export async function getTrace(context: Context, actor: Actor, id: string): Prom
       hash,
     })),
   };
-}
-
-async function conditions(context: Context, actor: Actor, filters: z.output<typeof traceQuery>) {
-  const { status, tool, agent, q, cursor, since, until } = filters;
-  const agentIds = (await visibleAgents(context, actor, agent)).agentId?.in;
-  return [
-    Prisma.sql`status IS NOT NULL`,
-    status && Prisma.sql`status = ${status}`,
-    tool && Prisma.sql`tool = ${tool}`,
-    agentIds && oneOf("agent_id", agentIds),
-    cursor && Prisma.sql`id < ${BigInt(cursor)}`,
-    since && Prisma.sql`at >= ${since}`,
-    until && Prisma.sql`at < ${until}`,
-    q && searchCondition(context, q),
-  ].filter((condition) => typeof condition === "object");
-}
-
-/** Names are matched in memory, so that the log is only ever searched by exact values. */
-function searchCondition({ snapshots }: Context, text: string): Prisma.Sql {
-  if (isId("call", text)) return Prisma.sql`trace_id = ${text}`;
-  if (isId("run", text)) return Prisma.sql`run_id = ${text}`;
-
-  const matches = (name: string) => name.toLowerCase().includes(text.toLowerCase());
-  const tools = snapshots.latest.tools.map((tool) => tool.exposedName).filter(matches);
-  const agents = [...snapshots.latest.agents.values()]
-    .filter(({ name }) => matches(name))
-    .map(({ id }) => id);
-  return Prisma.sql`(${oneOf("tool", [text, ...tools])} OR ${oneOf("agent_id", agents)})`;
-}
-
-/** With a single value the index also gives the order, which it does not for a list. */
-function oneOf(column: "tool" | "agent_id", values: string[]): Prisma.Sql {
-  if (values.length === 0) return Prisma.sql`false`;
-  const name = Prisma.raw(column);
-  return values.length === 1 ? Prisma.sql`${name} = ${values[0]}` : Prisma.sql`${name} = ANY (${values})`;
 }
 
 function summarize({ snapshots }: Context, allRecords: StoredRecord[]): TraceView {

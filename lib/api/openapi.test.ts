@@ -1,0 +1,104 @@
+import { readdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, test } from "vitest";
+import { compileSchema } from "@/lib/schemas/compile";
+import { ADMIN_TOKEN, startGate } from "@/test/gate";
+import { tool } from "@/test/tools";
+
+const ROUTES = join(import.meta.dirname, "../../app/api/v1");
+
+const routesIn = (document) =>
+  Object.entries(document.paths)
+    .flatMap(([path, methods]) => Object.keys(methods).map((method) => `${method.toUpperCase()} ${path}`))
+    .sort();
+
+test("the document lists exactly the routes that exist, and needs no token", async () => {
+  const files = readdirSync(ROUTES, { recursive: true, encoding: "utf8" });
+  const routes = [];
+  for (const file of files.filter((name) => name.endsWith("route.ts"))) {
+    const path = dirname(file).replace(/\[(\w+)\]/g, "{$1}");
+    routes.push(...Object.keys(await import(join(ROUTES, file))).map((method) => `${method} /${path}`));
+  }
+
+  const gate = await startGate();
+  const { body: document } = await gate.request("/api/v1/openapi.json");
+  expect(routesIn(document)).toEqual(routes.sort());
+  expect(document.servers).toEqual([{ url: `${gate.url}/api/v1` }]);
+  expect(document.paths["/admin/approvals"].get.parameters).toContainEqual({
+    name: "limit",
+    in: "query",
+    required: false,
+    schema: { type: "integer", minimum: 1, maximum: 5000, default: 100 },
+  });
+  expect(document.components.schemas.CallRequest).toMatchObject({
+    required: ["tool"],
+    additionalProperties: false,
+    properties: { arguments: { type: "object" } },
+  });
+});
+
+test("real requests and answers of every route fit the document, with no field left out of it", async () => {
+  const gate = await startGate();
+  const tools = [tool("look", "read"), tool("wipe", "destructive")];
+  const source = await gate.addScriptedSource("crm", tools);
+  const agent = await gate.addAgent("bot", ["crm__*"]);
+  const { body: document } = await gate.request("/api/v1/openapi.json");
+  const tried = new Set();
+
+  async function expectFit({ content }, value) {
+    const { validate } = await compileSchema({
+      ...content["application/json"].schema,
+      components: document.components,
+    });
+    expect(validate(value), JSON.stringify(value)).toEqual([]);
+  }
+
+  async function send(route, { id, query = "", body, status = 200, token } = {}) {
+    const [method, path] = route.split(" ");
+    const operation = document.paths[path][method.toLowerCase()];
+    const reply = await gate.request(`/api/v1${path.replace("{id}", id)}${query}`, {
+      token: token ?? (operation.security[0]?.admin ? ADMIN_TOKEN : agent.token),
+      body,
+    });
+    expect(reply.status, route).toBe(status);
+    if (body) await expectFit(operation.requestBody, body);
+    await expectFit(operation.responses[status], reply.body);
+    tried.add(route);
+    return reply.body;
+  }
+
+  await send("GET /openapi.json");
+  await send("GET /tools");
+  const { token } = await send("POST /runs", { body: { subject: "user-7", claims: { plan: "pro" } } });
+  await send("POST /calls", { body: { tool: "crm__look", arguments: { m: 1 } } });
+  await send("POST /calls", { body: { tool: "crm__look", arguments: { undeclared: 1 } } });
+  await send("POST /calls", { body: { tool: "crm__nothing" } });
+  const held = await send("POST /calls", {
+    token,
+    body: { tool: "crm__wipe", arguments: { m: [1] }, waitSeconds: 0 },
+  });
+
+  const id = held.approvalId;
+  await send("GET /admin/approvals", { query: "?include=preview" });
+  await send("GET /admin/approvals/{id}", { id });
+  await send("POST /admin/approvals/{id}/decision", { id, body: { decision: "approve", reason: "Fine." } });
+  await send("POST /admin/approvals/{id}/decision", { id, body: { decision: "reject" }, status: 409 });
+  await send("GET /calls/{id}", { id: held.id, token, query: "?waitSeconds=10" });
+  for (const { id } of (await send("GET /admin/traces")).items) await send("GET /admin/traces/{id}", { id });
+  await send("GET /admin/grant-events");
+
+  source.setTools([...tools, tool("late", "write")], { notify: false });
+  await gate.context.sources.checkNow(source.id);
+  const late = (await send("GET /admin/tools")).items.find(({ status }) => status === "quarantined");
+  await send("GET /admin/tools/{id}", { id: late.id });
+  await send("POST /admin/tools/{id}/review", {
+    id: late.id,
+    body: { decision: "accept", offeredPin: late.offeredPin },
+  });
+
+  await send("GET /admin/traces", { query: "?limit=0", status: 400 });
+  await send("GET /admin/traces", { token: "wrong", status: 401 });
+  await send("GET /admin/traces", { token: agent.token, status: 403 });
+  await send("GET /admin/traces/{id}", { id: "nothing", status: 404 });
+  expect([...tried].sort()).toEqual(routesIn(document));
+});

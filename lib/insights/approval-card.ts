@@ -1,0 +1,68 @@
+import { type ApprovalDetail, getApproval, listApprovals } from "@/lib/approvals/views";
+import { nameActors } from "@/lib/auth/users";
+import type { CatalogTool } from "@/lib/catalog/load";
+import type { Context } from "@/lib/context";
+import type { Actor } from "@/lib/core/actor";
+
+export interface CardTool
+  extends Pick<CatalogTool, "id" | "sourceId" | "sourceName" | "zone" | "effectFrom"> {
+  /** From the definition that the call was held under. */
+  description: string | null;
+  sourceIsDown: boolean;
+}
+
+export interface ApprovalCard extends ApprovalDetail {
+  /** Null if the tool has gone or its definition has changed, in which case the call cannot run. */
+  pinnedTool: CardTool | null;
+  decidedByName: string | null;
+  /** Identical calls that may already have happened. */
+  unknownCallIds: string[];
+  /** The request that has waited longest, this one aside. */
+  nextId: string | null;
+}
+
+/** All that a person needs to decide one request, or to learn what became of it. */
+export async function getApprovalCard(context: Context, actor: Actor, id: string): Promise<ApprovalCard> {
+  const approval = await getApproval(context, actor, id);
+  const { agentId, tool, callId, decidedBy } = approval;
+  const { pin, argumentsDigest } = await context.db.heldCall.findUniqueOrThrow({
+    where: { id: callId },
+    select: { pin: true, argumentsDigest: true },
+  });
+
+  const [pinnedTool, nameOf, unknownCalls, waiting] = await Promise.all([
+    findPinnedTool(context, tool, pin),
+    nameActors(context, [decidedBy]),
+    context.db.dispatch.findMany({
+      where: { agentId, tool, argumentsDigest, unknown: true, callId: { not: callId } },
+      orderBy: { callId: "desc" },
+    }),
+    listApprovals(context, actor, { status: "pending", order: "oldest", limit: 2 }),
+  ]);
+  return {
+    ...approval,
+    pinnedTool,
+    decidedByName: decidedBy && nameOf(decidedBy),
+    unknownCallIds: unknownCalls.map((call) => call.callId),
+    nextId: waiting.items.find((other) => other.id !== id)?.id ?? null,
+  };
+}
+
+async function findPinnedTool(context: Context, name: string, pin: string): Promise<CardTool | null> {
+  const tool = context.snapshots.latest.tools.find(
+    ({ exposedName, state, pinned }) => exposedName === name && state === "active" && pinned?.pin === pin,
+  );
+  if (!tool) return null;
+
+  const { id, sourceId, sourceName, zone, effectFrom } = tool;
+  const description = tool.pinned?.definition.description;
+  return {
+    id,
+    sourceId,
+    sourceName,
+    zone,
+    effectFrom,
+    description: typeof description === "string" ? description : null,
+    sourceIsDown: (await context.db.source.count({ where: { id: sourceId, health: "down" } })) > 0,
+  };
+}

@@ -1,0 +1,89 @@
+import { z } from "zod";
+import { visibleAgents } from "@/lib/auth/visibility";
+import type { Context } from "@/lib/context";
+import { type Actor, may } from "@/lib/core/actor";
+import { isId } from "@/lib/core/ids";
+import { filterText } from "@/lib/core/page";
+import { Prisma } from "@/lib/db/generated/client";
+import { type TraceStatus, traceStatuses } from "@/lib/records/entry";
+import { recordQuery } from "./record-query";
+
+export const traceQuery = recordQuery.extend({
+  status: z.enum(traceStatuses).optional(),
+  tool: filterText.optional().describe("`source__name`."),
+  q: filterText
+    .trim()
+    .optional()
+    .describe("The id of a call, approval, run or agent, or part of a tool's or agent's name."),
+});
+
+/** What the latest record of a trace has to meet. */
+export async function traceCondition(
+  context: Context,
+  actor: Actor,
+  { status, tool, agent, q, cursor, since, until }: z.output<typeof traceQuery>,
+): Promise<Prisma.Sql> {
+  const agentIds = (await visibleAgents(context, actor, agent)).agentId?.in;
+  const conditions = [
+    status ? statusCondition(status) : Prisma.sql`status IS NOT NULL`,
+    tool !== undefined && Prisma.sql`tool = ${tool}`,
+    agentIds && oneOf("agent_id", agentIds),
+    cursor && Prisma.sql`id < ${BigInt(cursor)}`,
+    since && Prisma.sql`at >= ${since}`,
+    until && Prisma.sql`at < ${until}`,
+    q && searchCondition(context, q),
+  ];
+  return Prisma.join(
+    conditions.filter((condition) => typeof condition === "object"),
+    " AND ",
+  );
+}
+
+/** The names that the actor can filter by. Without the right to see the catalog, only their agents' tools. */
+export async function traceFilterChoices(context: Context, actor: Actor) {
+  const snapshot = context.snapshots.latest;
+  const visibleIds = (await visibleAgents(context, actor)).agentId?.in;
+  const agents = [...snapshot.agents.values()].filter(({ id }) => visibleIds?.includes(id) ?? true);
+  const tools = [...new Set(snapshot.tools.map((tool) => tool.exposedName))].filter(
+    (name) => may(actor, "see the catalog") || agents.some(({ whitelist }) => whitelist.covers(name)),
+  );
+  return {
+    agents: agents.map(({ id, name }) => ({ id, name })).sort((a, b) => a.name.localeCompare(b.name)),
+    tools: tools.sort(),
+  };
+}
+
+/** Many calls were once running or pending and few still are, so those are found by their open rows. */
+function statusCondition(status: TraceStatus): Prisma.Sql {
+  const matches = Prisma.sql`status = ${status}`;
+  if (status !== "running" && status !== "pending") return matches;
+
+  const open =
+    status === "running"
+      ? Prisma.sql`SELECT call_id FROM dispatches WHERE NOT unknown`
+      : Prisma.sql`SELECT id FROM held_calls WHERE status IN ('pending', 'approved')`;
+  return Prisma.sql`${matches} AND trace_id = ANY (ARRAY(${open}))`;
+}
+
+/** Names are matched in memory, so that the log is only ever searched by exact values. */
+function searchCondition({ snapshots }: Context, text: string): Prisma.Sql {
+  if (isId("call", text)) return Prisma.sql`trace_id = ${text}`;
+  if (isId("apr", text)) return Prisma.sql`trace_id = (SELECT call_id FROM approvals WHERE id = ${text})`;
+  if (isId("run", text)) return Prisma.sql`run_id = ${text}`;
+  if (isId("agt", text)) return Prisma.sql`agent_id = ${text}`;
+
+  const matches = (name: string) => name.toLowerCase().includes(text.toLowerCase());
+  const tools = snapshots.latest.tools.map((tool) => tool.exposedName).filter(matches);
+  const agents = [...snapshots.latest.agents.values()]
+    .filter(({ name }) => matches(name))
+    .map(({ id }) => id);
+  // The text itself finds a tool that has left the catalog.
+  return Prisma.sql`(${oneOf("tool", [...new Set([text, ...tools])])} OR ${oneOf("agent_id", agents)})`;
+}
+
+/** With a single value the index also gives the order, which it does not for a list. */
+function oneOf(column: "tool" | "agent_id", values: string[]): Prisma.Sql {
+  if (values.length === 0) return Prisma.sql`false`;
+  const name = Prisma.raw(column);
+  return values.length === 1 ? Prisma.sql`${name} = ${values[0]}` : Prisma.sql`${name} = ANY (${values})`;
+}

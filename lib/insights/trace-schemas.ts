@@ -1,0 +1,61 @@
+import { z } from "zod";
+import { type CallDetails, type CallEvent, type TraceStatus, traceStatuses } from "@/lib/records/entry";
+
+export const traceSchema = z.object({
+  id: z.string(),
+  status: z.enum(traceStatuses),
+  agentId: z.string(),
+  agent: z.string().nullable().describe("Its name; null once it has been removed."),
+  runId: z.string(),
+  tool: z.string().nullable().describe("Null when the agent named a tool that does not exist."),
+  entry: z.string().optional(),
+  effect: z.string().optional(),
+  verdict: z.string().optional(),
+  code: z.string().optional(),
+  approvalId: z.string().optional(),
+  startedAt: z.iso.datetime(),
+  updatedAt: z.iso.datetime(),
+  micros: z.number().describe("The time of all its steps, without the wait for a person."),
+});
+
+const payloadSchema = z.object({
+  digest: z.string().describe("Keyed, so equal payloads can be matched and none can be guessed."),
+  size: z.number().int().describe("Characters of its JSON text."),
+  shape: z.record(z.string(), z.string()).describe("The type and size of each part, without its value."),
+});
+
+const recordSchema = z.object({
+  kind: z.string().describe("Such as `call.held`."),
+  status: z.enum(traceStatuses).nullable().describe("The call's status after it, if it moved the call on."),
+  at: z.iso.datetime(),
+  actorId: z.string().nullable().describe("Who did it; null for the agent and the gate."),
+  chain: z.string(),
+  seq: z.number().int(),
+  hash: z.string(),
+  ...traceSchema.pick({ entry: true, effect: true, verdict: true, code: true, approvalId: true }).shape,
+  pin: z.string().optional(),
+  reasons: z.array(z.string()).optional().describe("Why it was held."),
+  failedRules: z.array(z.string()).optional().describe("The schema keywords that the arguments failed."),
+  via: z.string().optional(),
+  steps: z.record(z.string(), z.object({ outcome: z.string(), micros: z.number() })).optional(),
+  arguments: payloadSchema.optional(),
+  result: payloadSchema.optional(),
+} satisfies Record<keyof TraceRecord, z.ZodType>);
+
+export const traceDetailSchema = traceSchema.extend({ records: z.array(recordSchema) });
+
+export type TraceView = z.output<typeof traceSchema>;
+
+export interface TraceRecord extends CallDetails {
+  kind: CallEvent;
+  status: TraceStatus | null;
+  at: string;
+  actorId: string | null;
+  chain: string;
+  seq: number;
+  hash: string;
+}
+
+export interface TraceDetail extends TraceView {
+  records: TraceRecord[];
+}
