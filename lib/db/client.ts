@@ -18,7 +18,9 @@ export function connectionSettings(url: string): pg.ClientConfig {
 
 export function openPool(url: string, log: Log, settings: pg.PoolConfig): pg.Pool {
   const pool = new pg.Pool({ ...connectionSettings(url), ...settings });
-  pool.on("error", (error) => log.error("An idle database connection", error));
+  pool.on("error", (error) => {
+    if (!pool.ending) log.error("An idle database connection", error);
+  });
   // A connection that breaks while it is lent out reports to its query, and must not also end the process.
   pool.on("connect", (client) => client.on("error", () => {}));
   return pool;
