@@ -1,3 +1,5 @@
+import { tool } from "@/test/tools";
+import { startScriptedUpstream } from "@/test/upstreams/scripted";
 import { expect, test, untilInteractive } from "./support/console";
 import { checkScreen } from "./support/screen";
 
@@ -90,13 +92,39 @@ test("eight tabs stay live on one connection, through a closed tab and a restart
   await expect(tabs[0].getByRole("link", { name: "Typed Meanwhile" })).toBeVisible();
 });
 
-test("a failure in the database is shown and logged without what was typed", async ({ page, product }) => {
+test("the count of waiting approvals follows the gate", async ({ page, product }) => {
+  const token = "the-token-of-the-shell-test-0123456789";
+  const upstream = await startScriptedUpstream({ tools: [tool("wipe", "destructive")] });
+  try {
+    const sources = { shop: { kind: "mcp", zone: "internal", url: upstream.url } };
+    await product.server.restart({ config: { sources, agents: { bot: { token, tools: ["shop__*"] } } } });
+    await page.goto("/account");
+    const link = page.getByRole("link", { name: "Approvals" });
+
+    const { approvalId } = await product.api("calls", { tool: "shop__wipe", waitSeconds: 0 }, token);
+    await expect(link).toHaveText("Approvals1 waiting");
+    await checkScreen(page, "waiting");
+    await product.api(`admin/approvals/${approvalId}/decision`, { decision: "reject" });
+    await expect(link).toHaveText("Approvals");
+  } finally {
+    await upstream.stop();
+  }
+});
+
+test("a failure on the server is shown and logged without what was typed", async ({ page, product }) => {
   await product.sql("ALTER TABLE users ADD CHECK (name <> 'Private Name')");
   await page.goto(`/users/${product.admin.id}`);
   await page.getByLabel("Name").fill("Private Name");
   await page.getByRole("button", { name: "Save" }).click();
   await expect(page.getByText("Something went wrong in Gatehouse")).toBeVisible();
   await expect(page.getByLabel("Name")).toHaveValue("Private Name");
+
+  await page.getByLabel("Groups").evaluate((field: HTMLInputElement) => {
+    field.style.display = "none";
+    field.value = "x".repeat(1_100_000);
+  });
+  await page.getByRole("button", { name: "Save" }).click();
+  await expect(page.getByText("A form may hold at most 1 MB")).toBeVisible();
 
   await product.sql("ALTER TABLE sessions RENAME device TO moved");
   await page.reload();

@@ -19,7 +19,7 @@ export function useAction<Value>(action: Action<Value>, options: ActionOptions<V
   function run(input: unknown = {}) {
     setError(undefined);
     startTransition(async () => {
-      const result = await action(input).catch(describeLostRequest);
+      const result = await action(input).catch(toRefusal);
       if (result.ok) {
         if (options.success) toast.success(options.success);
         options.onSuccess?.(result.value);
@@ -33,10 +33,17 @@ export function useAction<Value>(action: Action<Value>, options: ActionOptions<V
   return { run, pending, error };
 }
 
-function describeLostRequest(error: unknown): ActionResult<never> {
+function toRefusal(error: unknown): ActionResult<never> {
   unstable_rethrow(error);
-  const message = unstable_isUnrecognizedActionError(error)
-    ? "Gatehouse was updated. Reload the page and try again."
-    : "Gatehouse did not answer. Check the connection and try again.";
-  return { ok: false, code: "GATE_UNAVAILABLE", message };
+  return { ok: false, code: "GATE_UNAVAILABLE", message: describeLostRequest(error) };
+}
+
+function describeLostRequest(error: unknown): string {
+  if (unstable_isUnrecognizedActionError(error))
+    return "Gatehouse was updated. Reload the page and try again.";
+  // Our actions never throw, so an error from the server is Next's own refusal of the request.
+  if (error instanceof Error && "digest" in error) {
+    return "Gatehouse could not read this request. A form may hold at most 1 MB.";
+  }
+  return "Gatehouse did not answer. Check the connection and try again.";
 }

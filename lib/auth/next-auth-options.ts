@@ -11,9 +11,9 @@ import { signIn } from "./sign-in";
 
 /** The options for one request. What next-auth takes for a user's id is the id of a session row. */
 export function nextAuthOptions(context: Context, headers: Headers): AuthOptions {
-  const site = new URL(context.site.url);
   // Beside an HTTPS site, the console can still be opened on its own machine over plain HTTP.
-  const secure = site.protocol === "https:" && !headers.get("origin")?.startsWith("http:");
+  const page = headers.get("origin") ?? headers.get("referer");
+  const secure = context.site.url.startsWith("https:") && !page?.startsWith("http:");
   const options = { httpOnly: true, sameSite: "lax", path: "/", secure } as const;
   const client = {
     address: headers.get(CLIENT_ADDRESS_HEADER) ?? "unknown",

@@ -1,0 +1,32 @@
+import { encode } from "next-auth/jwt";
+import { expect, it } from "vitest";
+import { startGate } from "@/test/gate";
+import { addViewer } from "@/test/people";
+import { nextAuthOptions } from "./next-auth-options";
+import { viewerFromCookies } from "./session-cookie";
+
+it("marks cookies Secure on an HTTPS site, unless the page was opened over plain HTTP", async () => {
+  const { context } = await startGate();
+  const isSecure = (url, headers) =>
+    nextAuthOptions({ ...context, site: { url } }, new Headers(headers)).cookies.sessionToken.options.secure;
+
+  expect(isSecure("https://gate.test", { origin: "https://gate.test" })).toBe(true);
+  expect(isSecure("https://gate.test", {})).toBe(true);
+  expect(isSecure("https://gate.test", { referer: "http://127.0.0.1:3000/sign-in" })).toBe(false);
+  expect(isSecure("http://gate.test", {})).toBe(false);
+});
+
+it("accepts a session cookie only under this installation's secret", async () => {
+  const gate = await startGate();
+  const viewer = await addViewer(gate, "member");
+  const ours = nextAuthOptions(gate.context, new Headers());
+  const theirs = nextAuthOptions((await startGate()).context, new Headers());
+  const read = (value) =>
+    viewerFromCookies(gate.context, `other=1; ${ours.cookies.sessionToken.name}=${value}`);
+  const issuedBy = ({ secret }) => encode({ secret, token: { sub: viewer.sessionId } });
+
+  expect(await read(await issuedBy(ours))).toEqual(viewer);
+  expect(await read(await issuedBy(theirs))).toBeUndefined();
+  expect(await read(viewer.sessionId)).toBeUndefined();
+  expect(theirs.cookies.sessionToken.name).not.toBe(ours.cookies.sessionToken.name);
+});
