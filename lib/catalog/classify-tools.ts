@@ -7,13 +7,22 @@ import { canonicalJson } from "@/lib/json/canonical";
 import type { Change } from "@/lib/records/change";
 import { type SettingsByTool, settingsOf, type ToolSettings, toolSettingsSchema } from "./tool-settings";
 
+const { effect, zone, content } = toolSettingsSchema.shape;
+
 const classification = z.strictObject({
   sourceId: z.string(),
-  tools: z.array(toolSettingsSchema.extend({ name: z.string() })),
+  tools: z.array(
+    toolSettingsSchema.extend({
+      name: z.string(),
+      effect: effect.nullable(),
+      zone: zone.nullable(),
+      content: content.nullable(),
+    }),
+  ),
 });
 
-/** Sets what an admin says about some of a source's tools, by their own names. Other settings are kept. */
-export async function classifyTools(change: Change, input: z.input<typeof classification>): Promise<void> {
+/** Sets what an admin says about some of a source's tools, by their own names. Null takes a setting back. */
+export async function classifyTools(change: Change, input: unknown): Promise<void> {
   authorize(change.actor, "manage the catalog");
   const { sourceId, tools } = parseInput(classification, input);
   const source = await change.db.source.findUnique({
@@ -34,7 +43,7 @@ export async function classifyTools(change: Change, input: z.input<typeof classi
     }
 
     const before: ToolSettings = settings.get(name) ?? {};
-    const after = { ...before, ...update };
+    const after = Object.fromEntries(Object.entries({ ...before, ...update }).filter(([, value]) => value));
     if (canonicalJson(before) === canonicalJson(after)) continue;
     settings.set(name, after);
     change.record({ kind: "tool.classified", tool, data: { before, after } });

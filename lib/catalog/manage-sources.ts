@@ -26,8 +26,10 @@ const sourceFields = z.strictObject({
 const newSource = sourceFields.extend({ name: sourceNameSchema });
 const sourceUpdate = sourceFields.partial().extend({ id: z.string() });
 
+export type NewSource = z.input<typeof newSource>;
+
 /** Every process connects once this commits, and the first to list the source pins its tools. */
-export async function addSource(change: Change, input: z.input<typeof newSource>): Promise<{ id: string }> {
+export async function addSource(change: Change, input: NewSource): Promise<{ id: string }> {
   authorize(change.actor, "manage the catalog");
   const { settings, zone, ...fields } = withPresetDefaults(parseInput(newSource, input));
   if (!zone) {
@@ -77,8 +79,8 @@ export async function updateSource(change: Change, input: z.input<typeof sourceU
 }
 
 /** Its grants go too, so that a later source of the same name does not inherit them. */
-export async function removeSource(change: Change, input: { id: string }): Promise<void> {
-  const source = await editableSource(change, parseInput(z.string(), input.id));
+export async function removeSource(change: Change, input: unknown): Promise<void> {
+  const source = await editableSource(change, parseInput(z.object({ id: z.string() }), input).id);
   await removeGrantsOfSource(change, prefixOf(source.name));
   await change.db.source.delete({ where: { id: source.id } });
   change.record({ kind: "source.removed", data: { sourceId: source.id, name: source.name } });
@@ -92,7 +94,7 @@ function withPresetDefaults<Fields extends Omit<z.output<typeof sourceFields>, "
   return { ...fields, zone: fields.zone ?? preset.zone, content: fields.content ?? preset.content };
 }
 
-async function editableSource(change: Change, id: string) {
+export async function editableSource(change: Change, id: string) {
   authorize(change.actor, "manage the catalog");
   const source = await change.db.source.findUnique({ where: { id } });
   if (!source) throw notFound("source");

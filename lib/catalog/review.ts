@@ -10,6 +10,18 @@ export const reviewSchema = z.strictObject({
   offeredPin: z.string().describe("The pin of the definition that was reviewed."),
 });
 
+const reviews = z.strictObject({
+  decision: reviewSchema.shape.decision,
+  tools: z.array(z.strictObject({ id: z.string(), offeredPin: z.string() })),
+});
+
+/** All or nothing: if one of them has changed again, none is decided. */
+export async function reviewTools(change: Change, input: unknown): Promise<void> {
+  authorize(change.actor, "manage the catalog");
+  const { decision, tools } = parseInput(reviews, input);
+  for (const { id, offeredPin } of tools) await reviewTool(change, id, { decision, offeredPin });
+}
+
 /** Accepts or refuses a new or changed definition: only the one that the admin saw. */
 export async function reviewTool(
   change: Change,

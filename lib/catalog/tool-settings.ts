@@ -26,10 +26,12 @@ export interface SourceClassification {
   declaredToolSettings: unknown;
 }
 
+/** `default` means that nobody has said, so the tool counts as destructive. */
+export const EFFECT_ORIGINS = ["file", "admin", "preset", "annotations", "protocol", "default"] as const;
+
 export interface Classification {
   effect: Effect;
-  /** `default` means that nobody has said, so the tool counts as destructive. */
-  effectFrom: "file" | "admin" | "preset" | "annotations" | "protocol" | "default";
+  effectFrom: (typeof EFFECT_ORIGINS)[number];
   zone: Zone;
   content: Content;
   argumentKinds: NonNullable<ToolSettings["arguments"]>;

@@ -4,16 +4,19 @@ import { type Actor, authorize } from "@/lib/core/actor";
 import { notFound } from "@/lib/core/errors";
 import { parseInput } from "@/lib/core/input";
 import { type Page, pageQuery, toPage } from "@/lib/core/page";
-import type { Tool } from "@/lib/db/generated/client";
 import { Content, Effect, ToolKind, ToolState, Zone } from "@/lib/db/generated/enums";
 import { parseStored } from "@/lib/json/stored";
 import type { JsonObject } from "@/lib/json/value";
 import type { CatalogTool } from "./load";
+import { type Suggestion, suggestEffect } from "./suggest/suggest";
+import { type Classification, classify, EFFECT_ORIGINS } from "./tool-settings";
 
 export const toolQuery = pageQuery.extend({
   source: z.string().optional().describe("A source's id or name."),
   status: z.enum(ToolState).optional(),
   effect: z.enum(Effect).optional(),
+  effectFrom: z.enum(EFFECT_ORIGINS).optional(),
+  kind: z.enum(ToolKind).optional(),
   q: z.string().trim().optional().describe("Part of a name or description."),
 });
 
@@ -28,11 +31,20 @@ export const toolSchema = z.object({
   status: z.enum(ToolState),
   description: z.string().nullable(),
   effect: z.enum(Effect),
-  effectFrom: z.string(),
+  effectFrom: z
+    .enum(EFFECT_ORIGINS)
+    .describe("`default` means that nobody has said, so it counts as destructive."),
+  suggestion: z
+    .object({ effect: z.enum(Effect), reason: z.string() })
+    .nullable()
+    .describe(
+      "What its name, description and arguments suggest. It has no force until an admin confirms it.",
+    ),
   zone: z.enum(Zone),
   content: z.enum(Content),
   pin: z.string().nullable(),
   offeredPin: z.string().nullable().describe("The pin of a definition that has not been accepted."),
+  offeredEffect: z.enum(Effect).nullable().describe("Its effect if that definition were accepted."),
   withheldReason: z.string().nullable(),
 });
 
@@ -43,24 +55,39 @@ export interface ToolDetail extends ToolView {
   offeredDefinition: JsonObject | null;
 }
 
-type Unaccepted = Pick<Tool, "id" | "offeredDefinition" | "offeredPin" | "withheldReason">;
+interface Unaccepted {
+  definition: JsonObject;
+  pin: string | null;
+  classification: Classification;
+  withheldReason: string | null;
+}
 
 /** In order of name. */
 export async function listTools(context: Context, actor: Actor, query: unknown): Promise<Page<ToolView>> {
-  authorize(actor, "see the catalog");
-  const { source, status, effect, q, cursor = "", limit } = parseInput(toolQuery, query);
-  const words = q?.toLowerCase().split(/\s+/) ?? [];
+  const { items, next } = await findTools(context, actor, query);
+  return { items, next };
+}
 
-  const { tools } = await context.snapshots.confirmed();
-  const matching = tools
-    .filter((tool) => source === undefined || source === tool.sourceId || source === tool.sourceName)
-    .filter((tool) => (status ?? tool.state) === tool.state && (effect ?? tool.effect) === tool.effect)
-    .filter((tool) => sortKey(tool) > cursor && words.every((word) => searchText(tool).includes(word)))
+/** The same, with the number that match on all pages together. */
+export async function findTools(
+  context: Context,
+  actor: Actor,
+  query: unknown,
+): Promise<Page<ToolView> & { total: number }> {
+  authorize(actor, "see the catalog");
+  const { cursor = "", limit, ...filter } = parseInput(toolQuery, query);
+  const matching = (await context.snapshots.confirmed()).tools.filter(matcherOf(filter));
+  const rows = matching
+    .filter((tool) => sortKey(tool) > cursor)
     .sort((a, b) => (sortKey(a) < sortKey(b) ? -1 : 1))
     .slice(0, limit + 1);
 
-  const unaccepted = await readUnaccepted(context, matching);
-  return toPage(matching, limit, { cursor: sortKey, item: (tool) => toView(tool, unaccepted.get(tool.id)) });
+  const unaccepted = await readUnaccepted(context, rows);
+  const page = toPage(rows, limit, {
+    cursor: sortKey,
+    item: (tool) => toView(tool, unaccepted.get(tool.id)),
+  });
+  return { ...page, total: matching.length };
 }
 
 export async function getTool(context: Context, actor: Actor, id: string): Promise<ToolDetail> {
@@ -72,31 +99,68 @@ export async function getTool(context: Context, actor: Actor, id: string): Promi
   return {
     ...toView(tool, unaccepted),
     definition: tool.pinned?.definition ?? null,
-    offeredDefinition: offeredDefinitionOf(unaccepted),
+    offeredDefinition: unaccepted?.definition ?? null,
   };
 }
 
 /** A hyphen sorts before every character of a name, and lets a prompt and a tool share one. */
 const sortKey = (tool: CatalogTool) => `${tool.exposedName}--${tool.kind}`;
 
+function matcherOf(filter: Omit<z.output<typeof toolQuery>, "limit">): (tool: CatalogTool) => boolean {
+  const { source, status, q } = filter;
+  const words = q?.toLowerCase().split(/\s+/) ?? [];
+  const hasWords = (text: string) => words.every((word) => text.includes(word));
+  return (tool) =>
+    (source === undefined || source === tool.sourceId || source === tool.sourceName) &&
+    (status ?? tool.state) === tool.state &&
+    (["effect", "effectFrom", "kind"] as const).every(
+      (field) => (filter[field] ?? tool[field]) === tool[field],
+    ) &&
+    (words.length === 0 || hasWords(searchText(tool)));
+}
+
 function searchText(tool: CatalogTool): string {
-  return `${tool.exposedName} ${tool.name} ${tool.pinned?.definition.description ?? ""}`.toLowerCase();
+  return `${tool.exposedName} ${tool.name} ${descriptionOf(tool.pinned?.definition) ?? ""}`.toLowerCase();
+}
+
+function descriptionOf(definition: JsonObject | undefined): string | null {
+  return typeof definition?.description === "string" ? definition.description : null;
 }
 
 async function readUnaccepted({ db }: Context, tools: CatalogTool[]): Promise<Map<string, Unaccepted>> {
-  const rows = await db.tool.findMany({
-    where: { id: { in: tools.filter((tool) => tool.state !== "active").map((tool) => tool.id) } },
-    select: { id: true, offeredDefinition: true, offeredPin: true, withheldReason: true },
+  const ids = tools.filter((tool) => tool.state !== "active").map((tool) => tool.id);
+  if (ids.length === 0) return new Map();
+
+  const offered = { id: { in: ids } };
+  const sources = await db.source.findMany({
+    where: { tools: { some: offered } },
+    include: { tools: { where: offered, omit: { definition: true } } },
   });
-  return new Map(rows.map((row) => [row.id, row]));
+  const found = new Map<string, Unaccepted>();
+  for (const source of sources) {
+    for (const { id, kind, name, offeredDefinition, offeredPin, withheldReason } of source.tools) {
+      if (!offeredDefinition) continue;
+      const definition: JsonObject = parseStored(offeredDefinition);
+      const classification = classify(source, { kind, name, definition });
+      found.set(id, { definition, pin: offeredPin, classification, withheldReason });
+    }
+  }
+  return found;
 }
 
-function offeredDefinitionOf(unaccepted: Unaccepted | undefined): JsonObject | null {
-  return unaccepted?.offeredDefinition ? parseStored(unaccepted.offeredDefinition) : null;
+/** Given where nobody has said, and where the effect that would apply is a read that does not look like one. */
+function suggestionFor(tool: CatalogTool, unaccepted: Unaccepted | undefined): Suggestion | null {
+  const definition = unaccepted?.definition ?? tool.pinned?.definition;
+  if (tool.kind !== "tool" || tool.state === "withheld" || !definition) return null;
+
+  const { effect, effectFrom } = unaccepted?.classification ?? tool;
+  const suggestion = suggestEffect(tool.name, definition) ?? null;
+  const isUnchecked = effectFrom === "annotations" || unaccepted !== undefined;
+  const isDoubtful = isUnchecked && effect === "read" && suggestion?.effect !== "read";
+  return effectFrom === "default" || isDoubtful ? suggestion : null;
 }
 
 function toView(tool: CatalogTool, unaccepted: Unaccepted | undefined): ToolView {
-  const description = (tool.pinned?.definition ?? offeredDefinitionOf(unaccepted))?.description;
   return {
     id: tool.id,
     kind: tool.kind,
@@ -106,13 +170,15 @@ function toView(tool: CatalogTool, unaccepted: Unaccepted | undefined): ToolView
     sourceId: tool.sourceId,
     source: tool.sourceName,
     status: tool.state,
-    description: typeof description === "string" ? description : null,
+    description: descriptionOf(tool.pinned?.definition ?? unaccepted?.definition),
     effect: tool.effect,
     effectFrom: tool.effectFrom,
+    suggestion: suggestionFor(tool, unaccepted),
     zone: tool.zone,
     content: tool.content,
     pin: tool.pinned?.pin ?? null,
-    offeredPin: unaccepted?.offeredPin ?? null,
+    offeredPin: unaccepted?.pin ?? null,
+    offeredEffect: unaccepted?.classification.effect ?? null,
     withheldReason: unaccepted?.withheldReason ?? null,
   };
 }

@@ -15,6 +15,9 @@ const PLACEHOLDER = new RegExp(
   "g",
 );
 
+/** The name of a variable or a placeholder that holds a credential. */
+export const CREDENTIAL_NAME = /(key|pat|password|secret|token)\W*$/i;
+
 export interface Placeholder {
   /** As it is written. */
   text: string;

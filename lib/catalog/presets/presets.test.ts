@@ -1,8 +1,12 @@
 import { readdirSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { classify } from "../tool-settings";
-import { presetForAddress, presetForTools } from "./guess";
-import { PRESETS } from "./presets";
+import { presetForTools } from "./guess";
+import { PRESETS, presetOptions } from "./presets";
+import { presetForSettings } from "./signs";
+
+const presetForAddress = (address) =>
+  presetForSettings(presetOptions(), { command: address.split(" ") })?.name;
 
 function classifyUnder(preset, name, source = {}, annotations = undefined) {
   const { zone, content } = PRESETS.get(preset);

@@ -21,6 +21,13 @@ const PRESET_NAMES = [...PRESETS.keys()];
 
 export const presetNameSchema = z.enum(PRESET_NAMES, `must be one of ${PRESET_NAMES.join(", ")}`);
 
+/** What the console needs to offer a preset. */
+export type PresetOption = { name: string } & Omit<Preset, "effects" | "tools">;
+
+export function presetOptions(): PresetOption[] {
+  return [...PRESETS].map(([name, { effects: _effects, tools: _tools, ...option }]) => ({ name, ...option }));
+}
+
 /** Undefined for no name, and for one that this version does not know. */
 export function findPreset(name: string | null | undefined): Preset | undefined {
   return name ? PRESETS.get(name) : undefined;

@@ -1,0 +1,27 @@
+"use server";
+
+import { changeAction, consoleAction } from "@/app/_console/console-action";
+import { classifyTools } from "@/lib/catalog/classify-tools";
+import { addAndConnect, checkSource, editAndConnect } from "@/lib/catalog/connect-source";
+import { removeSource } from "@/lib/catalog/manage-sources";
+import { grantSource, previewPasted } from "@/lib/catalog/onboarding";
+import { reviewTools } from "@/lib/catalog/review";
+import { listTools } from "@/lib/catalog/tool-views";
+
+export const addSourceAction = consoleAction(({ context, actor }, input) =>
+  addAndConnect(context, actor, input),
+);
+export const editSourceAction = consoleAction(({ context, actor }, input) =>
+  editAndConnect(context, actor, input),
+);
+export const checkSourceAction = consoleAction(({ context, actor }, input) =>
+  checkSource(context, actor, input),
+);
+export const readPastedAction = consoleAction(({ context, actor }, input) =>
+  previewPasted(context, actor, input),
+);
+export const listToolsAction = consoleAction(({ context, actor }, input) => listTools(context, actor, input));
+export const removeSourceAction = changeAction(removeSource);
+export const classifyToolsAction = changeAction(classifyTools);
+export const reviewToolsAction = changeAction(reviewTools);
+export const grantSourceAction = changeAction(grantSource);

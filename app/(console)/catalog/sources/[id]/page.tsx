@@ -1,0 +1,83 @@
+import { Unplug } from "lucide-react";
+import { consolePage } from "@/app/_console/console-page";
+import { HealthBadge, ManagedBadge } from "@/components/catalog/labels";
+import { sourcePath } from "@/components/catalog/paths";
+import { SourceActions } from "@/components/catalog/source/source-actions";
+import { SourceFacts } from "@/components/catalog/source/source-facts";
+import { SourceNotices } from "@/components/catalog/source/source-notices";
+import { BulkTools } from "@/components/catalog/tools/bulk-tools";
+import { toolFilterOf, toolFilters } from "@/components/catalog/tools/tool-filters";
+import { ToolResults } from "@/components/catalog/tools/tool-results";
+import { ToolTable } from "@/components/catalog/tools/tool-table";
+import { EmptyState } from "@/components/ui/empty-state";
+import { FilterBar } from "@/components/ui/filter-bar";
+import { PageHeader } from "@/components/ui/page-header";
+import { Tabs } from "@/components/ui/tabs";
+import { findPreset } from "@/lib/catalog/presets/presets";
+import { getSource } from "@/lib/catalog/source-views";
+import { findTools } from "@/lib/catalog/tool-views";
+import { may } from "@/lib/core/actor";
+import { checkSourceAction, classifyToolsAction, listToolsAction, reviewToolsAction } from "../../actions";
+
+export const metadata = { title: "Source" };
+
+export default consolePage<{ id: string }>("see the catalog", async ({ context, actor, params, query }) => {
+  const source = await getSource(context, actor, params.id);
+  const chosen = toolFilterOf(query);
+  const filter = { ...chosen, source: source.id };
+  const found = await findTools(context, actor, { ...filter, cursor: query.cursor });
+  const manages = may(actor, "manage the catalog");
+  const path = sourcePath(source.id);
+  const showsDetails = query.tab === "details";
+
+  const tools =
+    found.total === 0 && !Object.values(chosen).some(Boolean) ? (
+      <EmptyState icon={Unplug} title="No tools yet">
+        {source.health === "up" ? "It answers, but offers nothing." : "They appear here once it answers."}
+      </EmptyState>
+    ) : (
+      <>
+        <FilterBar search={{ name: "q", label: "Search its tools" }} filters={toolFilters} />
+        <ToolResults found={found} unfiltered={path}>
+          {manages ? (
+            <BulkTools
+              key={JSON.stringify(filter)}
+              sourceId={source.id}
+              tools={found.items}
+              total={found.total}
+              filter={filter}
+              actions={{ list: listToolsAction, classify: classifyToolsAction, review: reviewToolsAction }}
+            />
+          ) : (
+            <ToolTable tools={found.items} />
+          )}
+        </ToolResults>
+      </>
+    );
+
+  return (
+    <>
+      <PageHeader
+        back={{ label: "Catalog", href: "/catalog" }}
+        title={source.name}
+        status={
+          <>
+            <HealthBadge health={source.health} />
+            {source.managed && <ManagedBadge />}
+          </>
+        }
+        description={source.managed && "Its settings are managed in the configuration file."}
+        actions={manages && <SourceActions source={source} check={checkSourceAction} />}
+      />
+      <SourceNotices source={source} manages={manages} />
+      <Tabs
+        label="Parts of this source"
+        tabs={[
+          { label: "Tools", href: path, current: !showsDetails, count: source.counts.active },
+          { label: "Settings and errors", href: `${path}?tab=details`, current: showsDetails },
+        ]}
+      />
+      {showsDetails ? <SourceFacts source={source} presetTitle={findPreset(source.preset)?.title} /> : tools}
+    </>
+  );
+});

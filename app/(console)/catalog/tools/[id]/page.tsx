@@ -1,0 +1,63 @@
+import { consolePage } from "@/app/_console/console-page";
+import { EffectBadge, kindLabels, StateBadge } from "@/components/catalog/labels";
+import { sourcePath } from "@/components/catalog/paths";
+import { Definition } from "@/components/catalog/tool/definition";
+import { OfferedDefinition } from "@/components/catalog/tool/offered-definition";
+import { ToolNotices } from "@/components/catalog/tool/tool-notices";
+import { ToolSettings } from "@/components/catalog/tool/tool-settings";
+import { Badge } from "@/components/ui/badge";
+import { PageHeader } from "@/components/ui/page-header";
+import { Card, Section } from "@/components/ui/section";
+import { getToolReview } from "@/lib/catalog/tool-review-view";
+import { may } from "@/lib/core/actor";
+import { classifyToolsAction, reviewToolsAction } from "../../actions";
+
+export const metadata = { title: "Tool" };
+
+export default consolePage<{ id: string }>("see the catalog", async ({ context, actor, params }) => {
+  const tool = await getToolReview(context, actor, params.id);
+  const { definition, offeredDefinition, changes: _, ...settings } = tool;
+  const manages = may(actor, "manage the catalog");
+  const awaitsReview = tool.status === "quarantined" || tool.status === "refused";
+
+  return (
+    <>
+      <PageHeader
+        back={{ label: tool.source, href: sourcePath(tool.sourceId) }}
+        title={tool.name}
+        status={
+          <>
+            <StateBadge state={tool.status} />
+            {tool.status === "active" && <EffectBadge effect={tool.effect} />}
+            {tool.kind !== "tool" && <Badge>{kindLabels[tool.kind].label}</Badge>}
+          </>
+        }
+        description={tool.listedName !== tool.name && `Agents call it ${tool.listedName}.`}
+      />
+      <ToolNotices tool={tool} />
+      <div className="grid items-start gap-6 lg:grid-cols-[minmax(0,1fr)_18rem]">
+        <div className="flex min-w-0 flex-col gap-6">
+          {awaitsReview && <OfferedDefinition tool={tool} review={manages ? reviewToolsAction : undefined} />}
+          {tool.status === "withheld" && (
+            <Section title="Offered definition">
+              <Definition definition={offeredDefinition} />
+            </Section>
+          )}
+          {definition && (
+            <Section title="Accepted definition">
+              <Definition definition={definition} />
+            </Section>
+          )}
+        </div>
+        <Section title="Settings">
+          <Card>
+            <ToolSettings
+              tool={settings}
+              classify={manages && tool.kind === "tool" ? classifyToolsAction : undefined}
+            />
+          </Card>
+        </Section>
+      </div>
+    </>
+  );
+});

@@ -1,0 +1,108 @@
+import { useState } from "react";
+import type { Action } from "@/components/ui/action-result";
+import { Button } from "@/components/ui/button";
+import { Field, Input } from "@/components/ui/field";
+import { useAction } from "@/components/ui/use-action";
+import type { SourceCheck } from "@/lib/catalog/connect-source";
+import { CREDENTIAL_NAME, fillPlaceholders, findPlaceholders } from "@/lib/catalog/import/placeholders";
+import type { PresetOption } from "@/lib/catalog/presets/presets";
+import { presetForSettings } from "@/lib/catalog/presets/signs";
+import { ConnectForm } from "../forms/connect-form";
+import { type Draft, type SourceForm, verbatim } from "../forms/source-form";
+import { TreatmentFields, treatmentUnder } from "../forms/treatment-fields";
+
+export interface AddingProps {
+  presets: PresetOption[];
+  actions: { add: Action<SourceCheck>; edit: Action<SourceCheck>; remove: Action };
+}
+
+interface NewSourceFormProps extends AddingProps {
+  form: SourceForm;
+  initial?: { name: string; settings: Draft };
+  onConnected(id: string): void;
+  onDiscarded(): void;
+}
+
+export function NewSourceForm({
+  form,
+  initial,
+  presets,
+  actions,
+  onConnected,
+  onDiscarded,
+}: NewSourceFormProps) {
+  const [name, setName] = useState(initial?.name ?? "");
+  const [draft, setDraft] = useState(initial?.settings ?? {});
+  const likely = presetForSettings(presets, draft);
+  const [treatment, setTreatment] = useState(treatmentUnder(likely));
+  /** Set once the source is saved. From then on the form edits it. */
+  const [id, setId] = useState<string>();
+  const removal = useAction(actions.remove, { onSuccess: onDiscarded });
+  const placeholders = findPlaceholders(draft);
+
+  function toInput(data: FormData) {
+    const values = new Map(placeholders.map(({ text }) => [text, String(data.get(text))]));
+    return { ...(id ? { id } : { name }), ...treatment, settings: fillPlaceholders(draft, values) };
+  }
+
+  function afterCheck(check: SourceCheck) {
+    setId(check.id);
+    if (!check.fault) onConnected(check.id);
+  }
+
+  return (
+    <ConnectForm
+      action={id ? actions.edit : actions.add}
+      toInput={toInput}
+      submit="Connect"
+      onChecked={afterCheck}
+      alternatives={
+        <Button
+          variant="ghost"
+          pending={removal.pending}
+          onClick={() => (id ? removal.run({ id }) : onDiscarded())}
+        >
+          Discard
+        </Button>
+      }
+    >
+      <Field
+        label="Name"
+        name="name"
+        hint="Letters, digits, - and _. Grants and traces use it, so it cannot change later."
+      >
+        <Input
+          {...verbatim}
+          required
+          maxLength={24}
+          disabled={id !== undefined}
+          value={name}
+          onChange={(event) => setName(event.target.value)}
+        />
+      </Field>
+      <form.Fields initial={initial?.settings} onChange={setDraft} />
+      {placeholders.length > 0 && (
+        <div className="flex flex-col gap-3 rounded-md border bg-subtle p-3">
+          {placeholders.map(({ text, fallback }) => (
+            <Field key={text} label={`Value for ${text}`} name={text}>
+              <Input
+                {...verbatim}
+                type={CREDENTIAL_NAME.test(text) ? "password" : "text"}
+                required={fallback === undefined}
+                defaultValue={fallback}
+              />
+            </Field>
+          ))}
+          <p className="text-muted text-xs">Placeholders are never read from Gatehouse’s own environment.</p>
+        </div>
+      )}
+      <TreatmentFields
+        treatment={treatment}
+        presets={presets}
+        likely={likely}
+        sourceName={name}
+        onChange={setTreatment}
+      />
+    </ConnectForm>
+  );
+}

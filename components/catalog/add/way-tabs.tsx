@@ -1,0 +1,15 @@
+"use client";
+
+import { Tabs } from "@/components/ui/tabs";
+import { sourceForms } from "../forms/source-forms";
+
+const ways = [{ id: "preset", label: "Preset" }, ...sourceForms, { id: "paste", label: "Paste" }];
+
+export function WayTabs({ current }: { current: string }) {
+  const tabs = ways.map(({ id, label }) => ({
+    label,
+    href: `/catalog/new?from=${id}`,
+    current: id === current,
+  }));
+  return <Tabs label="Ways to add a source" tabs={tabs} />;
+}

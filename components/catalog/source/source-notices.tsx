@@ -1,0 +1,34 @@
+import { ButtonLink } from "@/components/ui/button";
+import { Notice } from "@/components/ui/notice";
+import type { SourceDetail } from "@/lib/catalog/source-views";
+import { countOf } from "../labels";
+import { setupPath, sourcePath } from "../paths";
+
+/** What needs a person, each with the way to it. */
+export function SourceNotices({ source, manages }: { source: SourceDetail; manages: boolean }) {
+  const { id, health, faults, counts } = source;
+  const link = (label: string, href: string) => (
+    <ButtonLink size="sm" className="-my-1 text-ink" href={href}>
+      {label}
+    </ButtonLink>
+  );
+  return (
+    <div className="flex flex-col gap-2 empty:hidden">
+      {health === "down" && (
+        <Notice tone="danger" title="It cannot be reached. Gatehouse keeps trying.">
+          {faults[0]?.message}
+        </Notice>
+      )}
+      {counts.quarantined > 0 && (
+        <Notice tone="warning" action={link("Review", `${sourcePath(id)}?status=quarantined`)}>
+          {countOf(counts.quarantined, "new or changed tool")} cannot be called until accepted.
+        </Notice>
+      )}
+      {counts.unconfirmed > 0 && (
+        <Notice tone="accent" action={manages && link("Confirm effects", setupPath("confirm", [id]))}>
+          Every call of {countOf(counts.unconfirmed, "tool")} with no confirmed effect waits for approval.
+        </Notice>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,58 @@
+import type { Action } from "@/components/ui/action-result";
+import { Button } from "@/components/ui/button";
+import { Dialog } from "@/components/ui/dialog";
+import { Form, FormActions, SubmitButton } from "@/components/ui/form";
+import { VisibleText } from "@/components/ui/visible-text";
+import type { ToolView } from "@/lib/catalog/tool-views";
+import { countOf, EffectBadge } from "../labels";
+import { DoubtfulRead } from "../tool/doubtful-read";
+
+export function ReviewNewTools({
+  tools,
+  review,
+  onDone,
+}: {
+  tools: ToolView[];
+  review: Action;
+  onDone(): void;
+}) {
+  const title = `Review ${countOf(tools.length, "new tool")}`;
+  return (
+    <Dialog
+      wide
+      trigger={<Button variant="primary">{title}</Button>}
+      title={title}
+      description="Once accepted, a tool can be called by every agent whose grants match it, and agents read its description."
+    >
+      <Form
+        action={review}
+        values={{ tools: tools.map(({ id, offeredPin }) => ({ id, offeredPin })) }}
+        success="Decision saved"
+        onSuccess={onDone}
+      >
+        <ul className="divide-y rounded-md border">
+          {tools.map((tool) => (
+            <li key={tool.id} className="space-y-1.5 p-3">
+              <div className="flex items-center justify-between gap-2">
+                <span className="wrap-anywhere font-medium font-mono text-xs">{tool.name}</span>
+                <EffectBadge effect={tool.offeredEffect ?? tool.effect} />
+              </div>
+              <p className="text-muted">
+                <VisibleText text={tool.description ?? "No description."} multiline />
+              </p>
+              <DoubtfulRead tool={tool} />
+            </li>
+          ))}
+        </ul>
+        <FormActions>
+          <SubmitButton variant="secondary" name="decision" value="refuse">
+            Refuse all
+          </SubmitButton>
+          <SubmitButton name="decision" value="accept">
+            Accept all
+          </SubmitButton>
+        </FormActions>
+      </Form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,53 @@
+import { z } from "zod";
+import { type SourceSettings, sourceSettingsSchema } from "@/lib/connectors/kinds";
+import { GatehouseError } from "@/lib/core/errors";
+import { parseInput } from "@/lib/core/input";
+import { canonicalJson } from "@/lib/json/canonical";
+import { isJsonObject } from "@/lib/json/value";
+import { CREDENTIAL_NAME } from "./import/placeholders";
+
+/** Fields that say how to reach a source, and cannot hold a credential. */
+const HARMLESS = ["cwd", "transport"];
+
+/**
+ * Completes an edit in which null stands for a stored value, which the browser never had. Stored values go to
+ * another host or program only if `resend` says so.
+ */
+export function withKeptValues(stored: SourceSettings, edit: unknown, resend: boolean): SourceSettings {
+  let keepsCredential = false;
+
+  function complete(given: unknown, kept: unknown, key = ""): unknown {
+    if (given === null) {
+      keepsCredential ||= kept !== undefined && !HARMLESS.includes(key);
+      return kept;
+    }
+    if (!isJsonObject(given)) return given;
+    const before = new Map(Object.entries(isJsonObject(kept) ? kept : {}));
+    const members = Object.entries(given).map(([name, value]) => [
+      name,
+      complete(value, before.get(name), name),
+    ]);
+    return Object.fromEntries(members.filter(([, value]) => value !== undefined));
+  }
+
+  const { settings } = parseInput(z.object({ settings: sourceSettingsSchema }), {
+    settings: complete(edit, stored),
+  });
+  if (keepsCredential && !resend && destinationOf(settings) !== destinationOf(stored)) {
+    throw new GatehouseError(
+      "INVALID_REQUEST",
+      "This may send stored values to a different host or program. Enter them anew, or allow sending them on.",
+    );
+  }
+  return settings;
+}
+
+/** All that decides who receives a source's credentials. Of a kind that is not told apart here, every setting does. */
+function destinationOf(settings: SourceSettings): string {
+  if (settings.kind !== "mcp") return canonicalJson(settings);
+
+  const { url, command = [], cwd = "", env = {} } = settings;
+  // Arguments choose the program (`npx NAME`), and variables its host (`API_URL`) or its code (`NODE_OPTIONS`).
+  const steering = Object.entries(env).filter(([name]) => !CREDENTIAL_NAME.test(name));
+  return url ? new URL(url).origin : canonicalJson([command, cwd, Object.fromEntries(steering)]);
+}
