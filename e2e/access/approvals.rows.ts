@@ -1,5 +1,36 @@
-import { everyone, type Row } from "./row";
+import { everyone, people, type Row } from "./row";
+import type { World } from "./world";
+
+const deciders = ["admin", "approver"] as const;
+const auditors = ["admin", "auditor"] as const;
+const seeTheAgent = [...deciders, "auditor", "owner"] as const;
+
+const heldApproval = async (world: World) => ({ id: (await world.holdCall()).approvalId });
 
 export const rows: Row[] = [
   { target: "GET /api/v1/openapi.json", allowed: everyone, prepare: () => ({ shows: '"paths"' }) },
+  { target: "GET /approvals", allowed: people },
+  {
+    target: "GET /approvals/[id]",
+    allowed: seeTheAgent,
+    prepare: async (world) => ({ params: await heldApproval(world), shows: "shop__wipe" }),
+  },
+  {
+    target: "decideApprovalAction",
+    allowed: deciders,
+    prepare: async (world) => ({ input: { ...(await heldApproval(world)), decision: "approve" } }),
+  },
+  {
+    target: "readArgumentsAction",
+    allowed: deciders,
+    prepare: async (world) => ({ input: await heldApproval(world), shows: "held-" }),
+  },
+  { target: "GET /traces", allowed: people },
+  {
+    target: "GET /traces/[id]",
+    allowed: seeTheAgent,
+    prepare: async (world) => ({ params: { id: (await world.holdCall()).id }, shows: "shop__wipe" }),
+  },
+  { target: "GET /audit", allowed: auditors, prepare: () => ({ shows: "the first admin" }) },
+  { target: "verifyLogAction", allowed: auditors, prepare: () => ({ shows: '"faults":[]' }) },
 ];

@@ -1,14 +1,15 @@
 import { z } from "zod";
 import { visibleAgents } from "@/lib/auth/visibility";
 import type { Context } from "@/lib/context";
-import { type Actor, may } from "@/lib/core/actor";
-import { notFound } from "@/lib/core/errors";
+import { type Actor, authorize, may } from "@/lib/core/actor";
+import { GatehouseError, notFound } from "@/lib/core/errors";
 import { isId } from "@/lib/core/ids";
 import { parseInput } from "@/lib/core/input";
 import { filterText, type Page, pageQuery, toPage } from "@/lib/core/page";
 import type { Prisma } from "@/lib/db/generated/client";
 import { ApprovalStatus, Effect, HeldStatus } from "@/lib/db/generated/enums";
 import { jsonObjectSchema } from "@/lib/json/schema";
+import { stringifyJson } from "@/lib/json/stringify";
 import type { HoldReason } from "@/lib/policy/decide";
 import { holdExplanations } from "@/lib/policy/reasons";
 import { openNote, openRequest } from "./held-call";
@@ -110,6 +111,14 @@ export async function getApproval(context: Context, actor: Actor, id: string): P
     reason: openNote(context.keys, row),
     preview: toPreview(context, actor, row.callId, row.call.sealedRequest),
   };
+}
+
+/** The call's arguments as JSON text, which keeps numbers exact on the way to a browser. */
+export async function readArguments(context: Context, actor: Actor, id: string): Promise<string> {
+  authorize(actor, "decide approvals");
+  const { preview } = await getApproval(context, actor, id);
+  if (!preview) throw new GatehouseError("CONFLICT", "The call has ended, and its arguments were erased.");
+  return stringifyJson(preview.arguments);
 }
 
 export async function countPendingApprovals(context: Context, actor: Actor): Promise<number> {

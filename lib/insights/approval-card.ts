@@ -1,13 +1,16 @@
 import { type ApprovalDetail, getApproval, listApprovals } from "@/lib/approvals/views";
 import { nameActors } from "@/lib/auth/users";
 import type { CatalogTool } from "@/lib/catalog/load";
+import { effectDependsOnState } from "@/lib/connectors/kinds";
 import type { Context } from "@/lib/context";
 import type { Actor } from "@/lib/core/actor";
 
 export interface CardTool
-  extends Pick<CatalogTool, "id" | "sourceId" | "sourceName" | "zone" | "effectFrom"> {
+  extends Pick<CatalogTool, "id" | "sourceId" | "sourceName" | "zone" | "effect" | "effectFrom"> {
   /** From the definition that the call was held under. */
   description: string | null;
+  /** Whether each call has an effect of its own, such as a write that would replace a file. */
+  effectVaries: boolean;
   sourceIsDown: boolean;
 }
 
@@ -54,15 +57,17 @@ async function findPinnedTool(context: Context, name: string, pin: string): Prom
   );
   if (!tool) return null;
 
-  const { id, sourceId, sourceName, zone, effectFrom } = tool;
+  const { id, sourceId, sourceName, zone, effect, effectFrom } = tool;
   const description = tool.pinned?.definition.description;
   return {
     id,
     sourceId,
     sourceName,
     zone,
+    effect,
     effectFrom,
     description: typeof description === "string" ? description : null,
+    effectVaries: effectDependsOnState(tool.sourceKind),
     sourceIsDown: (await context.db.source.count({ where: { id: sourceId, health: "down" } })) > 0,
   };
 }

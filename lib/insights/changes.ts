@@ -6,7 +6,7 @@ import { parseInput } from "@/lib/core/input";
 import { type Page, toPage } from "@/lib/core/page";
 import { recordQuery } from "./record-query";
 
-export const changeSubjects = [
+const changeSubjects = [
   "agent",
   "grant",
   "team",
@@ -17,6 +17,8 @@ export const changeSubjects = [
   "limits",
   "run",
 ] as const;
+
+export type ChangeSubject = (typeof changeSubjects)[number];
 
 const changeQuery = recordQuery.extend({ subject: z.enum(changeSubjects).optional() });
 

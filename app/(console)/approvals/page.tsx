@@ -1,0 +1,96 @@
+import { History, Inbox } from "lucide-react";
+import { consolePage, type PageRequest } from "@/app/_console/console-page";
+import { FirstSteps } from "@/components/approvals/first-steps";
+import { toPendingRow } from "@/components/approvals/pending-row";
+import { PendingTable } from "@/components/approvals/pending-table";
+import { SettledTable } from "@/components/approvals/settled-table";
+import { ButtonLink } from "@/components/ui/button";
+import { EmptyState } from "@/components/ui/empty-state";
+import { PageHeader } from "@/components/ui/page-header";
+import { Pagination } from "@/components/ui/pagination";
+import { Tabs } from "@/components/ui/tabs";
+import { countPendingApprovals, listApprovals } from "@/lib/approvals/views";
+import { nameActors } from "@/lib/auth/users";
+import { may } from "@/lib/core/actor";
+import { nextFirstStep } from "@/lib/insights/first-steps";
+
+export const metadata = { title: "Approvals" };
+
+export default consolePage("any role", async (request) => {
+  const { context, actor, query } = request;
+  const showsSettled = query.status === "settled";
+  const [count, list] = await Promise.all([
+    countPendingApprovals(context, actor),
+    showsSettled ? settledList(request) : pendingList(request),
+  ]);
+  const whose = may(actor, "see every agent") ? "Calls" : "Calls of your agents";
+  const rights = may(actor, "decide approvals")
+    ? ""
+    : ` The ${actor.role} role can follow them, but not decide.`;
+  return (
+    <>
+      <PageHeader
+        title="Approvals"
+        description={`${whose} that wait for a person before they run.${rights}`}
+      />
+      <Tabs
+        label="Requests"
+        tabs={[
+          { label: "Pending", href: "/approvals", current: !showsSettled, count },
+          { label: "Settled", href: "/approvals?status=settled", current: showsSettled },
+        ]}
+      />
+      {list}
+    </>
+  );
+});
+
+async function pendingList({ context, actor, query: { cursor } }: PageRequest<object>) {
+  const query = { status: "pending", order: "oldest", include: "preview", cursor };
+  const { items, next } = await listApprovals(context, actor, query);
+  if (items.length > 0 || cursor) {
+    return (
+      <>
+        <PendingTable key={cursor} rows={items.map(toPendingRow)} />
+        <Pagination next={next} />
+      </>
+    );
+  }
+
+  const step = may(actor, "manage agents") && (await nextFirstStep(context));
+  if (step) return <FirstSteps current={step} />;
+  return (
+    <EmptyState
+      icon={Inbox}
+      title="Nothing is waiting"
+      action={<ButtonLink href="/traces">See recent calls</ButtonLink>}
+    >
+      A destructive call appears here as soon as an agent makes it.
+    </EmptyState>
+  );
+}
+
+async function settledList({ context, actor, query: { cursor } }: PageRequest<object>) {
+  const { items, next } = await listApprovals(context, actor, { status: "settled", cursor });
+  if (items.length === 0) {
+    return (
+      <EmptyState
+        icon={History}
+        title="Nothing is settled yet"
+        action={<ButtonLink href="/approvals">See what is pending</ButtonLink>}
+      >
+        A request moves here once it is approved, rejected, cancelled or out of time.
+      </EmptyState>
+    );
+  }
+  const nameOf = await nameActors(
+    context,
+    items.map(({ decidedBy }) => decidedBy),
+  );
+  return (
+    <>
+      <SettledTable approvals={items} nameOf={nameOf} />
+      <Pagination next={next} />
+    </>
+  );
+}

@@ -1,0 +1,53 @@
+import { consolePage } from "@/app/_console/console-page";
+import { explainCode } from "@/components/traces/codes";
+import { REMOVED_AGENT, statusLabels, TraceStatusBadge, UNKNOWN_TOOL } from "@/components/traces/labels";
+import { Payload } from "@/components/traces/payload";
+import { Timeline } from "@/components/traces/timeline";
+import { TraceFacts } from "@/components/traces/trace-facts";
+import { Notice } from "@/components/ui/notice";
+import { PageHeader } from "@/components/ui/page-header";
+import { Section } from "@/components/ui/section";
+import { nameActors } from "@/lib/auth/users";
+import { getTrace } from "@/lib/insights/traces";
+
+export const metadata = { title: "Trace" };
+
+export default consolePage<{ id: string }>("any role", async ({ context, actor, params }) => {
+  const trace = await getTrace(context, actor, params.id);
+  const { records, tool, status, code } = trace;
+  const nameOf = await nameActors(
+    context,
+    records.map(({ actorId }) => actorId),
+  );
+  const args = records.find((record) => record.arguments)?.arguments;
+  const result = records.find((record) => record.result)?.result;
+  const unnamed = tool ? "" : " The name that it asked for is its own text, and is not stored.";
+  return (
+    <>
+      <PageHeader
+        back={{ label: "Traces", href: "/traces" }}
+        title={tool ? <span className="font-mono text-[0.92em]">{tool}</span> : UNKNOWN_TOOL}
+        status={<TraceStatusBadge status={status} />}
+        description={`${trace.agent ?? REMOVED_AGENT} made this call.${unnamed}`}
+      />
+      {code && <Notice tone={statusLabels[status].tone}>{explainCode(code) ?? code}</Notice>}
+      <div className="grid items-start gap-x-10 gap-y-6 lg:grid-cols-[minmax(0,1fr)_20rem]">
+        <Section title="Timeline">
+          <Timeline records={records} nameOf={nameOf} />
+        </Section>
+        <div className="flex flex-col gap-6">
+          <Section title="Call">
+            <TraceFacts trace={trace} />
+          </Section>
+          <Section
+            title="Payloads"
+            description="Values are never stored in a trace: only each part's type and length, and a digest that equal payloads share."
+          >
+            {args && <Payload title="Arguments" payload={args} />}
+            {result && <Payload title="Result" payload={result} />}
+          </Section>
+        </div>
+      </div>
+    </>
+  );
+});

@@ -1,0 +1,59 @@
+import { Link } from "@/components/ui/link";
+import { Notice } from "@/components/ui/notice";
+import { Section } from "@/components/ui/section";
+import { type Actor, may } from "@/lib/core/actor";
+import type { ApprovalCard, CardTool } from "@/lib/insights/approval-card";
+
+const classifiedBy: Partial<Record<CardTool["effectFrom"], string>> = {
+  file: "The configuration file says so.",
+  admin: "An admin said so.",
+  preset: "The preset of its source says so.",
+  annotations: "Its source says so.",
+};
+
+export function HoldReasons({ card, actor }: { card: ApprovalCard; actor: Actor }) {
+  const unknown = card.reasons.find(({ code }) => code === "follows_unknown");
+  const [earlierCallId] = card.unknownCallIds;
+  return (
+    <Section title="Why it was held" className="gap-1.5">
+      {unknown && (
+        <Notice tone="danger" title="This may already have happened">
+          {unknown.message} Approving could do it a second time, so check at the source first.{" "}
+          {earlierCallId && card.status === "pending" && (
+            <Link href={`/traces/${earlierCallId}`} className="underline">
+              See the earlier call
+            </Link>
+          )}
+        </Notice>
+      )}
+      {card.reasons
+        .filter((reason) => reason !== unknown)
+        .map(({ code, message }) => (
+          <p key={code}>
+            {message}{" "}
+            {code === "destructive" && card.pinnedTool && (
+              <Classification tool={card.pinnedTool} actor={actor} />
+            )}
+          </p>
+        ))}
+    </Section>
+  );
+}
+
+function Classification({ tool, actor }: { tool: CardTool; actor: Actor }) {
+  if (tool.effectVaries) return "Its effect is worked out for each call, from what the call would change.";
+  if (tool.effect !== "destructive") return `It has since been classed as ${tool.effect}.`;
+  if (tool.effectFrom !== "default") return classifiedBy[tool.effectFrom];
+  return (
+    <>
+      That is only because nobody has classified this tool.{" "}
+      {may(actor, "manage the catalog") ? (
+        <Link href={`/catalog/${tool.sourceId}`} className="link">
+          Classify it in the catalog
+        </Link>
+      ) : (
+        "An admin can do so in the catalog."
+      )}
+    </>
+  );
+}

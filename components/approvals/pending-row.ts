@@ -1,0 +1,16 @@
+import { REMOVED_AGENT } from "@/components/traces/labels";
+import type { ApprovalView } from "@/lib/approvals/views";
+import { summarize } from "./argument-text";
+import type { PendingRow } from "./pending-table";
+
+export function toPendingRow({ id, tool, agent, preview, reasons, expiresAt }: ApprovalView): PendingRow {
+  return {
+    id,
+    tool,
+    agent: agent ?? REMOVED_AGENT,
+    subject: preview?.subject,
+    summary: preview ? summarize(preview.arguments) : undefined,
+    followsUnknown: reasons.some(({ code }) => code === "follows_unknown"),
+    expiresAt,
+  };
+}

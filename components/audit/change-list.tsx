@@ -1,0 +1,72 @@
+import { ChevronRight } from "lucide-react";
+import { CodeBlock } from "@/components/ui/code";
+import type { Filter } from "@/components/ui/filter-bar";
+import { AbsoluteTime } from "@/components/ui/time";
+import { VisibleText } from "@/components/ui/visible-text";
+import type { Actor } from "@/lib/core/actor";
+import type { ChangeSubject, ChangeView } from "@/lib/insights/changes";
+import { describeChange } from "./sentences";
+
+const subjectLabels: Record<ChangeSubject, string> = {
+  agent: "Agents",
+  grant: "Grants",
+  team: "Teams",
+  source: "Sources",
+  tool: "Tools",
+  user: "Users",
+  session: "Sign-ins",
+  limits: "Limits",
+  run: "Runs started",
+};
+
+export const subjectFilter: Filter = {
+  name: "subject",
+  label: "Subject",
+  any: "All changes",
+  options: Object.entries(subjectLabels).map(([value, label]) => ({ value, label })),
+};
+
+const routeLabels: Record<Actor["via"], string> = {
+  console: "in the console",
+  api: "by the API",
+  file: "by the file",
+  cli: "by the CLI",
+  system: "automatically",
+};
+
+export function ChangeList({ changes, nameOf }: { changes: ChangeView[]; nameOf(id: string): string }) {
+  return (
+    <ol aria-label="Changes" className="divide-y overflow-hidden rounded-lg border">
+      {changes.map((change) => {
+        const { who, did } = describeChange(change, nameOf);
+        return (
+          <li key={change.id}>
+            <details className="group">
+              <summary
+                data-row-link
+                className="flex list-none gap-2 px-3 py-2.5 -outline-offset-2 hover:bg-subtle"
+              >
+                <ChevronRight
+                  aria-hidden
+                  className="mt-0.75 size-3.5 shrink-0 text-muted group-open:rotate-90"
+                />
+                <span className="flex min-w-0 flex-1 gap-x-6 max-lg:flex-col">
+                  <span className="wrap-anywhere flex-1">
+                    <VisibleText text={who} className="font-medium" /> <VisibleText text={did} />
+                  </span>
+                  <span className="flex flex-wrap gap-x-3 text-muted text-xs leading-5">
+                    <span>{routeLabels[change.data.via as Actor["via"]]}</span>
+                    <AbsoluteTime at={change.at} />
+                  </span>
+                </span>
+              </summary>
+              <div className="px-3 pb-3">
+                <CodeBlock label={`record ${change.id}`} text={JSON.stringify(change, null, 2)} />
+              </div>
+            </details>
+          </li>
+        );
+      })}
+    </ol>
+  );
+}

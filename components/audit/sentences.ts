@@ -1,0 +1,113 @@
+import type { ChangeView } from "@/lib/insights/changes";
+
+type NameOf = (id: string) => string;
+type Fields = Record<string, unknown>;
+
+/** A change's data, with the things that it mentions already named. */
+interface Facts {
+  data: Fields;
+  agent: string;
+  team: string;
+  user: string;
+  tool: string | null;
+  /** Whether the person changed their own account. */
+  own: boolean;
+  /** Such as "zone from internal to external". */
+  changes: string;
+}
+
+/** Each goes on from the name of whoever did it. */
+const sentences: Record<string, (facts: Facts) => string> = {
+  "agent.created": ({ data }) => `created the agent ${data.name}`,
+  "agent.updated": ({ agent, changes }) => `changed the agent ${agent}: ${changes}`,
+  "agent.removed": ({ data }) => `removed the agent ${data.name}`,
+  "agent.token_issued": ({ agent }) => `issued a token to the agent ${agent}`,
+  "agent.token_removed": ({ agent }) => `removed the token of the agent ${agent}`,
+  "agent.taken_over": ({ agent }) => `began to manage the agent ${agent}`,
+  "agent.paused": ({ agent }) => `paused the agent ${agent}`,
+  "agent.resumed": ({ agent }) => `resumed the agent ${agent}`,
+  "agent.revoked": ({ agent }) => `revoked the agent ${agent}`,
+  "grant.added": (facts) => `granted ${facts.data.pattern} to ${holderOf(facts)}${causeOf(facts)}`,
+  "grant.removed": (facts) => `took ${facts.data.pattern} from ${holderOf(facts)}${causeOf(facts)}`,
+  "team.created": ({ data }) => `created the team ${data.name}`,
+  "team.taken_over": ({ data }) => `began to manage the team ${data.name}`,
+  "team.removed": ({ data }) => `removed the team ${data.name}`,
+  "source.added": ({ data }) => `added the ${data.zone} source ${data.name}`,
+  "source.updated": ({ data, changes }) =>
+    `changed the source ${data.name}: ${[changes, data.connectionChanged && "new connection settings"].filter(Boolean).join(", ")}`,
+  "source.taken_over": ({ data }) => `began to manage the source ${data.name}`,
+  "source.removed": ({ data }) => `removed the source ${data.name}`,
+  "source.pinned": ({ data }) =>
+    `pinned what the source ${data.name} offers (${Object.keys(data.pins ?? {}).length})`,
+  "tool.classified": ({ tool, changes }) => `classified ${tool}: ${changes}`,
+  "tool.quarantined": ({ tool, data }) => `quarantined ${tool}, which ${data.pin ? "has changed" : "is new"}`,
+  "tool.withheld": ({ tool }) => `withheld ${tool}, whose definition cannot be enforced`,
+  "tool.accepted": ({ tool }) => `accepted the definition of ${tool}`,
+  "tool.refused": ({ tool }) => `refused the definition of ${tool}`,
+  "tool.restored": ({ tool }) => `restored ${tool}, which matches its pin again`,
+  "tool.vanished": ({ tool }) => `found that ${tool} is no longer offered`,
+  "user.created": () => "became the first admin",
+  "user.invited": ({ user, data }) => `invited ${user} as ${data.role}`,
+  "user.renamed": ({ user }) => `changed the name of ${user}`,
+  "user.role_changed": ({ user, data }) => `changed the role of ${user} from ${data.from} to ${data.to}`,
+  "user.groups_changed": ({ user, data }) =>
+    `changed the groups of ${user} from ${spell(data.from)} to ${spell(data.to)}`,
+  "user.disabled": ({ user }) => `disabled ${user}`,
+  "user.enabled": ({ user }) => `enabled ${user}`,
+  "user.password_reset": ({ user }) => `reset the password of ${user}`,
+  "user.password_set": ({ user, own }) => (own ? "set their password" : `set the password of ${user}`),
+  "session.started": () => "signed in",
+  "session.ended": ({ user, own }) => (own ? "ended a session of their own" : `ended a session of ${user}`),
+  "limits.updated": ({ changes }) => `changed the limits: ${changes}`,
+  "run.started": () => "started a run for an end user",
+};
+
+const fieldLabels: Record<string, string> = {
+  ownerId: "owner",
+  teamId: "team",
+  waitSeconds: "wait in seconds",
+};
+
+export function describeChange(change: ChangeView, nameOf: NameOf): { who: string; did: string } {
+  const { kind, actorId, agentId, tool, data } = change;
+  const name = (id: unknown) => (typeof id === "string" ? nameOf(id) : "");
+  const facts: Facts = {
+    data,
+    tool,
+    agent: name(agentId),
+    team: name(data.teamId),
+    user: name(data.userId),
+    own: data.userId === actorId,
+    changes: listDifferences(data, nameOf),
+  };
+  // A kind without a sentence, as another version may write, is shown all the same.
+  return { who: name(actorId ?? agentId), did: sentences[kind]?.(facts) ?? `recorded ${kind}` };
+}
+
+function holderOf({ agent, team }: Facts): string {
+  return agent ? `the agent ${agent}` : `the team ${team}`;
+}
+
+function causeOf({ data: { cause }, team }: Facts): string {
+  if (cause === "joined team") return `, which joined the team ${team}`;
+  if (cause === "left team") return `, which left the team ${team}`;
+  return cause === "edited" ? "" : ` (${cause})`;
+}
+
+function listDifferences(data: Fields, nameOf: NameOf): string {
+  const [before, after] = [data.before ?? {}, data.after ?? {}] as [Fields, Fields];
+  const show = (field: string, value: unknown) =>
+    field.endsWith("Id") && typeof value === "string" ? nameOf(value) : spell(value);
+
+  return Object.keys({ ...before, ...after })
+    .map((field) => ({ field, from: show(field, before[field]), to: show(field, after[field]) }))
+    .filter(({ from, to }) => from !== to)
+    .map(({ field, from, to }) => `${fieldLabels[field] ?? field} from ${from} to ${to}`)
+    .join(", ");
+}
+
+function spell(value: unknown): string {
+  if (Array.isArray(value)) return value.join(", ") || "none";
+  if (value === undefined || value === null) return "none";
+  return typeof value === "object" ? JSON.stringify(value) : String(value);
+}

@@ -1,0 +1,31 @@
+/** What each code means to whoever runs Gatehouse, and what they can do about it. */
+const explanations: Record<string, string> = {
+  AGENT_PAUSED: "The agent was paused. An admin can resume it on its page.",
+  AGENT_REVOKED: "The agent's access was revoked.",
+  TOOL_NOT_GRANTED:
+    "The tool is not on the agent's whitelist, or does not exist. The agent is not told which of the two.",
+  TOOL_QUARANTINED:
+    "The tool is new or has changed, and no admin has accepted its definition in the catalog.",
+  TOOL_CHANGED:
+    "The tool's definition changed while the call was held, so the approval no longer covered it.",
+  ARGUMENTS_INVALID:
+    "The arguments did not fit the tool's schema. The agent was told which field to correct.",
+  APPROVAL_REJECTED: "A person rejected the call.",
+  APPROVAL_EXPIRED:
+    "The call was not approved and started in time (limit approvalSeconds, or the end of its run).",
+  OUTCOME_UNKNOWN:
+    "The call was sent, but no answer was recorded, so it may have happened. Check at the source. Gatehouse does not send it again, and an identical call needs a person.",
+  TOOL_ERROR: "The tool ran and reported an error, which was passed on to the agent.",
+  SOURCE_REFUSED: "The source answered with a protocol error, which was passed on to the agent.",
+  SOURCE_UNAVAILABLE: "The source could not be reached. Its page in the catalog lists its recent errors.",
+  SOURCE_TIMEOUT: "The source did not answer in time (limit callSeconds).",
+  SOURCE_MISBEHAVED: "The source's answer did not follow the protocol.",
+  RESULT_TOO_LARGE: "The result was too large to pass on (limit resultBytes).",
+  CALL_CANCELLED: "The agent cancelled the call.",
+  TOO_MANY_CALLS: "The run had too many calls in flight (limit callsInFlightPerRun).",
+  TOO_MANY_PENDING: "The run had too many calls waiting for approval (limit pendingApprovalsPerRun).",
+};
+
+export function explainCode(code: string | null | undefined): string | undefined {
+  return code ? explanations[code] : undefined;
+}

@@ -1,0 +1,97 @@
+import { Code } from "@/components/ui/code";
+import { Link } from "@/components/ui/link";
+import { AbsoluteTime } from "@/components/ui/time";
+import type { TraceRecord } from "@/lib/insights/trace-schemas";
+import type { HoldReason } from "@/lib/policy/decide";
+import { holdExplanations } from "@/lib/policy/reasons";
+import type { CallEvent } from "@/lib/records/entry";
+import { formatDuration, TraceStatusBadge } from "./labels";
+import { microsOf, Waterfall } from "./waterfall";
+
+const eventLabels: Record<CallEvent, string> = {
+  "call.denied": "Denied by the gate",
+  "call.held": "Held for approval",
+  "call.joined": "Joined by an identical call",
+  "call.approved": "Approved",
+  "call.rejected": "Rejected",
+  "call.expired": "Expired",
+  "call.cancelled": "Cancelled",
+  "call.dispatched": "Sent to its source",
+  "call.settled": "Outcome recorded",
+  "call.collected": "Outcome delivered to the agent",
+};
+
+export function Timeline({ records, nameOf }: { records: TraceRecord[]; nameOf(actorId: string): string }) {
+  const total = records.reduce((sum, { steps }) => sum + microsOf(steps), 0);
+  let elapsed = 0;
+  return (
+    <ol aria-label="Records" className="flex flex-col">
+      {records.map((record, index) => {
+        const before = elapsed;
+        elapsed += microsOf(record.steps);
+        const previous = records[index - 1];
+        return (
+          <li
+            key={record.hash}
+            className="relative ml-1 flex flex-col gap-1.5 border-l pb-6 pl-5 last:border-transparent last:pb-0"
+          >
+            <span
+              aria-hidden
+              className="absolute top-1.5 -left-[4.5px] size-2 rounded-full bg-line-strong ring-4 ring-surface"
+            />
+            <div className="flex flex-wrap items-center gap-x-2">
+              <h3 className="wrap-anywhere font-medium">
+                {eventLabels[record.kind]}
+                {record.actorId && ` by ${nameOf(record.actorId)}`}
+              </h3>
+              {record.kind === "call.settled" && record.status && <TraceStatusBadge status={record.status} />}
+              <span className="ml-auto text-muted text-xs" title={record.at}>
+                {previous ? describeGap(previous, record) : <AbsoluteTime at={record.at} />}
+              </span>
+            </div>
+            <Remarks record={record} />
+            {record.steps && <Waterfall steps={record.steps} before={before} total={total} />}
+            <details className="text-muted text-xs">
+              <summary className="w-fit py-1">
+                Record {record.seq} of its chain,{" "}
+                <span className="font-mono">{record.hash.slice(0, 8)}…</span>
+              </summary>
+              <p className="wrap-anywhere">
+                Chain <span className="font-mono">{record.chain}</span>
+              </p>
+              <p className="wrap-anywhere">
+                Hash <span className="font-mono">{record.hash}</span>
+              </p>
+            </details>
+          </li>
+        );
+      })}
+    </ol>
+  );
+}
+
+function describeGap(previous: TraceRecord, record: TraceRecord): string {
+  const ms = Date.parse(record.at) - Date.parse(previous.at);
+  return ms > 0 ? `${formatDuration(ms * 1000)} later` : "at once";
+}
+
+function Remarks({ record: { kind, reasons, approvalId, failedRules, code } }: { record: TraceRecord }) {
+  return (
+    <>
+      {kind === "call.held" && (
+        <p className="text-muted">
+          {reasons?.map((reason) => holdExplanations[reason as HoldReason]).join(" ")}{" "}
+          <Link href={`/approvals/${approvalId}`} className="link">
+            Open the request
+          </Link>
+        </p>
+      )}
+      {code && (
+        <p className="text-muted">
+          <Code>{code}</Code>
+          {failedRules && ` Schema rules that failed: ${failedRules.join(", ")}.`}
+        </p>
+      )}
+    </>
+  );
+}

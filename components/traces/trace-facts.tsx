@@ -1,0 +1,40 @@
+import { Description, DescriptionList } from "@/components/ui/description-list";
+import { Link } from "@/components/ui/link";
+import type { TraceView } from "@/lib/insights/trace-schemas";
+import { formatDuration, REMOVED_AGENT } from "./labels";
+
+export function TraceFacts({ trace }: { trace: TraceView }) {
+  return (
+    <DescriptionList>
+      <CallerFacts {...trace} />
+      {trace.effect && <Description term="Effect">{trace.effect}</Description>}
+      {trace.verdict && <Description term="Verdict">{trace.verdict}</Description>}
+      {trace.entry && <Description term="Came by">{trace.entry.toUpperCase()}</Description>}
+      <Description term="Steps took">{formatDuration(trace.micros)}</Description>
+      <Description term="Id">
+        <span className="select-all font-mono text-xs">{trace.id}</span>
+      </Description>
+    </DescriptionList>
+  );
+}
+
+export function CallerFacts({ agent, agentId, runId }: Pick<TraceView, "agent" | "agentId" | "runId">) {
+  return (
+    <>
+      <Description term="Agent">
+        {agent ? (
+          <Link href={`/agents/${agentId}`} className="link">
+            {agent}
+          </Link>
+        ) : (
+          REMOVED_AGENT
+        )}
+      </Description>
+      <Description term="Run">
+        <Link href={`/traces?q=${runId}`} className="link">
+          {runId === agentId ? "The agent's calls" : "This run's calls"}
+        </Link>
+      </Description>
+    </>
+  );
+}

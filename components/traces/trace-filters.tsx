@@ -1,0 +1,44 @@
+import { type Filter, FilterBar } from "@/components/ui/filter-bar";
+import { ExactTimes } from "./exact-times";
+import { statusLabels } from "./labels";
+import { timeRanges } from "./time-ranges";
+
+/** A longer list is no way to find a tool, and the search box is. */
+const MOST_TOOLS_LISTED = 300;
+
+interface TraceFiltersProps {
+  agents: { id: string; name: string }[];
+  tools: string[];
+  query: Record<string, string | undefined>;
+}
+
+export function TraceFilters({ agents, tools, query }: TraceFiltersProps) {
+  const statuses = Object.entries(statusLabels).map(([value, { label }]) => ({ value, label }));
+  const agentOptions = agents.map(({ id, name }) => ({
+    value: name === query.agent ? name : id,
+    label: name,
+  }));
+  const toolOptions =
+    tools.length > MOST_TOOLS_LISTED ? [] : tools.map((name) => ({ value: name, label: name }));
+  const filters: Filter[] = [
+    { name: "status", label: "Status", options: statuses },
+    { name: "agent", label: "Agent", options: including(query.agent, agentOptions) },
+    { name: "tool", label: "Tool", options: including(query.tool, toolOptions) },
+    { name: "range", label: "Time", options: query.since || query.until ? [] : timeRanges },
+  ];
+  return (
+    <div className="flex flex-wrap items-center gap-2">
+      <FilterBar
+        search={{ name: "q", label: "Search tool, agent or id" }}
+        filters={filters.filter(({ options }) => options.length > 0)}
+      />
+      <ExactTimes />
+    </div>
+  );
+}
+
+/** A link may name what is not on offer, such as a removed agent, and the filter must still show it. */
+function including(chosen: string | undefined, options: Filter["options"]): Filter["options"] {
+  const isListed = !chosen || options.some(({ value }) => value === chosen);
+  return isListed ? options : [{ value: chosen, label: chosen }, ...options];
+}
