@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { chmod, cp, mkdir, mkdtemp, readdir, readFile, rename, rm, symlink } from "node:fs/promises";
 import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
 import { setupFailed } from "@/lib/core/errors";
 import { isRoot } from "./accounts";
@@ -31,6 +32,17 @@ export async function installBinaries(dataDir: string): Promise<string> {
     }
   }
   return join(target, "native", "bin");
+}
+
+/** initdb puts its own path into shell commands. Where a shell would misread that, `use` gets another copy. */
+export async function withShellSafePath(binaries: string, use: (binaries: string) => Promise<void>) {
+  if (!/["$`\\]/.test(binaries)) return use(binaries);
+  const scratch = await mkdtemp(join(tmpdir(), "gatehouse-"));
+  try {
+    await use(await installBinaries(scratch));
+  } finally {
+    await rm(scratch, { recursive: true });
+  }
 }
 
 function findPackage(): string {

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { ACCOUNTS, handOver } from "./accounts";
-import { installBinaries } from "./binaries";
+import { installBinaries, withShellSafePath } from "./binaries";
 import { createCluster, DATABASE_USER } from "./cluster";
 import { layoutOf } from "./layout";
 import { clearLeftovers } from "./leftovers";
@@ -26,7 +26,8 @@ export async function startEmbeddedDatabase(
   const { cluster, password, log } = layoutOf(dataDir);
   const binaries = await installBinaries(dataDir);
   if (!existsSync(cluster)) {
-    await createCluster({ cluster, binaries, durable, password: await createSecretFile(password) });
+    const settings = { cluster, durable, password: await createSecretFile(password) };
+    await withShellSafePath(binaries, (safe) => createCluster({ ...settings, binaries: safe }));
   }
 
   const address = await locateEmbeddedDatabase(dataDir);
