@@ -4,6 +4,8 @@ import { connectFiles } from "./files/connect";
 import { describeFiles } from "./files/settings";
 import { connectMcp } from "./mcp/connect";
 import { describeMcp } from "./mcp/settings";
+import { connectPostgres } from "./postgres/connect";
+import { describePostgres, postgresCredentials } from "./postgres/settings";
 import type { SettingsSummary, SourceSettings } from "./settings";
 
 export { type SettingsSummary, type SourceSettings, sourceSettingsSchema } from "./settings";
@@ -19,6 +21,7 @@ interface SourceKind<Settings> {
 const kinds: { [Settings in SourceSettings as Settings["kind"]]: SourceKind<Settings> } = {
   mcp: { connect: connectMcp, describe: describeMcp, credentials: mcpCredentials },
   files: { connect: connectFiles, describe: describeFiles, credentials: () => [] },
+  postgres: { connect: connectPostgres, describe: describePostgres, credentials: postgresCredentials },
 };
 
 /** Rejects with a `SourceError`, within a bounded time and leaving nothing running. */

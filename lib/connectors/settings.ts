@@ -1,9 +1,14 @@
 import { z } from "zod";
 import { filesSettingsSchema } from "./files/settings";
 import { mcpSettingsSchema } from "./mcp/settings";
+import { postgresSettingsSchema } from "./postgres/settings";
 
 /** How to reach a source. Browser code may import this file; `kinds.ts` is for the server alone. */
-export const sourceSettingsSchema = z.discriminatedUnion("kind", [mcpSettingsSchema, filesSettingsSchema]);
+export const sourceSettingsSchema = z.discriminatedUnion("kind", [
+  mcpSettingsSchema,
+  filesSettingsSchema,
+  postgresSettingsSchema,
+]);
 
 export type SourceSettings = z.output<typeof sourceSettingsSchema>;
 

@@ -1,0 +1,10 @@
+import type { UrlForm } from "../sql/address";
+import { describeSql, type SqlSettings, sqlCredentials, sqlSettingsSchema } from "../sql/settings";
+import { mysqlSyntax } from "./syntax";
+
+export const MYSQL_URL: UrlForm = { schemes: ["mysql", "mariadb"], port: 3306, options: [] };
+
+export const mysqlSettingsSchema = sqlSettingsSchema("mysql", MYSQL_URL, mysqlSyntax());
+
+export const describeMysql = (settings: SqlSettings) => describeSql(settings, MYSQL_URL);
+export const mysqlCredentials = (settings: SqlSettings) => sqlCredentials(settings, MYSQL_URL);

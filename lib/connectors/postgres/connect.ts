@@ -1,0 +1,29 @@
+import type { Connection, ConnectionHost } from "../connector";
+import { parseAddress } from "../sql/address";
+import { connectSql } from "../sql/connect";
+import type { SqlSettings } from "../sql/settings";
+import { openClient } from "./client";
+import { ColumnCatalogue } from "./columns";
+import { describe } from "./describe";
+import { diagnose } from "./diagnose";
+import { PostgresSession } from "./session";
+import { POSTGRES_URL } from "./settings";
+import { postgresSyntax } from "./syntax";
+
+export function connectPostgres(settings: SqlSettings, host: ConnectionHost): Promise<Connection> {
+  const address = parseAddress(settings.url, POSTGRES_URL);
+  const catalogue = new ColumnCatalogue(host.clock);
+  return connectSql(settings, host, {
+    product: "PostgreSQL",
+    address,
+    syntax: postgresSyntax,
+    placeholder: (position) => `$${position}`,
+    async open(signal) {
+      const session = new PostgresSession(await openClient(address, signal), catalogue);
+      await session.learnSettings();
+      return session;
+    },
+    describe,
+    diagnose,
+  });
+}

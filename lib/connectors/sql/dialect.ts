@@ -1,0 +1,79 @@
+import type { Json, JsonObject } from "@/lib/json/value";
+import type { ColumnOrigins } from "../connector";
+import type { Address } from "./address";
+import type { Syntax } from "./tokens";
+
+export interface Statement {
+  sql: string;
+  params: Json[];
+}
+
+export interface Bounds {
+  maxRows: number;
+  maxBytes: number;
+  timeoutMs: number;
+}
+
+export interface Column {
+  name: string;
+  origin?: ColumnOrigins[string];
+  /** Turns what the driver delivered into JSON. Never given NULL. */
+  decode(cell: never): Json;
+}
+
+export type Cell = string | number | Buffer | null;
+
+/** What a statement gave. One that returns no rows has no columns. */
+export interface Outcome {
+  columns: Column[];
+  rows: Cell[][];
+  /** The limit that left rows out. */
+  cutBy?: "maxRows" | "resultBytes";
+  /** What a write reports about itself, such as `affectedRows`. */
+  report?: JsonObject;
+}
+
+/** How far a call has come, which decides what a broken connection means. */
+export interface Progress {
+  /** `undoable`: the statement is out, and the server rolls it back if the connection breaks. */
+  stage: "unsent" | "undoable" | "committing";
+}
+
+/** One server connection, used by one call at a time. It fails with a `SqlRefusal` or a `SourceError`. */
+export interface Session {
+  /** Resolves when the connection has gone, whoever ended it. */
+  readonly ended: Promise<void>;
+  /** Runs in a read-only transaction that is never committed. */
+  read(statement: Statement, bounds: Bounds, progress: Progress): Promise<Outcome>;
+  /** Commits. It hears from the server before it sends the statement, so a dead connection is found `unsent`. */
+  write(statement: Statement, bounds: Bounds, progress: Progress): Promise<Outcome>;
+  /** Removes whatever the last call left. Rejects if the session cannot be used again. */
+  reset(): Promise<void>;
+  /** Asks the server, from outside, to stop the running statement. Never rejects. */
+  interrupt(): Promise<void>;
+  /** Drops the connection at once, and stops any statement on the server. Never rejects. */
+  destroy(): Promise<void>;
+}
+
+/** Runs one of Gatehouse's own catalogue queries. */
+export type Lookup = (sql: string, params?: Json[]) => Promise<JsonObject[]>;
+
+export interface TableFilter {
+  schema: string | null;
+  table: string | null;
+  offset: number;
+  limit: number;
+}
+
+/** What differs between database servers. */
+export interface Dialect {
+  product: string;
+  address: Address;
+  syntax: Syntax;
+  placeholder(position: number): string;
+  /** Gives up, leaving nothing open, when `signal` aborts. */
+  open(signal: AbortSignal): Promise<Session>;
+  describe(lookup: Lookup, filter: TableFilter): Promise<JsonObject[]>;
+  /** Warnings about rights that the tools do not need. */
+  diagnose(lookup: Lookup, source: { readOnly: boolean }): Promise<string[]>;
+}
