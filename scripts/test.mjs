@@ -5,7 +5,7 @@ import { run, step } from "./run.mjs";
 
 /** Cheapest first. `npm test -- NAME...` runs only those named. */
 const CHECKS = {
-  lint: () => run("biome", ["ci", "--error-on-warnings", "."]),
+  lint: () => run("biome", ["check", "--error-on-warnings", "."]),
   types: () => run("tsc", []),
   imports: () => run("tsx", ["scripts/imports/check.ts"]),
   drift: () => run("tsx", ["scripts/database/check-drift.ts"]),
