@@ -54,7 +54,12 @@ describe("what the drift check cannot see", () => {
     const database = await connect(await createDatabase());
     const { rows } = await database.query("SELECT indexname FROM pg_indexes WHERE indexdef LIKE '% WHERE %'");
     expect(rows.map((row) => row.indexname)).toEqual(
-      expect.arrayContaining(["records_not_done_idx", "records_tool_idx", "records_untraced_idx"]),
+      expect.arrayContaining([
+        "records_minted_run_idx",
+        "records_not_done_idx",
+        "records_tool_idx",
+        "records_untraced_idx",
+      ]),
     );
   });
 });

@@ -69,7 +69,8 @@ function statusCondition(status: TraceStatus): Prisma.Sql {
 function searchCondition({ snapshots }: Context, text: string): Prisma.Sql {
   if (isId("call", text)) return Prisma.sql`trace_id = ${text}`;
   if (isId("apr", text)) return Prisma.sql`trace_id = (SELECT call_id FROM approvals WHERE id = ${text})`;
-  if (isId("run", text)) return Prisma.sql`run_id = ${text}`;
+  // The second condition lets PostgreSQL use the index of minted runs.
+  if (isId("run", text)) return Prisma.sql`run_id = ${text} AND run_id <> agent_id`;
   if (isId("agt", text)) return Prisma.sql`agent_id = ${text}`;
 
   const matches = (name: string) => name.toLowerCase().includes(text.toLowerCase());
