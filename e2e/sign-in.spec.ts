@@ -20,10 +20,12 @@ test("the printed link creates the first admin, once, and its token travels in n
   const server = await startGatehouse();
   const page = await (await browser.newContext()).newPage();
   try {
-    const sent: string[] = [];
-    page.on("request", (request) =>
-      sent.push(request.url().split("#")[0], JSON.stringify(request.headers())),
-    );
+    // Only `allHeaders` has what really went over the network.
+    const sent: Promise<string>[] = [];
+    page.on("response", (response) => {
+      const request = response.request();
+      sent.push(request.allHeaders().then((headers) => request.url() + JSON.stringify(headers)));
+    });
 
     await page.goto(server.url);
     await expect(page.getByRole("heading", { name: "Gatehouse has no admin yet" })).toBeVisible();
@@ -48,7 +50,9 @@ test("the printed link creates the first admin, once, and its token travels in n
     await page.goto(server.firstAdminLink);
     await expect(page.getByRole("heading", { name: "This link does not work" })).toBeVisible();
     await checkScreen(page, "used-link");
-    expect(sent.join()).not.toContain(tokenOf(server.firstAdminLink));
+    const requests = await Promise.all(sent);
+    expect(requests.join()).toContain(`"referer":"${server.url}/setup"`);
+    expect(requests.filter((text) => text.includes(tokenOf(server.firstAdminLink)))).toEqual([]);
   } finally {
     await page.context().close();
     await server.stop();
