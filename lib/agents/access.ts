@@ -7,14 +7,23 @@ import { refuseIfManaged } from "@/lib/core/managed";
 import { newToken } from "@/lib/crypto/tokens";
 import type { Agent } from "@/lib/db/generated/client";
 import type { Change } from "@/lib/records/change";
-import { findAgent } from "./manage-agents";
+import { byId } from "./fields";
+import { createAgent, findAgent } from "./manage-agents";
+
+export async function createAgentWithToken(
+  change: Change,
+  input: unknown,
+): Promise<{ id: string; token: string }> {
+  const { id } = await createAgent(change, input);
+  return { id, ...(await issueToken(change, { id })) };
+}
 
 /**
  * Gives the agent a new token, which is never shown again. The old one and its run tokens stop working.
  * An owner may do this, but only an admin brings back an agent that was revoked.
  */
-export async function issueToken(change: Change, input: { id: string }): Promise<{ token: string }> {
-  const agent = await findAgent(change, input.id);
+export async function issueToken(change: Change, input: unknown): Promise<{ token: string }> {
+  const agent = await findAgent(change, parseInput(byId, input).id);
   if (agent.ownerId !== change.actor.id || agent.status === "revoked")
     authorize(change.actor, "manage agents");
   refuseIfManaged(change.actor, agent.tokenManaged, `The token of ${agent.name}`);
@@ -60,7 +69,7 @@ async function storeToken(change: Change, agent: Agent, tokenHash: string | null
   change.record({ kind, agentId: agent.id, data: { name: agent.name } });
 }
 
-const statusChange = z.strictObject({ id: z.string(), status: z.enum(["active", "paused", "revoked"]) });
+const statusChange = byId.extend({ status: z.enum(["active", "paused", "revoked"]) });
 
 const EVENTS = { active: "agent.resumed", paused: "agent.paused", revoked: "agent.revoked" } as const;
 
@@ -68,7 +77,7 @@ const EVENTS = { active: "agent.resumed", paused: "agent.paused", revoked: "agen
  * Pausing and revoking both cancel the agent's held calls, and both work on an agent from the configuration
  * file. A revoked token never works again; its digest is kept so that the file cannot bring it back.
  */
-export async function setAgentStatus(change: Change, input: z.input<typeof statusChange>): Promise<void> {
+export async function setAgentStatus(change: Change, input: unknown): Promise<void> {
   authorize(change.actor, "manage agents");
   const { id, status } = parseInput(statusChange, input);
   const agent = await findAgent(change, id);

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { rowId } from "@/lib/auth/user-fields";
 import { authorize } from "@/lib/core/actor";
 import { notFound } from "@/lib/core/errors";
 import { newId } from "@/lib/core/ids";
@@ -9,7 +10,7 @@ import type { Change } from "@/lib/records/change";
 import { grantPatternSchema } from "./whitelist";
 
 const whitelistEdit = z.strictObject({
-  holder: z.union([z.strictObject({ agentId: z.string() }), z.strictObject({ teamId: z.string() })]),
+  holder: z.union([z.strictObject({ agentId: rowId }), z.strictObject({ teamId: rowId })]),
   add: z.array(grantPatternSchema).default([]),
   remove: z.array(z.string()).default([]),
 });
@@ -17,7 +18,7 @@ const whitelistEdit = z.strictObject({
 export type Holder = z.output<typeof whitelistEdit>["holder"];
 
 /** Adds and removes grants of one agent or team. Each one that really changes is a grant event. */
-export async function editWhitelist(change: Change, input: z.input<typeof whitelistEdit>): Promise<void> {
+export async function editWhitelist(change: Change, input: unknown): Promise<void> {
   authorize(change.actor, "manage agents");
   const { holder, add, remove } = parseInput(whitelistEdit, input);
   const exists =
@@ -76,7 +77,7 @@ export async function removeGrants(
   await deleteGrants(change, await change.db.grant.findMany({ where }), cause);
 }
 
-type GrantCause =
+export type GrantCause =
   "edited" | "source removed" | "agent removed" | "team removed" | "joined team" | "left team";
 
 async function deleteGrants(change: Change, grants: Grant[], cause: GrantCause): Promise<void> {

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { cancelHeldCalls } from "@/lib/approvals/end";
+import { rowId } from "@/lib/auth/user-fields";
 import { authorize } from "@/lib/core/actor";
 import { GatehouseError, notFound } from "@/lib/core/errors";
 import { newId } from "@/lib/core/ids";
@@ -8,24 +9,21 @@ import { refuseIfManaged } from "@/lib/core/managed";
 import type { Agent } from "@/lib/db/generated/client";
 import type { Change } from "@/lib/records/change";
 import { changedFields } from "@/lib/records/changed-fields";
+import { byId, nameSchema } from "./fields";
 import { recordTeamMove, removeGrants } from "./grants";
-import { nameSchema } from "./name";
 import { waitSecondsSchema } from "./wait";
 
 const agentFields = z.strictObject({
   name: nameSchema,
-  ownerId: z.string().nullable().optional(),
-  teamId: z.string().nullable().optional(),
+  ownerId: rowId.nullable().optional(),
+  teamId: rowId.nullable().optional(),
   waitSeconds: waitSecondsSchema.optional(),
 });
 
-const agentUpdate = agentFields.partial().extend({ id: z.string() });
+const agentUpdate = agentFields.partial().extend({ id: rowId });
 
 /** The agent has no token until one is issued. */
-export async function createAgent(
-  change: Change,
-  input: z.input<typeof agentFields>,
-): Promise<{ id: string }> {
+export async function createAgent(change: Change, input: unknown): Promise<{ id: string }> {
   authorize(change.actor, "manage agents");
   const fields = parseInput(agentFields, input);
   await checkReferences(change, fields);
@@ -39,7 +37,7 @@ export async function createAgent(
   return { id };
 }
 
-export async function updateAgent(change: Change, input: z.input<typeof agentUpdate>): Promise<void> {
+export async function updateAgent(change: Change, input: unknown): Promise<void> {
   authorize(change.actor, "manage agents");
   const { id, ...fields } = parseInput(agentUpdate, input);
   const agent = await findAgent(change, id);
@@ -58,9 +56,9 @@ export async function updateAgent(change: Change, input: z.input<typeof agentUpd
 }
 
 /** Its traces stay. */
-export async function removeAgent(change: Change, input: { id: string }): Promise<void> {
+export async function removeAgent(change: Change, input: unknown): Promise<void> {
   authorize(change.actor, "manage agents");
-  const agent = await findAgent(change, input.id);
+  const agent = await findAgent(change, parseInput(byId, input).id);
   refuseIfManaged(change.actor, agent.managed, `The agent ${agent.name}`);
 
   await cancelHeldCalls(change, agent.id, "AGENT_REVOKED");
@@ -71,7 +69,7 @@ export async function removeAgent(change: Change, input: { id: string }): Promis
 }
 
 export async function findAgent(change: Change, id: string): Promise<Agent> {
-  const agent = await change.db.agent.findUnique({ where: { id: parseInput(z.string(), id) } });
+  const agent = await change.db.agent.findUnique({ where: { id } });
   if (!agent) throw notFound("agent");
   return agent;
 }

@@ -5,13 +5,13 @@ import { newId } from "@/lib/core/ids";
 import { parseInput } from "@/lib/core/input";
 import { refuseIfManaged } from "@/lib/core/managed";
 import type { Change } from "@/lib/records/change";
+import { byId, nameSchema } from "./fields";
 import { removeGrants } from "./grants";
 import { updateAgent } from "./manage-agents";
-import { nameSchema } from "./name";
 
 const newTeam = z.strictObject({ name: nameSchema });
 
-export async function createTeam(change: Change, input: z.input<typeof newTeam>): Promise<{ id: string }> {
+export async function createTeam(change: Change, input: unknown): Promise<{ id: string }> {
   authorize(change.actor, "manage agents");
   const { name } = parseInput(newTeam, input);
   if (await change.db.team.count({ where: { name } })) {
@@ -27,9 +27,9 @@ export async function createTeam(change: Change, input: z.input<typeof newTeam>)
 }
 
 /** Its agents stay, with only their own grants. */
-export async function removeTeam(change: Change, input: { id: string }): Promise<void> {
+export async function removeTeam(change: Change, input: unknown): Promise<void> {
   authorize(change.actor, "manage agents");
-  const id = parseInput(z.string(), input.id);
+  const { id } = parseInput(byId, input);
   const team = await change.db.team.findUnique({ where: { id }, include: { agents: true } });
   if (!team) throw notFound("team");
   refuseIfManaged(change.actor, team.managed, `The team ${team.name}`);

@@ -10,6 +10,10 @@ export const grantPatternSchema = z
     "must be source__tool, source__start*, source__* or *",
   );
 
+export function isWildcard(pattern: string): boolean {
+  return pattern.endsWith("*");
+}
+
 /** The tools that a set of grants covers. */
 export class Whitelist {
   readonly #names = new Set<string>();
@@ -17,12 +21,16 @@ export class Whitelist {
 
   constructor(patterns: Iterable<string>) {
     for (const pattern of patterns) {
-      if (pattern.endsWith("*")) this.#prefixes.push(pattern.slice(0, -1));
+      if (isWildcard(pattern)) this.#prefixes.push(pattern.slice(0, -1));
       else this.#names.add(pattern);
     }
   }
 
   covers(exposedName: string): boolean {
-    return this.#names.has(exposedName) || this.#prefixes.some((prefix) => exposedName.startsWith(prefix));
+    return this.#names.has(exposedName) || this.wildcardFor(exposedName) !== undefined;
+  }
+
+  wildcardFor(exposedName: string): string | undefined {
+    return this.#prefixes.find((prefix) => exposedName.startsWith(prefix))?.concat("*");
   }
 }

@@ -1,4 +1,5 @@
 import { addSource, removeSource, updateSource } from "@/lib/catalog/manage-sources";
+import { findPreset } from "@/lib/catalog/presets/presets";
 import type { SettingsByTool } from "@/lib/catalog/tool-settings";
 import type { Source } from "@/lib/db/generated/client";
 import { canonicalJson } from "@/lib/json/canonical";
@@ -16,8 +17,10 @@ async function applySource(
   declared: DeclaredSource,
   source: Source | undefined,
 ): Promise<void> {
-  const { name, tools, zone, content = "records", prefix: prefixed = true, settings } = declared;
-  const fields = { zone, content, prefixed, settings };
+  const { name, tools, preset = null, zone, prefix: prefixed = true, settings } = declared;
+  // Every field is given, so that one which was taken out of the file returns to its default.
+  const content = declared.content ?? findPreset(preset)?.content ?? "records";
+  const fields = { preset, zone, content, prefixed, settings };
   const { id } = source ?? (await addSource(change, { name, ...fields }));
 
   if (source && !source.managed) {

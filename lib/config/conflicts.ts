@@ -1,7 +1,9 @@
 import { DEFAULT_WAIT_SECONDS } from "@/lib/agents/wait";
 import { prefixOf } from "@/lib/catalog/names";
+import { findPreset } from "@/lib/catalog/presets/presets";
 import { openSettings } from "@/lib/catalog/source-settings";
 import type { Change } from "@/lib/records/change";
+import { declaredGrants } from "./declared-grants";
 import { isMapping } from "./document";
 import { suggestGrant } from "./grant-spelling";
 import type { LoadedConfig } from "./load";
@@ -44,14 +46,9 @@ function namesAfter(declared: { name: string }[], rows: Map<string, { name: stri
 
 function checkGrants({ config, stored, refuse }: Comparison): void {
   const sources = namesAfter(config.sources, stored.sources);
-  for (const section of ["teams", "agents"] as const) {
-    for (const { name, tools } of config[section]) {
-      for (const [index, pattern] of tools.entries()) {
-        if (pattern === "*" || sources.some((source) => pattern.startsWith(prefixOf(source)))) continue;
-        const hint = didYouMean(suggestGrant(pattern, sources));
-        refuse([section, name, "tools", index], `${pattern} names no source${hint}`);
-      }
-    }
+  for (const { path, pattern } of declaredGrants(config)) {
+    if (pattern === "*" || sources.some((source) => pattern.startsWith(prefixOf(source)))) continue;
+    refuse(path, `${pattern} names no source${didYouMean(suggestGrant(pattern, sources))}`);
   }
 }
 
@@ -79,9 +76,11 @@ function checkTakeOvers({ change, config, stored, refuse }: Comparison): void {
   for (const { settings, ...declared } of config.sources) {
     const source = stored.sources.get(declared.name);
     if (!source || source.managed) continue;
+    const preset = findPreset(declared.preset);
     const inConsole = {
       ...openSettings(change.context.keys, source),
-      content: source.content === "records" ? undefined : source.content,
+      content: source.content === (preset?.content ?? "records") ? undefined : source.content,
+      zone: source.zone === preset?.zone ? undefined : source.zone,
       prefix: source.prefixed ? undefined : false,
       preset: source.preset ?? undefined,
     };

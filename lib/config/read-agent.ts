@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { nameSchema } from "@/lib/agents/name";
+import { nameSchema } from "@/lib/agents/fields";
 import { waitSecondsSchema } from "@/lib/agents/wait";
 import { grantPatternSchema } from "@/lib/agents/whitelist";
 import { check, type Entry } from "./check";

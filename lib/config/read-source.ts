@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { z } from "zod";
 import { sourceNameSchema } from "@/lib/catalog/names";
+import { presetNameSchema } from "@/lib/catalog/presets/presets";
 import { type SettingsByTool, toolSettingsSchema } from "@/lib/catalog/tool-settings";
 import { pathSettings, type SourceSettings, sourceSettingsSchema } from "@/lib/connectors/settings";
 import { Content, Zone } from "@/lib/db/generated/enums";
@@ -9,7 +10,9 @@ import { isMapping } from "./document";
 
 export interface DeclaredSource {
   name: string;
-  zone: Zone;
+  preset?: string;
+  /** Left out only where the preset gives it. */
+  zone?: Zone;
   content?: Content;
   prefix?: boolean;
   tools: SettingsByTool;
@@ -18,7 +21,8 @@ export interface DeclaredSource {
 
 /** What every kind of source has. All other keys are the kind's own. */
 const commonFields = z.object({
-  zone: z.enum(Zone),
+  preset: presetNameSchema.optional(),
+  zone: z.enum(Zone).optional(),
   content: z.enum(Content).optional(),
   prefix: z.boolean().optional(),
   tools: z.record(z.string(), toolSettingsSchema).default({}),
@@ -28,6 +32,13 @@ export function readSource(entry: Entry & { name: string }, folder: string): Dec
   const name = check({ ...entry, value: entry.name }, sourceNameSchema);
   const common = check(entry, commonFields, Object.keys(toolSettingsSchema.shape));
   const settings = readSettings(entry);
+  const zone = child(entry, "zone");
+  if (zone.value === undefined && child(entry, "preset").value === undefined) {
+    entry.document.refuse(
+      zone.path,
+      `is required, unless a preset gives it: ${Object.values(Zone).join(", ")}`,
+    );
+  }
   if (!name || !common || !settings) return undefined;
 
   resolvePaths(settings, folder);

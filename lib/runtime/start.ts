@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { applyConfig } from "@/lib/config/apply";
 import type { LoadedConfig } from "@/lib/config/load";
+import { reportStrayNames } from "@/lib/config/stray-names";
 import type { Context } from "@/lib/context";
 import { finishesWithin, repeat, SECOND } from "@/lib/core/clock";
 import { startApproved } from "@/lib/gate/start-approved";
@@ -43,6 +44,7 @@ export async function startRuntime(options: ContextOptions & { config?: LoadedCo
     await signals.start();
     signals.on("snapshot", snapshots.refresh);
     signals.on("approved", (callId) => startApproved(context, callId));
+    if (options.config) await reportStrayNames(context, options.config);
     sources.start(context);
 
     await sweep(context);

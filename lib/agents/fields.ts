@@ -1,4 +1,7 @@
 import { z } from "zod";
+import { rowId } from "@/lib/auth/user-fields";
+
+export const byId = z.strictObject({ id: rowId });
 
 /** Names of agents and teams go into records, commands and files, so they are kept plain. */
 export const nameSchema = z

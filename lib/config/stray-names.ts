@@ -1,0 +1,93 @@
+import { isWildcard } from "@/lib/agents/whitelist";
+import { HealthReporter } from "@/lib/catalog/health";
+import type { CatalogTool } from "@/lib/catalog/load";
+import { prefixOf } from "@/lib/catalog/names";
+import type { Context } from "@/lib/context";
+import { declaredKeys } from "@/lib/schemas/compile";
+import { declaredGrants } from "./declared-grants";
+import type { LoadedConfig } from "./load";
+import { closest, describePlace, didYouMean, type Path } from "./mistakes";
+
+interface Stray {
+  path: Path;
+  cause: string;
+}
+
+/**
+ * What a source offers is known only once it has been listed, which may be long after the start. From then
+ * on, each name in the file that matches nothing is reported once: in the log, and among the source's errors.
+ */
+export function reportStrayNames(context: Context, config: LoadedConfig): Promise<void> {
+  const reported = new Set<string>();
+
+  async function report(): Promise<void> {
+    const faults: { sourceId: string; message: string }[] = [];
+    for (const { id, name, offered } of listedSources(context.snapshots.latest.tools)) {
+      const strays = [...straySettings(config, name, offered), ...strayGrants(config, name, offered)];
+      for (const { path, cause } of strays) {
+        const message = `${describePlace(config.file, config.placeOf(path))} ${cause}`;
+        if (reported.has(message)) continue;
+        reported.add(message);
+        context.log.info(`Warning: ${message}`);
+        faults.push({ sourceId: id, message });
+      }
+    }
+    for (const { sourceId, message } of faults) {
+      await new HealthReporter(context, sourceId).note({ code: "SOURCE_MISBEHAVED", message });
+    }
+  }
+
+  context.snapshots.onChange(report);
+  return report();
+}
+
+function listedSources(tools: CatalogTool[]) {
+  const sources = new Map<string, { id: string; name: string; offered: CatalogTool[] }>();
+  for (const tool of tools) {
+    const source = sources.get(tool.sourceId) ?? { id: tool.sourceId, name: tool.sourceName, offered: [] };
+    if (tool.state !== "missing") source.offered.push(tool);
+    sources.set(source.id, source);
+  }
+  return sources.values();
+}
+
+function* straySettings(config: LoadedConfig, source: string, offered: CatalogTool[]): Generator<Stray> {
+  const tools = new Map(offered.filter(({ kind }) => kind === "tool").map((tool) => [tool.name, tool]));
+  const declared = config.sources.find(({ name }) => name === source)?.tools ?? {};
+
+  for (const [name, settings] of Object.entries(declared)) {
+    const path = ["sources", source, "tools", name];
+    const tool = tools.get(name);
+    if (!tool) {
+      const hint = hintFor(name.replace(prefixOf(source), ""), tools.keys());
+      yield { path, cause: `${source} offers no such tool, so this has no effect${hint}` };
+    } else if (settings.arguments && tool.pinned) {
+      const known = declaredKeys(tool.pinned.definition.inputSchema ?? null);
+      for (const argument of Object.keys(settings.arguments)) {
+        if (known.size === 0 || known.has(argument)) continue;
+        const cause = `the tool has no such argument${hintFor(argument, known)}`;
+        yield { path: [...path, "arguments", argument], cause };
+      }
+    }
+  }
+}
+
+function* strayGrants(config: LoadedConfig, source: string, offered: CatalogTool[]): Generator<Stray> {
+  const names = new Set(offered.map(({ exposedName }) => exposedName));
+  for (const { path, pattern } of declaredGrants(config)) {
+    if (!pattern.startsWith(prefixOf(source)) || names.has(pattern)) continue;
+    if (isWildcard(pattern) && offered.some((tool) => tool.exposedName.startsWith(pattern.slice(0, -1))))
+      continue;
+    yield { path, cause: `${pattern} matches nothing that ${source} offers${hintFor(pattern, names)}` };
+  }
+}
+
+/** The names come from a source, so only a plain one may reach the log. */
+function hintFor(name: string, candidates: Iterable<string>): string {
+  return didYouMean(
+    closest(
+      name,
+      [...candidates].filter((candidate) => /^[\w.-]{1,64}$/.test(candidate)),
+    ),
+  );
+}
