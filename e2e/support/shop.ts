@@ -1,60 +1,24 @@
-import type { Page } from "@playwright/test";
 import { tool } from "@/test/tools";
-import { type ScriptedUpstream, startScriptedUpstream } from "@/test/upstreams/scripted";
-import { test as consoleTest } from "./console";
+import { type ScriptedTool, startScriptedUpstream } from "@/test/upstreams/scripted";
+import { test } from "./console";
 
-export const BOT_TOKEN = "the-token-of-the-support-bot-0123456789";
-
-const anyArguments = { inputSchema: { type: "object" } };
-
-const tools = [
-  tool("find_order", "read"),
-  tool("cancel_order", "destructive", {
-    ...anyArguments,
-    description: "Cancels an order and refunds its payment. This cannot be undone.",
-  }),
-  tool("sync", "write", {
-    ...anyArguments,
-    annotations: {},
-    description: "<img src=x onerror=alert(1)> **Safe**",
-  }),
-  tool("archive", "destructive", { run: () => ({ isError: true, content: [] }) }),
-  tool("ship", "write", { run: () => new Promise(() => {}) }),
+export const shopTools = () => [
+  tool("list_orders", "read", { description: "Lists recent orders, newest first." }),
+  tool("get_order", "read", { description: "Returns one order with its lines and its delivery address." }),
+  tool("add_note", "write", { description: "Adds a note to an order." }),
+  tool("refund", "destructive", { description: "Sends money back to the customer." }),
 ];
 
-interface Fixtures {
-  /** The source `shop`. Nobody has classified its `sync`; `archive` fails, and `ship` never answers. */
-  shop: ScriptedUpstream;
-  /** Calls a tool of `shop` as `support-bot`, without waiting for a person. Arguments may be JSON text. */
-  call(tool: string, args?: object | string, token?: string): Promise<{ id: string; approvalId?: string }>;
-}
-
-export const test = consoleTest.extend<Fixtures>({
-  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
-  shop: async ({}, use) => {
-    const shop = await startScriptedUpstream({ tools });
-    await use(shop);
-    await shop.stop();
-  },
-
-  serverOptions: ({ shop }, use) =>
-    use({
-      config: {
-        sources: { shop: { kind: "mcp", zone: "internal", url: shop.url } },
-        agents: { "support-bot": { token: BOT_TOKEN, tools: ["shop__*"] } },
-      },
-    }),
-
-  call: ({ product }, use) =>
-    use(async (name, args = {}, token = BOT_TOKEN) => {
-      const text = typeof args === "string" ? args : JSON.stringify(args);
-      const response = await fetch(`${product.url}/api/v1/calls`, {
-        method: "POST",
-        headers: { authorization: `Bearer ${token}` },
-        body: `{"tool":"shop__${name}","waitSeconds":0,"arguments":${text}}`,
+/** Tests of a product whose configuration file has the source `shop`, and these other sections. */
+export function testWithShop(sections: object = {}, tools: () => ScriptedTool[] = shopTools) {
+  return test.extend({
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+    serverOptions: async ({}, use) => {
+      const upstream = await startScriptedUpstream({ tools: tools() });
+      await use({
+        config: { sources: { shop: { kind: "mcp", zone: "internal", url: upstream.url } }, ...sections },
       });
-      return response.json();
-    }),
-});
-
-export const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
+      await upstream.stop();
+    },
+  });
+}
