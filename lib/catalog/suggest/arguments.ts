@@ -1,6 +1,6 @@
+import { asVerb, type Verb, verbsInName } from "@/lib/core/words/verbs";
+import { wordsOf } from "@/lib/core/words/vocabulary";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/json/value";
-import { asVerb, type Verb, verbsInName } from "./verbs";
-import { wordsOf } from "./vocabulary";
 
 const PROGRAM_NAME =
   /^(raw )?(sql|cypher|graphql|shell|bash|javascript|js|python)( (query|statement|code|script|command))?$|^(cmd|command|script|statement|mutation)s?$/;

@@ -1,7 +1,13 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
+import {
+  DESTROYING_VERBS,
+  PAYING_VERBS,
+  READING_VERBS,
+  RUNNING_VERBS,
+  WRITING_VERBS,
+} from "@/lib/core/words/vocabulary";
 import { suggestEffect } from "./suggest";
-import { DESTROYING_VERBS, PAYING_VERBS, READING_VERBS, RUNNING_VERBS, WRITING_VERBS } from "./vocabulary";
 
 const suggest = (name, description = "", properties = {}) =>
   suggestEffect(name, { description, inputSchema: { type: "object", properties } });

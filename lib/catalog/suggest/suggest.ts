@@ -1,8 +1,16 @@
+import { asVerb, gravest, type Verb, verbsInDescription, verbsInName } from "@/lib/core/words/verbs";
+import {
+  DELICATE,
+  findWord,
+  IN_BULK,
+  MONEY,
+  PARTICLES,
+  REPLACING_VERBS,
+  wordsOf,
+} from "@/lib/core/words/vocabulary";
 import type { Effect } from "@/lib/db/generated/enums";
 import type { JsonObject } from "@/lib/json/value";
 import { signsInArguments } from "./arguments";
-import { asVerb, gravest, type Verb, verbsInDescription, verbsInName } from "./verbs";
-import { DELICATE, findWord, IN_BULK, MONEY, PARTICLES, REPLACING_VERBS, wordsOf } from "./vocabulary";
 
 export interface Suggestion {
   effect: Effect;

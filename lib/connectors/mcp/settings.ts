@@ -25,7 +25,7 @@ const env = z.record(z.string(), scalarText).superRefine((variables, context) =>
   }
 });
 
-const headers = z.record(z.string(), scalarText).superRefine((fields, context) => {
+export const headersSchema = z.record(z.string(), scalarText).superRefine((fields, context) => {
   for (const [name, value] of Object.entries(fields)) {
     const refuse = (message: string) => context.addIssue({ code: "custom", path: [name], message });
     if (!HEADER_NAME.test(name)) context.addIssue("a header's name must be one word, without a colon");
@@ -41,7 +41,7 @@ export const mcpSettingsSchema = z
     env: env.optional(),
     cwd: processText.min(1).optional(),
     url: z.url({ protocol: /^https?$/, error: "must be an http:// or https:// URL" }).optional(),
-    headers: headers.optional(),
+    headers: headersSchema.optional(),
     /** Unset: Streamable HTTP, or legacy SSE if the server turns that away. */
     transport: z.enum(["http", "sse"]).optional(),
   })

@@ -51,6 +51,16 @@ export const MONEY = words(`
   bill charge funds invoice money order payment payout purchase refund subscription trade transaction transfer
   withdrawal`);
 
+/** To make one of these is to move money. */
+export const MONEY_MOVEMENTS = words(
+  "charge deposit disbursement payment payout purchase refund remittance transfer withdrawal",
+);
+
+/** They may write a file where they run, but asked of a server they only fetch. */
+export const FETCHING_VERBS = words("convert download export resolve select");
+
+export const PREPOSITIONS = words("by for from of to using with");
+
 export const IN_BULK = words(
   "all batch blast broadcast bulk campaign everyone many mass multiple newsletter",
 );
