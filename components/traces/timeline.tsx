@@ -3,7 +3,7 @@ import { Link } from "@/components/ui/link";
 import { AbsoluteTime } from "@/components/ui/time";
 import type { TraceRecord } from "@/lib/insights/trace-schemas";
 import type { HoldReason } from "@/lib/policy/decide";
-import { holdExplanations } from "@/lib/policy/reasons";
+import { explainHold } from "@/lib/policy/reasons";
 import type { CallEvent } from "@/lib/records/entry";
 import { formatDuration, TraceStatusBadge } from "./labels";
 import { microsOf, Waterfall } from "./waterfall";
@@ -80,7 +80,7 @@ function Remarks({ record: { kind, reasons, approvalId, failedRules, code } }: {
     <>
       {kind === "call.held" && (
         <p className="text-muted">
-          {reasons?.map((reason) => holdExplanations[reason as HoldReason]).join(" ")}{" "}
+          {reasons?.map((reason) => explainHold(reason as HoldReason)).join(" ")}{" "}
           <Link href={`/approvals/${approvalId}`} className="link">
             Open the request
           </Link>

@@ -16,6 +16,7 @@ const JOINABLE_AFTER_END = HOUR;
 interface Ending {
   status: EndStatus;
   code: string | null;
+  publicMessage?: string | null;
   sealedAnswer?: Sealed;
 }
 

@@ -20,7 +20,11 @@ export function hasEnded(status: HeldStatus): status is EndStatus {
 export interface HeldRequest {
   kind: "tool" | "prompt" | "resources";
   entry: string;
+  proposedAt: number;
+  /** As they will run. */
   arguments: JsonObject;
+  /** As the agent sent them, if that differs. */
+  proposedArguments?: JsonObject;
   run: { id: string; subject?: string; claims?: JsonObject; expiresAt?: number };
 }
 

@@ -9,7 +9,7 @@ import type { RecordedTransaction } from "@/lib/records/recorder";
 import { type HeldRequest, identityOf, sealRequest, UNSTARTED } from "./held-call";
 
 type Binding = Pick<HeldCall, "runId" | "tool" | "pin" | "argumentsDigest">;
-type NewHeldCall = Binding & Pick<HeldCall, "id" | "agentId" | "effect">;
+type NewHeldCall = Binding & Pick<HeldCall, "id" | "agentId" | "effect" | "publicMessage">;
 
 /** Calls with the same key are identical, and join one held call. */
 export function openKeyOf({ runId, tool, pin, argumentsDigest }: Binding): string {
@@ -63,14 +63,19 @@ export function holdCall(
 /** Opens a new approval for an approved call, which has since gained a reason to be held. */
 export async function holdAgain(
   context: Context,
-  call: NewHeldCall,
-  approvalId: string,
+  call: HeldCall,
+  request: HeldRequest,
   details: CallDetails & { reasons: string[] },
 ): Promise<void> {
   await context.recorder.transaction(async (transaction) => {
     const reopened = await transaction.db.heldCall.updateMany({
-      where: { id: call.id, status: "approved", approvalId },
-      data: { status: "pending", effect: call.effect },
+      where: { id: call.id, status: "approved", approvalId: call.approvalId },
+      data: {
+        status: "pending",
+        effect: call.effect,
+        publicMessage: call.publicMessage,
+        sealedRequest: sealRequest(context.keys, call.id, request),
+      },
     });
     if (reopened.count === 1) await askPeople(transaction, call, details, context.clock.now());
   });

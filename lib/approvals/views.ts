@@ -11,7 +11,7 @@ import { ApprovalStatus, Effect, HeldStatus } from "@/lib/db/generated/enums";
 import { jsonObjectSchema } from "@/lib/json/schema";
 import { stringifyJson } from "@/lib/json/stringify";
 import type { HoldReason } from "@/lib/policy/decide";
-import { holdExplanations } from "@/lib/policy/reasons";
+import { explainHold } from "@/lib/policy/reasons";
 import { openNote, openRequest } from "./held-call";
 
 /** A list opens no request larger than this, so that a page of them stays small. */
@@ -155,7 +155,7 @@ function toView(context: Context, { call, ...approval }: Row): ApprovalView {
     runId: call.runId,
     tool: call.tool,
     effect: call.effect,
-    reasons: (approval.reasons as HoldReason[]).map((code) => ({ code, message: holdExplanations[code] })),
+    reasons: (approval.reasons as HoldReason[]).map((code) => ({ code, message: explainHold(code) })),
     createdAt: approval.createdAt.toISOString(),
     expiresAt: call.expiresAt.toISOString(),
     decidedBy: approval.decidedBy,

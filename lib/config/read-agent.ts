@@ -2,6 +2,7 @@ import { z } from "zod";
 import { nameSchema } from "@/lib/agents/fields";
 import { waitSecondsSchema } from "@/lib/agents/wait";
 import { grantPatternSchema } from "@/lib/agents/whitelist";
+import { secondsIn } from "@/lib/core/duration";
 import { check, type Entry } from "./check";
 import { suggestGrant } from "./grant-spelling";
 import { didYouMean } from "./mistakes";
@@ -26,16 +27,10 @@ const token = z
   .max(4096, "may have at most 4096 characters")
   .regex(/^[\x21-\x7e]*$/, "must fit in a header: ASCII letters, digits and punctuation, with no spaces");
 
-const DURATION = /^(?=\d)(?:(\d+) ?h ?)?(?:(\d+) ?m ?)?(?:(\d+) ?s?)?$/i;
-
 const wait = z
   .string()
-  .trim()
-  .regex(DURATION, "must be a time such as 45s, 2m or 0")
-  .transform((text) => {
-    const [, hours = 0, minutes = 0, seconds = 0] = DURATION.exec(text) ?? [];
-    return Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds);
-  })
+  .refine((text) => secondsIn(text) !== undefined, "must be a time such as 45s, 2m or 0")
+  .transform((text) => secondsIn(text) ?? 0)
   .pipe(waitSecondsSchema);
 
 /** Reads teams and agents. `sourceNames` are only for suggestions: a grant may name a source of the console. */

@@ -20,11 +20,13 @@ const permissions = {
   /** Without it, a person sees only the agents that they own, with those agents' calls. */
   "see every agent": ["admin", "approver", "auditor"],
   "see the catalog": ["admin", "approver", "auditor"],
+  "see the policy": ["admin", "approver", "auditor"],
   "see the audit log": ["admin", "auditor"],
   "see users": ["admin", "auditor"],
   /** Includes reading a held call's exact arguments. */
   "decide approvals": ["admin", "approver"],
   "manage the catalog": ["admin"],
+  "manage the policy": ["admin"],
   "manage agents": ["admin"],
   "manage users": ["admin"],
 } satisfies Record<string, Role[]>;

@@ -1,10 +1,12 @@
 import { holdCall } from "@/lib/approvals/open";
 import type { Context } from "@/lib/context";
-import { isGatehouseError } from "@/lib/core/errors";
+import { GatehouseError, isGatehouseError } from "@/lib/core/errors";
+import { charge, refund, toCharges } from "@/lib/policy/budgets";
 import type { Caller } from "./authenticate";
-import type { AdmittedCall, CallRequest, Outcome } from "./call";
-import { takeDetails } from "./call";
-import { type Clearance, type Denial, isInternalRead, judge } from "./judge";
+import { type AdmittedCall, type CallRequest, type Outcome, takeDetails } from "./call";
+import { heldRequestOf } from "./held-request";
+import { isInternalRead, type Judgement, judge, type Proposal } from "./judge";
+import { liveLookups } from "./lookups";
 import { answerWith, describeIssues } from "./messages";
 import { Stopwatch } from "./stopwatch";
 
@@ -14,9 +16,12 @@ export type Admission =
   | { kind: "held"; callId: string }
   | { kind: "admitted"; call: AdmittedCall };
 
+/** A call is judged again only when others have just used up a budget, which the next judgement sees. */
+const MAX_JUDGEMENTS = 5;
+
 /**
- * The first step of every call: grant, pin, schema, decide, and hold if need be. When it resolves, a refusal or a hold
- * is on record, and so is an admitted call that can change anything or leaves the organisation.
+ * The first step of every call: grant, pin, schema, facts, decide, and hold if need be. When it resolves, a refusal
+ * or a hold is on record, and so is an admitted call that can change anything or leaves the organisation.
  */
 export async function admit(
   context: Context,
@@ -24,59 +29,92 @@ export async function admit(
   request: CallRequest,
   id: string,
 ): Promise<Admission> {
-  const { agent, run } = caller;
-  const { entry, kind = "tool", tool } = request;
-  const proposal = { id, entry, agentId: agent.id, run, kind, tool, arguments: request.arguments };
+  const proposal: Proposal = {
+    id,
+    entry: request.entry,
+    agentId: caller.agent.id,
+    run: caller.run,
+    kind: request.kind ?? "tool",
+    tool: request.tool,
+    arguments: request.arguments,
+    proposedAt: context.clock.now(),
+  };
   const stopwatch = new Stopwatch({ authenticate: { outcome: "ok", micros: caller.micros } });
-  // Reading the request may have taken long enough for the caller's snapshot to be out of date.
-  const judgement = await judge(context, await context.snapshots.confirmed(), proposal, stopwatch);
 
-  if (judgement.verdict === "deny") return deny(context, judgement, stopwatch);
+  for (let attempt = 0; attempt < MAX_JUDGEMENTS; attempt++) {
+    // Reading the request may have taken long enough for the caller's snapshot to be out of date.
+    const judgement = await judge(
+      liveLookups(context),
+      await context.snapshots.confirmed(),
+      proposal,
+      stopwatch,
+    );
+    const { call, decision, history } = judgement;
 
-  // Joining comes before the verdict: were the tool reclassified meanwhile, the call would otherwise run twice.
-  const { heldCallId } = judgement.history;
-  if (heldCallId) return join(context, judgement.call, heldCallId);
-  if (judgement.verdict === "hold") return hold(context, judgement, entry);
+    // Joining comes before the verdict. A retry would otherwise run a second time if a rule had been
+    // loosened meanwhile, or be denied by the very budget that its approved twin has spent.
+    if (history.heldCallId) return join(context, judgement, history.heldCallId);
+    if (!call) return deny(context, judgement, stopwatch);
+    if (decision.verdict === "hold") return hold(context, proposal, judgement, call);
 
-  if (!isInternalRead(judgement.call.tool)) await recordDispatch(context, judgement);
-  return { kind: "admitted", call: judgement.call };
+    if (decision.spends.length > 0) {
+      call.charges = toCharges(context, decision.spends);
+      if (!(await charge(context, context.db, call.charges))) continue;
+    }
+    if (!isInternalRead(call.tool)) await recordDispatch(context, call, judgement.argumentsDigest);
+    return { kind: "admitted", call };
+  }
+  throw new GatehouseError("GATE_UNAVAILABLE", "The gate could not decide this call. Try again.");
 }
 
-async function deny(context: Context, denial: Denial, stopwatch: Stopwatch): Promise<Admission> {
-  const { identity, details, code, issues } = denial;
+async function deny(context: Context, judgement: Judgement, stopwatch: Stopwatch): Promise<Admission> {
+  const { identity, details, decision, issues } = judgement;
   const failedRules = issues.length > 0 ? issues.map((issue) => issue.rule) : undefined;
   await context.recorder.append({
     kind: "call.denied",
     ...identity,
     status: "denied",
-    data: { ...details, code, failedRules, steps: stopwatch.take() },
+    data: { ...details, failedRules, steps: stopwatch.take() },
   });
+  const detail = decision.messages.join(" ") || describeIssues(issues);
   return {
     kind: "denied",
-    outcome: { id: identity.traceId, ...answerWith("denied", code, describeIssues(issues)) },
+    outcome: { id: identity.traceId, ...answerWith("denied", decision.code, detail) },
   };
 }
 
-async function join(context: Context, call: AdmittedCall, callId: string): Promise<Admission> {
-  await context.recorder.append({ kind: "call.joined", ...call.identity, traceId: callId, data: {} });
+async function join(context: Context, { identity }: Judgement, callId: string): Promise<Admission> {
+  await context.recorder.append({ kind: "call.joined", ...identity, traceId: callId, data: {} });
   return { kind: "held", callId };
 }
 
 async function hold(
   context: Context,
-  { call, reasons, argumentsDigest }: Clearance,
-  entry: string,
+  proposal: Proposal,
+  judgement: Judgement,
+  call: AdmittedCall,
 ): Promise<Admission> {
   const { traceId: id, agentId, runId, tool } = call.identity;
-  const details = { ...takeDetails(call), reasons };
+  const { argumentsDigest, decision } = judgement;
+  const details = { ...takeDetails(call), reasons: decision.reasons };
+  const publicMessage = decision.messages.join(" ") || null;
   try {
     const callId = await holdCall(
       context,
-      { id, agentId, runId, tool, argumentsDigest, pin: call.offer.pin, effect: call.tool.effect },
-      { kind: call.tool.kind, entry, arguments: call.arguments, run: call.run },
+      {
+        id,
+        agentId,
+        runId,
+        tool,
+        argumentsDigest,
+        pin: call.offer.pin,
+        effect: call.tool.effect,
+        publicMessage,
+      },
+      heldRequestOf(proposal, call),
       details,
     );
-    return callId === id ? { kind: "held", callId } : await join(context, call, callId);
+    return callId === id ? { kind: "held", callId } : await join(context, judgement, callId);
   } catch (error) {
     if (isGatehouseError(error) && error.code === "TOO_MANY_PENDING") {
       const data = { ...details, code: error.code };
@@ -86,7 +124,7 @@ async function hold(
   }
 }
 
-async function recordDispatch(context: Context, { call, argumentsDigest }: Clearance): Promise<void> {
+async function recordDispatch(context: Context, call: AdmittedCall, argumentsDigest: string): Promise<void> {
   call.dispatched = true;
   try {
     await context.recorder.append({
@@ -99,6 +137,7 @@ async function recordDispatch(context: Context, { call, argumentsDigest }: Clear
   } catch (error) {
     // The commit may have landed all the same.
     context.inFlight.unrecorded.add(call.identity.traceId);
+    await refund(context, call.charges);
     throw error;
   }
   call.stopwatch.lap("record", "durable");

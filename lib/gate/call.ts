@@ -3,6 +3,7 @@ import type { CatalogTool } from "@/lib/catalog/load";
 import type { PinnedOffer } from "@/lib/catalog/pin";
 import type { CallerChannel, OfferKind, SourceRefusal } from "@/lib/connectors/connector";
 import type { JsonObject } from "@/lib/json/value";
+import type { Charge } from "@/lib/policy/budgets";
 import type { CallDetails, CallIdentity } from "@/lib/records/entry";
 import type { Stopwatch } from "./stopwatch";
 
@@ -62,6 +63,10 @@ export interface AdmittedCall {
   tool: CatalogTool;
   offer: PinnedOffer;
   arguments: JsonObject;
+  /** Lines that the agent is to read beside the result. */
+  notices: string[];
+  /** What it has taken from budgets. */
+  charges: Charge[];
   stopwatch: Stopwatch;
   /** What was judged, until a record holds it. */
   unrecorded: CallDetails;

@@ -1,16 +1,16 @@
 import type { Run } from "@/lib/agents/runs";
 import { openKeyOf } from "@/lib/approvals/open";
-import type { PinnedDefinition } from "@/lib/catalog/definition";
 import type { CatalogTool } from "@/lib/catalog/load";
 import type { OfferKind } from "@/lib/connectors/connector";
-import { effectDependsOnState } from "@/lib/connectors/kinds";
-import type { Context } from "@/lib/context";
 import type { JsonObject } from "@/lib/json/value";
-import { type DenialCode, decide, type HoldReason } from "@/lib/policy/decide";
+import { type Decision, decide } from "@/lib/policy/decide";
 import type { CallDetails, CallIdentity } from "@/lib/records/entry";
 import type { ArgumentIssue } from "@/lib/schemas/compile";
 import type { AdmittedCall } from "./call";
+import { decisionDetails, noticesFor } from "./decision-details";
+import { type Examination, examine } from "./examine";
 import type { History } from "./history";
+import type { Lookups } from "./lookups";
 import type { Snapshot } from "./snapshot";
 import type { Stopwatch } from "./stopwatch";
 import { summarizeArguments } from "./summaries";
@@ -22,43 +22,36 @@ export interface Proposal {
   run: Run;
   kind: OfferKind;
   tool: string;
+  /** As the agent sent them. */
   arguments: JsonObject;
+  proposedAt: number;
 }
 
-export interface Denial {
-  verdict: "deny";
-  code: DenialCode;
+export interface Judgement {
+  decision: Decision;
   identity: CallIdentity;
+  /** For the call's first record. */
   details: CallDetails;
   issues: ArgumentIssue[];
-}
-
-export interface Clearance {
-  verdict: "allow" | "hold";
-  reasons: HoldReason[];
-  call: AdmittedCall;
+  /** Of the arguments as the agent sent them, by which its retries are known. */
   argumentsDigest: string;
   history: History;
-}
-
-/** What is looked up only for a call that is granted, pinned and valid. */
-interface Findings {
-  /** With the effect of this very call. */
-  tool: CatalogTool;
-  offer: PinnedDefinition;
-  history: History;
+  /** Undefined for a call that was turned away before any rule saw it. */
+  examination?: Examination;
+  /** Undefined exactly when the verdict is `deny`. */
+  call?: AdmittedCall;
 }
 
 const NO_HISTORY: History = { heldCallId: null, unknownCallIds: [] };
 
-/** Gathers what `decide` needs, and calls it. Changes nothing, so a held call can be judged again. */
+/** Gathers what `decide` needs, and calls it. Changes nothing, so it also serves held calls and the rule tester. */
 export async function judge(
-  context: Context,
+  lookups: Lookups,
   snapshot: Snapshot,
   proposal: Proposal,
   stopwatch: Stopwatch,
-): Promise<Denial | Clearance> {
-  const { agentId, run } = proposal;
+): Promise<Judgement> {
+  const { agentId, run, proposedAt } = proposal;
   const agent = snapshot.agents.get(agentId);
   const named = snapshot.toolsByName[proposal.kind].get(proposal.tool);
   const granted = named && agent?.whitelist.covers(named.exposedName) ? named : undefined;
@@ -67,87 +60,76 @@ export async function judge(
   const offer = granted?.state === "active" ? granted.pinned : undefined;
   if (granted) stopwatch.lap("pin", offer ? "pinned" : granted.state);
 
-  const rules = await offer?.argumentRules();
-  const issues = rules?.validate(proposal.arguments) ?? [];
-  const summary = summarizeArguments(context.keys, proposal.arguments, rules?.declared);
-  if (rules) stopwatch.lap("schema", issues.length === 0 ? "valid" : "invalid");
+  const schema = await offer?.argumentRules();
+  let issues = schema?.validate(proposal.arguments) ?? [];
+  const summary = summarizeArguments(lookups.keys, proposal.arguments, schema?.declared);
+  const argumentsDigest = summary.digest;
+  if (schema) stopwatch.lap("schema", issues.length === 0 ? "valid" : "invalid");
 
-  let findings: Findings | undefined;
-  if (granted && offer && issues.length === 0) {
-    const tool = effectDependsOnState(granted.sourceKind)
-      ? await withEffectOfCall(context, granted, offer, proposal, stopwatch)
-      : granted;
-    const history = isInternalRead(tool)
-      ? NO_HISTORY
-      : await readHistory(context, proposal, tool, offer, summary.digest);
-    findings = { tool, offer, history };
+  let examination: Examination | undefined;
+  let history = NO_HISTORY;
+  if (agent?.status === "active" && granted && offer && schema && issues.length === 0) {
+    const valid = { agent, run, tool: granted, offer, schema, arguments: proposal.arguments, proposedAt };
+    examination = await examine(lookups, snapshot.policy, valid, stopwatch);
+    issues = examination.issues;
+    if (mayHaveHistory(examination)) {
+      const tool = granted.exposedName;
+      const openKey = openKeyOf({ runId: run.id, tool, pin: offer.pin, argumentsDigest });
+      history = await lookups.history({ openKey, agentId, tool, argumentsDigest });
+    }
   }
 
   const decision = decide({
     agentStatus: agent?.status ?? "revoked",
-    grantedTool: findings?.tool ?? granted,
-    argumentsFitSchema: findings !== undefined,
-    followsUnknown: Boolean(findings?.history.unknownCallIds.length),
+    observing: agent !== undefined && agent.observeUntil > lookups.now(),
+    grantedTool: examination?.tool ?? granted,
+    argumentsFitSchema: examination !== undefined && issues.length === 0,
+    followsUnknown: history.unknownCallIds.length > 0,
+    evaluations: examination?.evaluations ?? [],
   });
   stopwatch.lap("decide", decision.verdict);
 
-  const { verdict } = decision;
-  const effect = (findings?.tool ?? named)?.effect;
-  const details = { entry: proposal.entry, effect, pin: offer?.pin, verdict, arguments: summary };
+  const details: CallDetails = {
+    entry: proposal.entry,
+    effect: (examination?.tool ?? named)?.effect,
+    pin: offer?.pin,
+    arguments: summary,
+    ...decisionDetails(snapshot.policy, decision),
+  };
   // A name that is not in the catalog is the agent's own text, and is not recorded.
   const identity = { traceId: proposal.id, agentId, runId: run.id, tool: named?.exposedName ?? null };
-  if (decision.verdict === "deny") return { ...decision, identity, details, issues };
-  if (!findings) throw new Error("A call was cleared without a pinned tool and valid arguments");
+  const judgement: Judgement = { decision, identity, details, issues, argumentsDigest, history, examination };
+  if (decision.verdict === "deny" || !examination || !offer) return judgement;
 
-  const { tool, history } = findings;
-  return {
-    verdict: decision.verdict,
-    reasons: decision.verdict === "hold" ? decision.reasons : [],
-    argumentsDigest: summary.digest,
-    history,
-    call: {
-      identity: { ...identity, tool: tool.exposedName },
-      run,
-      tool,
-      offer: findings.offer,
-      arguments: proposal.arguments,
-      stopwatch,
-      unrecorded: details,
-      dispatched: false,
-    },
-  };
-}
-
-/** What a call would really do outranks what is said of its tool in general. */
-async function withEffectOfCall(
-  { sources }: Context,
-  tool: CatalogTool,
-  offer: PinnedDefinition,
-  proposal: Proposal,
-  stopwatch: Stopwatch,
-): Promise<CatalogTool> {
-  const effect = await sources.effectOf(tool.sourceId, {
+  const { tool, arguments: args } = examination;
+  if (args !== proposal.arguments)
+    details.sentArguments = summarizeArguments(lookups.keys, args, schema?.declared);
+  judgement.call = {
+    identity: { ...identity, tool: tool.exposedName },
+    run,
+    tool,
     offer,
-    arguments: proposal.arguments,
-    content: tool.content,
-  });
-  if (!effect) return tool;
-  stopwatch.lap("facts", effect);
-  return { ...tool, effect };
-}
-
-function readHistory(
-  { inFlight }: Context,
-  { agentId, run }: Proposal,
-  { exposedName: tool }: CatalogTool,
-  { pin }: PinnedDefinition,
-  argumentsDigest: string,
-): Promise<History> {
-  const openKey = openKeyOf({ runId: run.id, tool, pin, argumentsDigest });
-  return inFlight.history.read({ openKey, agentId, tool, argumentsDigest });
+    arguments: args,
+    notices: noticesFor(decision, examination),
+    stopwatch,
+    unrecorded: details,
+    dispatched: false,
+    charges: [],
+  };
+  return judgement;
 }
 
 /** The one kind of call that changes nothing and stays inside, and so needs no record before it runs. */
 export function isInternalRead(tool: CatalogTool): boolean {
   return tool.effect === "read" && tool.zone === "internal";
+}
+
+/** Only a rule can have held an internal read. */
+function mayHaveHistory({ tool, evaluations }: Examination): boolean {
+  return (
+    !isInternalRead(tool) ||
+    evaluations.some(
+      ({ matched, rule }) => matched && (rule.verdict === "hold" || rule.budget || rule.consult),
+    )
+  );
 }

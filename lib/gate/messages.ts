@@ -11,6 +11,7 @@ const messages: Record<string, string> = {
   TOOL_CHANGED:
     "The tool changed while the call was held, so it did not run. List the tools and call it again.",
   ARGUMENTS_INVALID: "The call did not run. Correct its arguments and call again.",
+  POLICY_DENIED: "Policy does not allow this call, so it did not run. Do not repeat it unchanged.",
   APPROVAL_PENDING: "This call has not run: it is waiting for a person's approval.",
   CALL_RUNNING: "This call was let through and has not finished yet.",
   APPROVAL_REJECTED: "A person rejected this call, so it did not run. Do not repeat it unchanged.",
@@ -33,7 +34,7 @@ const messages: Record<string, string> = {
 export function answerWith(
   status: Answer["status"],
   code: string | null | undefined,
-  detail?: string,
+  detail?: string | null,
 ): Answer {
   if (!code) return { status };
   const message = messages[code] ?? "The call did not succeed.";

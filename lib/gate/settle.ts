@@ -1,5 +1,7 @@
 import type { Context } from "@/lib/context";
 import type { Transaction } from "@/lib/db/client";
+import type { JsonObject } from "@/lib/json/value";
+import { refund } from "@/lib/policy/budgets";
 import type { CallEntry } from "@/lib/records/entry";
 import type { AdmittedCall, Answer } from "./call";
 import { takeDetails } from "./call";
@@ -22,6 +24,8 @@ export async function settle(
   const answer = answerFor(execution, call) as FinalAnswer;
   const result = answer.result && summarizeResult(context.keys, answer.result);
   if (result) call.stopwatch.lap("inspect", "passed");
+  if (answer.result && call.notices.length > 0) answer.result = withNotices(answer.result, call.notices);
+  if (execution.kind === "not_sent" || execution.kind === "pin_changed") await refund(context, call.charges);
 
   const isUnknown = answer.status === "unknown";
   const callId = call.identity.traceId;
@@ -50,6 +54,14 @@ export async function settle(
     context.log.error(`Recording the outcome of ${callId}`, error);
     return answerWith("unknown", "OUTCOME_UNKNOWN");
   }
+}
+
+/** They come last, so that the source's own content stays where clients look for it. */
+function withNotices(result: JsonObject, notices: string[]): JsonObject {
+  const { content } = result;
+  return Array.isArray(content)
+    ? { ...result, content: [...content, { type: "text", text: notices.join("\n") }] }
+    : result;
 }
 
 function answerFor(execution: Execution, call: AdmittedCall): Answer {

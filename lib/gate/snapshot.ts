@@ -2,14 +2,21 @@ import { Whitelist } from "@/lib/agents/whitelist";
 import type { LinkedSource } from "@/lib/catalog/link";
 import { type CatalogTool, type Definitions, loadCatalog } from "@/lib/catalog/load";
 import type { OfferKind } from "@/lib/connectors/connector";
+import type { Context } from "@/lib/context";
 import { type Limits, limitsSchema } from "@/lib/core/limits";
-import type { Database, Transaction } from "@/lib/db/client";
+import type { Transaction } from "@/lib/db/client";
 import type { AgentStatus } from "@/lib/db/generated/enums";
+import type { Policy } from "@/lib/policy/policy";
+import { loadPolicy } from "@/lib/policy/store";
 
 export interface GateAgent {
   id: string;
   name: string;
+  /** Its team's name, or empty. */
+  team: string;
   status: AgentStatus;
+  /** It is in observe mode until this moment. */
+  observeUntil: number;
   tokenHash: string | null;
   waitSeconds: number;
   /** Its own grants and its team's. */
@@ -20,6 +27,7 @@ export interface GateAgent {
 export interface Snapshot {
   version: number;
   limits: Limits;
+  policy: Policy;
   agents: Map<string, GateAgent>;
   agentsByTokenHash: Map<string | null, GateAgent>;
   sources: LinkedSource[];
@@ -29,8 +37,11 @@ export interface Snapshot {
   definitions: Definitions;
 }
 
-/** Definitions that `previous` has already parsed and compiled are reused. */
-export function loadSnapshot(database: Database, previous?: Snapshot): Promise<Snapshot> {
+/** Definitions and rules that `previous` has already parsed and compiled are reused. */
+export function loadSnapshot(
+  { db: database, keys }: Pick<Context, "db" | "keys">,
+  previous?: Snapshot,
+): Promise<Snapshot> {
   return database.$transaction(
     async (db) => {
       const { version, limits } = await db.installation.findFirstOrThrow();
@@ -39,6 +50,7 @@ export function loadSnapshot(database: Database, previous?: Snapshot): Promise<S
       return {
         version,
         limits: limitsSchema.parse(limits),
+        policy: await loadPolicy(db, keys, previous?.policy),
         agents: new Map(agents.map((agent) => [agent.id, agent])),
         agentsByTokenHash: new Map(agents.map((agent) => [agent.tokenHash, agent])),
         ...catalog,
@@ -57,10 +69,19 @@ async function loadAgents(db: Transaction): Promise<GateAgent[]> {
     patterns.get(holder)?.push(grant.pattern);
   }
 
-  const agents = await db.agent.findMany();
-  return agents.map(({ id, name, status, tokenHash, waitSeconds, teamId }) => {
+  const agents = await db.agent.findMany({ include: { team: { select: { name: true } } } });
+  return agents.map(({ id, name, status, tokenHash, waitSeconds, teamId, team, observeUntil }) => {
     const whitelist = new Whitelist([...(patterns.get(id) ?? []), ...(patterns.get(teamId) ?? [])]);
-    return { id, name, status, tokenHash, waitSeconds, whitelist };
+    return {
+      id,
+      name,
+      team: team?.name ?? "",
+      status,
+      observeUntil: observeUntil?.getTime() ?? 0,
+      tokenHash,
+      waitSeconds,
+      whitelist,
+    };
   });
 }
 

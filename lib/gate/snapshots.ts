@@ -7,7 +7,7 @@ import { loadSnapshot, type Snapshot } from "./snapshot";
 const TRUSTED_FOR = SECOND;
 const WAIT_FOR_CONFIRMATION = 2 * SECOND;
 
-type Dependencies = Pick<Context, "clock" | "db" | "gatePool" | "log">;
+type Dependencies = Pick<Context, "clock" | "db" | "gatePool" | "keys" | "log">;
 
 /** Holds this process's snapshot, and refuses to hand it out once the database has not confirmed it for a second. */
 export class Snapshots {
@@ -54,12 +54,12 @@ export class Snapshots {
   }
 
   async #confirm(): Promise<boolean> {
-    const { clock, db, gatePool, log } = this.#context;
+    const { clock, gatePool, log } = this.#context;
     const askedAt = clock.now();
     try {
       const { rows } = await gatePool.query({ name: "version", text: "SELECT version FROM installation" });
       if (rows[0].version !== this.#latest.version) {
-        this.#latest = await loadSnapshot(db, this.#latest);
+        this.#latest = await loadSnapshot(this.#context, this.#latest);
         for (const listener of this.#listeners) listener(this.#latest);
       }
       this.#confirmedAt = askedAt;

@@ -4,12 +4,15 @@ import { holdAgain } from "@/lib/approvals/open";
 import type { CallerChannel } from "@/lib/connectors/connector";
 import type { Context } from "@/lib/context";
 import type { HeldCall } from "@/lib/db/generated/client";
-import { signal } from "@/lib/db/signals";
+import { canonicalJson } from "@/lib/json/canonical";
 import type { CallDetails } from "@/lib/records/entry";
 import { takeDetails } from "./call";
+import { claim } from "./claim";
 import { execute } from "./execute";
-import { type Clearance, judge } from "./judge";
+import { heldRequestOf, proposalOf } from "./held-request";
+import { judge } from "./judge";
 import { sealAnswer } from "./kept-answer";
+import { liveLookups } from "./lookups";
 import { settle } from "./settle";
 import { Stopwatch } from "./stopwatch";
 import { hasLeft } from "./watch";
@@ -41,7 +44,7 @@ async function runIfApproved(context: Context, callId: string): Promise<void> {
     where: { id: callId, status: "approved" },
     include: { approvals: { where: { status: "approved" }, select: { reasons: true } } },
   });
-  if (!held?.sealedRequest || !held.approvalId || !isWanted(context, held)) return;
+  if (!held?.sealedRequest || !isWanted(context, held)) return;
   const request = openRequest(context.keys, callId, held.sealedRequest);
 
   const sourceId = context.snapshots.latest.toolsByName[request.kind].get(held.tool)?.sourceId;
@@ -49,20 +52,27 @@ async function runIfApproved(context: Context, callId: string): Promise<void> {
   if (!(await context.snapshots.refresh())) return;
 
   const stopwatch = new Stopwatch();
-  const proposal = { ...request, id: callId, agentId: held.agentId, tool: held.tool };
-  const judgement = await judge(context, context.snapshots.latest, proposal, stopwatch);
-  if (judgement.verdict === "deny") return deny(context, held, judgement.code, { steps: stopwatch.take() });
-  const { call, reasons } = judgement;
-  if (call.offer.pin !== held.pin) return deny(context, held, "TOOL_CHANGED", takeDetails(call));
+  const proposal = proposalOf(held, request);
+  const judgement = await judge(liveLookups(context), context.snapshots.latest, proposal, stopwatch);
+  const { call, decision } = judgement;
+  const publicMessage = decision.messages.join(" ") || null;
+  if (!call || call.offer.pin !== held.pin) {
+    const { policyVersion, rules } = judgement.details;
+    const details = { code: decision.code ?? "TOOL_CHANGED", policyVersion, rules, steps: stopwatch.take() };
+    return deny(context, held, details, call ? null : publicMessage);
+  }
 
   const approvedReasons = held.approvals.flatMap((approval) => approval.reasons);
-  if (reasons.some((reason) => !approvedReasons.includes(reason))) {
-    const details = { ...takeDetails(call), reasons };
-    return holdAgain(context, { ...held, effect: call.tool.effect }, held.approvalId, details);
+  const hasNewReason = decision.reasons.some((reason) => !approvedReasons.includes(reason));
+  const argumentsDiffer = canonicalJson(call.arguments) !== canonicalJson(request.arguments);
+  if (hasNewReason || argumentsDiffer) {
+    const reasons = argumentsDiffer ? [...decision.reasons, "arguments_changed"] : decision.reasons;
+    const renewed = { ...held, effect: call.tool.effect, publicMessage };
+    return holdAgain(context, renewed, heldRequestOf(proposal, call), { ...takeDetails(call), reasons });
   }
 
   // While its source is down the call stays approved, and is tried again until it expires.
-  if (sourceFault || !isWanted(context, held) || !(await claim(context, held, judgement))) return;
+  if (sourceFault || !isWanted(context, held) || !(await claim(context, held, judgement, call))) return;
 
   const execution = await execute(context, call, channelOfWaiter(context, callId));
   await settle(context, call, execution, (db, answer) =>
@@ -95,54 +105,21 @@ function channelOfWaiter(context: Context, callId: string): CallerChannel {
   return { onProgress, onLog, capabilities, ask };
 }
 
-async function claim(context: Context, held: HeldCall, { call, history }: Clearance): Promise<boolean> {
-  const { id, approvalId, argumentsDigest } = held;
-  let won = false;
-  try {
-    await context.recorder.transaction(async ({ db, record }) => {
-      const { count } = await db.heldCall.updateMany({
-        where: { id, approvalId, status: "approved", expiresAt: { gt: new Date(context.clock.now()) } },
-        data: { status: "running" },
-      });
-      won = count === 1;
-      if (!won) return;
-
-      // The person who approved was told of these, so they hold up no later call.
-      await db.dispatch.deleteMany({ where: { callId: { in: history.unknownCallIds }, unknown: true } });
-      record({
-        kind: "call.dispatched",
-        ...call.identity,
-        status: "running",
-        data: { steps: takeDetails(call).steps, approvalId: approvalId ?? undefined },
-        opensDispatch: argumentsDigest,
-      });
-      await signal(db, "call", id);
-    });
-  } catch (error) {
-    // The commit may have landed all the same.
-    if (won) context.inFlight.unrecorded.add(id);
-    throw error;
-  }
-  call.dispatched = won;
-  call.stopwatch.lap("record", "durable");
-  return won;
-}
-
-async function deny(context: Context, held: HeldCall, code: string, details: CallDetails): Promise<void> {
+async function deny(
+  context: Context,
+  held: HeldCall,
+  details: CallDetails & { code: string },
+  publicMessage: string | null,
+): Promise<void> {
   await context.recorder.transaction(async ({ db, record }) => {
-    const now = new Date(context.clock.now());
+    const ending = { status: "denied", code: details.code, publicMessage } as const;
     const ended = await endHeldCalls(
       db,
       { id: held.id, status: "approved" },
-      { status: "denied", code },
-      now,
+      ending,
+      new Date(context.clock.now()),
     );
-    if (ended.length === 0) return;
-    record({
-      kind: "call.denied",
-      ...identityOf(held),
-      status: "denied",
-      data: { steps: details.steps, code },
-    });
+    if (ended.length > 0)
+      record({ kind: "call.denied", ...identityOf(held), status: "denied", data: details });
   });
 }

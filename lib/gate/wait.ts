@@ -67,7 +67,9 @@ function attend({ inFlight }: Context, callId: string, attendance: Attendance): 
 }
 
 function pendingAnswer(call: Held): Answer {
-  return answerWith("pending", call.status === "pending" ? "APPROVAL_PENDING" : "CALL_RUNNING");
+  return call.status === "pending"
+    ? answerWith("pending", "APPROVAL_PENDING", call.publicMessage)
+    : answerWith("pending", "CALL_RUNNING");
 }
 
 /** From here on, approval runs the call even though nobody is waiting. */
@@ -91,6 +93,8 @@ async function deliver(context: Context, caller: Caller, call: Held, status: End
   if (!call.deliveredAt) await markDelivered(context, call.id);
   if (call.sealedAnswer) return openAnswer(keys, call.id, call.sealedAnswer);
   if (status === "done") return { status, message: RESULT_GONE };
+
+  if (status === "denied") return answerWith(status, call.code, call.publicMessage);
 
   const rejection =
     status === "rejected" && (await db.approval.findFirst({ where: { callId: call.id, status } }));

@@ -34,11 +34,17 @@ const recordSchema = z.object({
   hash: z.string(),
   ...traceSchema.pick({ entry: true, effect: true, verdict: true, code: true, approvalId: true }).shape,
   pin: z.string().optional(),
+  policyVersion: z.number().int().optional(),
+  rules: z.record(z.string(), z.string()).optional().describe("Each rule's outcome, by its name."),
+  shadowRules: z.record(z.string(), z.string()).optional(),
+  shadowVerdict: z.string().optional().describe("The verdict with the shadow rules in force, if it differs."),
+  observed: z.array(z.string()).optional().describe("The default holds that observe mode did not make."),
   reasons: z.array(z.string()).optional().describe("Why it was held."),
   failedRules: z.array(z.string()).optional().describe("The schema keywords that the arguments failed."),
   via: z.string().optional(),
   steps: z.record(z.string(), z.object({ outcome: z.string(), micros: z.number() })).optional(),
   arguments: payloadSchema.optional(),
+  sentArguments: payloadSchema.optional().describe("If the gate changed the arguments."),
   result: payloadSchema.optional(),
 } satisfies Record<keyof TraceRecord, z.ZodType>);
 

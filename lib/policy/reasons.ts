@@ -1,8 +1,17 @@
 import type { HoldReason } from "./decide";
 
-/** Why a call was held, as an approver reads it. */
-export const holdExplanations: Record<HoldReason, string> = {
+const RULE = "rule:";
+
+const explanations = {
   destructive: "The tool is classed as destructive.",
   follows_unknown:
     "An identical call was sent before and its outcome is unknown. It may already have happened.",
+  arguments_changed: "The rules now give this call other arguments than those that were approved.",
 };
+
+/** Why a call was held, as an approver reads it. */
+export function explainHold(reason: HoldReason): string {
+  return reason.startsWith(RULE)
+    ? `The rule “${reason.slice(RULE.length)}” holds it.`
+    : explanations[reason as keyof typeof explanations];
+}

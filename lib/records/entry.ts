@@ -33,6 +33,14 @@ export interface CallDetails {
   effect?: string;
   pin?: string;
   verdict?: string;
+  policyVersion?: number;
+  /** The outcome of each rule whose scope held the call, by its name. */
+  rules?: Record<string, string>;
+  shadowRules?: Record<string, string>;
+  /** What the verdict would have been with the shadow rules in force, if that differs. */
+  shadowVerdict?: string;
+  /** The default holds that observe mode did not make. */
+  observed?: string[];
   /** Why it was held. */
   reasons?: string[];
   code?: string;
@@ -43,6 +51,8 @@ export interface CallDetails {
   via?: string;
   steps?: Steps;
   arguments?: PayloadSummary;
+  /** As they were sent to the source, if the gate changed them. */
+  sentArguments?: PayloadSummary;
   result?: PayloadSummary;
 }
 
@@ -78,7 +88,8 @@ export interface CallEntry extends CallIdentity {
   closesDispatch?: boolean;
 }
 
-type ChangeSubject = "agent" | "grant" | "limits" | "run" | "session" | "source" | "team" | "tool" | "user";
+type ChangeSubject =
+  "agent" | "grant" | "limits" | "policy" | "run" | "session" | "source" | "team" | "tool" | "user";
 
 /** Records are never erased, so `data` names people by id only and holds no secret or free text. */
 export interface ChangeEntry {

@@ -39,7 +39,7 @@ export async function openContext(
   try {
     const keys = await loadKeys(db, options.secret);
     const basics = { processId, site, clock, log, keys, db, gatePool, stopping };
-    const snapshots = new Snapshots(basics, await loadSnapshot(db));
+    const snapshots = new Snapshots(basics, await loadSnapshot(basics));
     const context: Context & { close(): Promise<void> } = {
       ...basics,
       adminTokenHash: adminToken ? keys.digest("token", adminToken) : undefined,

@@ -1,0 +1,151 @@
+import { type ASTNode, Environment, type ParseError } from "@marcbachmann/cel-js";
+import { RE2JS } from "re2js";
+import { type Facts, factFields } from "@/lib/facts/facts";
+import type { JsonObject } from "@/lib/json/value";
+import { toCel } from "./cel-values";
+import { RuleFailure } from "./failure";
+import { variableFields } from "./variables";
+
+/** All that a rule can know about a call. */
+export interface RuleInput {
+  agent: { id: string; name: string; team: string };
+  run: { id: string; subject?: string; claims?: JsonObject };
+  tool: { name: string; source: string; effect: string; zone: string };
+  args: JsonObject;
+  facts: Facts;
+  /** Milliseconds since the epoch. */
+  now: number;
+}
+
+/** A `RuleInput` in the form that expressions read. */
+export type Variables = Record<string, unknown>;
+
+export type Expression = (variables: Variables) => unknown;
+
+export type Compiled =
+  { evaluate: Expression } | { mistake: { message: string; start?: number; end?: number } };
+
+const LINEAR_MATCHES = "matchesInLinearTime";
+const LONGEST_PATTERN = 1000;
+
+const ARITHMETIC = {
+  "+": (a: number, b: number) => a + b,
+  "-": (a: number, b: number) => a - b,
+  "*": (a: number, b: number) => a * b,
+  "/": (a: number, b: number) => a / b,
+  "%": (a: number, b: number) => a % b,
+};
+
+/** CEL as Gatehouse's rules speak it: typed variables, and regular expressions that take linear time. */
+export class RuleLanguage {
+  readonly #environment = new Environment({ enableOptionalTypes: true, homogeneousAggregateLiterals: false });
+  readonly #patterns = new Map<string, RE2JS>();
+  /** The library knows a typed value by its class. */
+  readonly #classes = new Map<string, new () => object>();
+
+  constructor() {
+    const environment = this.#environment;
+    for (const [name, fields] of Object.entries(variableFields)) {
+      environment.registerVariable(name, this.#declare(name, fields));
+    }
+    const groups = Object.entries(factFields).map(([name, fields]) => [
+      name,
+      { type: this.#declare(name, fields) },
+    ]);
+    environment
+      .registerVariable("facts", this.#declare("facts", Object.fromEntries(groups)))
+      .registerVariable("args", "map<string, dyn>")
+      .registerVariable("now", "google.protobuf.Timestamp")
+      .registerFunction(`string.${LINEAR_MATCHES}(string): bool`, (text: string, pattern: string) =>
+        (this.#patterns.get(pattern) ?? compilePattern(pattern)).test(text),
+      );
+
+    // Numbers from JSON are doubles, and nobody should have to write `args.amount * 2.0`.
+    for (const [operator, apply] of Object.entries(ARITHMETIC)) {
+      const onMixed = (a: number | bigint, b: number | bigint) => apply(Number(a), Number(b));
+      environment.registerOperator(`double ${operator} int: double`, onMixed);
+      environment.registerOperator(`int ${operator} double: double`, onMixed);
+    }
+  }
+
+  /** `resultTypes` lists what it may give, if that matters. An expression of a type unknown until it runs passes. */
+  compile(source: string, resultTypes?: string[]): Compiled {
+    try {
+      // Checked as it was written, so that messages speak of `matches`.
+      const { error, type = "dyn" } = this.#environment.check(source);
+      if (error) throw error;
+      if (resultTypes && type !== "dyn" && !resultTypes.includes(type)) {
+        return {
+          mistake: { message: `must give a ${resultTypes[0]}, not a ${type}`, start: 0, end: source.length },
+        };
+      }
+      const evaluate = this.#environment.parse(source);
+      this.#makeMatchesLinear(evaluate.ast);
+      return { evaluate };
+    } catch (error) {
+      const { summary, message, range } = error as ParseError;
+      return { mistake: { message: summary ?? message, ...range } };
+    }
+  }
+
+  variablesOf({ agent, run, tool, args, facts, now }: RuleInput): Variables {
+    const groups = Object.entries(facts).map(([name, values]) => [name, this.#typed(name, values)]);
+    return {
+      agent: this.#typed("agent", agent),
+      run: this.#typed("run", { id: run.id, subject: run.subject, claims: toCel(run.claims ?? {}) }),
+      tool: this.#typed("tool", tool),
+      facts: this.#typed("facts", Object.fromEntries(groups)),
+      args: toCel(args),
+      now: new Date(now),
+    };
+  }
+
+  #declare(name: string, fields: Record<string, { type: string }>): string {
+    const typeName = `gatehouse.${name}`;
+    const ctor = class {};
+    const types = Object.entries(fields).map(([field, { type }]) => [field, type]);
+    this.#environment.registerType(typeName, { ctor, fields: Object.fromEntries(types) });
+    this.#classes.set(name, ctor);
+    return typeName;
+  }
+
+  #typed(name: string, values: object): object {
+    const Typed = this.#classes.get(name) ?? Object;
+    return Object.assign(new Typed(), values);
+  }
+
+  /** The library's own `matches` backtracks and cannot be replaced, so each call to it is pointed at ours. */
+  #makeMatchesLinear(node: unknown): void {
+    if (Array.isArray(node)) {
+      for (const child of node) this.#makeMatchesLinear(child);
+    }
+    if (!isNode(node)) return;
+    if (node.op === "rcall" && node.args[0] === "matches") {
+      node.args[0] = LINEAR_MATCHES;
+      const [pattern] = node.args[2];
+      if (pattern?.op === "value") this.#remember(String(pattern.args), pattern);
+    }
+    this.#makeMatchesLinear(node.args);
+  }
+
+  #remember(pattern: string, { range }: ASTNode): void {
+    try {
+      this.#patterns.set(pattern, compilePattern(pattern));
+    } catch (error) {
+      throw Object.assign(error as Error, { range });
+    }
+  }
+}
+
+function isNode(value: unknown): value is ASTNode {
+  return typeof value === "object" && value !== null && "op" in value;
+}
+
+function compilePattern(pattern: string): RE2JS {
+  try {
+    if (pattern.length > LONGEST_PATTERN) throw new Error(`it is over ${LONGEST_PATTERN} characters long`);
+    return RE2JS.compile(pattern);
+  } catch (error) {
+    throw new RuleFailure("bad_pattern", `Not an RE2 regular expression: ${(error as Error).message}`);
+  }
+}

@@ -1,0 +1,102 @@
+import { SECOND } from "@/lib/core/clock";
+import { secondsIn } from "@/lib/core/duration";
+import { canonicalJson } from "@/lib/json/canonical";
+import type { JsonObject } from "@/lib/json/value";
+import { adjust } from "./adjust";
+import type { Variables } from "./cel";
+import { fromCel } from "./cel-values";
+import type { CompiledRule } from "./compile-rule";
+import { type Failure, RuleFailure, toFailure } from "./failure";
+import type { Rule, Verdict } from "./rule";
+
+/** What a call would take from a budget. Amounts are whole millionths, so that sums are exact. */
+export interface BudgetClaim {
+  /** Names the rule and whoever shares the budget. It may hold a personal value. */
+  account: string;
+  amount: bigint;
+  limit: bigint;
+  periodMs: number;
+}
+
+/** A decision point's word: a verdict of its own, whether it objects, or why it gave neither. */
+export type OutsideAnswer = { verdict: Verdict } | { objects: boolean } | { failure: Failure };
+
+/** One rule, evaluated on one call. Whoever gathers a decision's inputs fills in `spent` and `answer`. */
+export interface Evaluation {
+  rule: Rule;
+  matched: boolean;
+  failure?: Failure;
+  /** The arguments that it changed, or in shadow would have. */
+  changed?: string[];
+  claim?: BudgetClaim;
+  /** How much of the claim's budget was already spent. */
+  spent?: bigint;
+  answer?: OutsideAnswer;
+}
+
+/** Evaluates the rules that change arguments, each on the call as the agent made it, and applies them in order. */
+export function evaluateAdjustments(
+  rules: CompiledRule[],
+  variables: Variables,
+  call: { arguments: JsonObject; declared: Set<string> },
+): { evaluations: Evaluation[]; arguments: JsonObject } {
+  let args = call.arguments;
+  const evaluations = rules.map((compiled) =>
+    evaluate(compiled, variables, () => {
+      const adjusted = adjust(compiled, args, variables, call.declared);
+      if (!compiled.rule.shadow) args = adjusted.arguments;
+      return { changed: adjusted.changed };
+    }),
+  );
+  return { evaluations, arguments: args };
+}
+
+/** Evaluates the other rules, on the call as it would run. */
+export function evaluateVerdicts(rules: CompiledRule[], variables: Variables, agentId: string): Evaluation[] {
+  return rules.map((compiled) =>
+    evaluate(compiled, variables, () => ({ claim: claimOf(compiled, variables, agentId) })),
+  );
+}
+
+function evaluate(
+  { rule, when }: CompiledRule,
+  variables: Variables,
+  onMatch: () => Partial<Evaluation>,
+): Evaluation {
+  try {
+    const matched = when ? when(variables) : true;
+    if (typeof matched !== "boolean")
+      throw new RuleFailure("not_a_bool", "`when` gave neither true nor false.");
+    return matched ? { rule, matched, ...onMatch() } : { rule, matched };
+  } catch (error) {
+    return { rule, matched: false, failure: toFailure(error) };
+  }
+}
+
+function claimOf(
+  { rule, sum, by }: CompiledRule,
+  variables: Variables,
+  agentId: string,
+): BudgetClaim | undefined {
+  if (!rule.budget) return undefined;
+
+  const spends = sum ? sum(variables) : 1;
+  const amount = typeof spends === "number" || typeof spends === "bigint" ? Number(spends) : Number.NaN;
+  // A negative amount would refill the budget.
+  if (!(amount >= 0 && amount <= 1e18))
+    throw new RuleFailure("bad_amount", "`sum` gave no number from zero up.");
+
+  const periodMs = (secondsIn(rule.budget.per) ?? 0) * SECOND;
+  const sharedBy = by ? fromCel(by(variables)) : agentId;
+  return {
+    // The limit is no part of it, so that changing a limit does not forget what was spent.
+    account: canonicalJson([rule.name, rule.budget.sum ?? null, periodMs, sharedBy]),
+    amount: toMillionths(amount),
+    limit: toMillionths(rule.budget.limit),
+    periodMs,
+  };
+}
+
+function toMillionths(amount: number): bigint {
+  return BigInt(amount.toFixed(6).replace(".", ""));
+}

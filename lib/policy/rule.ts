@@ -1,0 +1,115 @@
+import { z } from "zod";
+import { nameSchema } from "@/lib/agents/name";
+import { grantPatternSchema } from "@/lib/agents/whitelist";
+import { secondsIn } from "@/lib/core/duration";
+import type { Json } from "@/lib/json/value";
+
+// Browser code may import this file. Expressions are checked in `compile-rule.ts`.
+
+/** Strictest first. */
+export const verdicts = ["deny", "hold", "mask", "warn", "allow"] as const;
+export type Verdict = (typeof verdicts)[number];
+
+const LONGEST_PERIOD_SECONDS = 366 * 86_400;
+
+const expression = z.string().trim().min(1, "must not be empty").max(4000);
+
+/** `a.b` is `b` within the argument `a`. */
+const argumentName = z.string().regex(/^[^.]+(\.[^.]+)*$/, "must be an argument's name");
+
+const someOf = (item: z.ZodString) =>
+  z.array(item).min(1, "must name at least one, or be left out to mean all");
+
+const budget = z.strictObject({
+  limit: z.number().min(0).max(1e15),
+  per: z.string().refine((text) => {
+    const seconds = secondsIn(text) ?? 0;
+    return seconds >= 1 && seconds <= LONGEST_PERIOD_SECONDS;
+  }, "must be a time such as 1m, 24h or 7d, of up to a year"),
+  /** What one call spends. Without it, each spends 1. */
+  sum: expression.optional(),
+  /** Calls for which it gives the same value share a budget. Without it, each agent has its own. */
+  by: expression.optional(),
+});
+
+const bounds = z
+  .strictObject({ min: z.number().optional(), max: z.number().optional() })
+  .refine(({ min, max }) => min !== undefined || max !== undefined, "needs min or max")
+  .refine(({ min = -Infinity, max = Infinity }) => min <= max, "min must not be above max");
+
+const decisionPoint = z.strictObject({
+  url: z
+    .url({ protocol: /^https?$/, error: "must be an http:// or https:// URL" })
+    .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), "must not hold credentials: use token"),
+  token: z
+    .string()
+    .regex(/^[\x21-\x7e]+$/, "must be ASCII, with no spaces")
+    .optional(),
+  timeoutMs: z.number().int().min(10).max(30_000).optional(),
+});
+
+export const ruleSchema = z
+  .strictObject({
+    name: z
+      .string()
+      .trim()
+      .max(64)
+      .regex(/^[\p{L}\p{N}][\p{L}\p{N} ._-]*$/u, "may hold only letters, digits, spaces, dots, - and _"),
+    description: z.string().trim().max(1000).optional(),
+    tools: someOf(grantPatternSchema).optional(),
+    agents: someOf(nameSchema).optional(),
+    teams: someOf(nameSchema).optional(),
+    when: expression.optional(),
+    verdict: z.enum(verdicts).optional(),
+    /** The only part of a rule that an agent ever sees. */
+    message: z
+      .string()
+      .trim()
+      .max(500)
+      .regex(/^[^\0\p{Surrogate}]*$/u, "must be plain text")
+      .optional(),
+    mask: z.array(argumentName).min(1).optional(),
+    /** A JSON value, or `{ cel: EXPRESSION }`. */
+    set: z
+      .record(
+        argumentName,
+        z.custom<Json>((value) => value !== undefined, "needs a value"),
+      )
+      .optional(),
+    clamp: z.record(argumentName, bounds).optional(),
+    budget: budget.optional(),
+    consult: decisionPoint.optional(),
+    /** Records what it would have done, and does nothing. */
+    shadow: z.boolean().optional(),
+  })
+  .superRefine((rule, context) => {
+    const refuse = (field: string, message: string) =>
+      context.addIssue({ code: "custom", path: [field], message });
+    const isConditional = Boolean(rule.budget || rule.consult);
+
+    if (!rule.verdict && !isConditional && !rule.set && !rule.clamp) refuse("verdict", "is required");
+    if (rule.verdict === "mask" && !rule.mask) refuse("mask", "must list the arguments to mask");
+    if (rule.mask && rule.verdict !== "mask") refuse("mask", "needs the verdict mask");
+    if (rule.budget && rule.consult) refuse("consult", "cannot share a rule with a budget");
+    if (isConditional && (rule.set || rule.clamp))
+      refuse(rule.set ? "set" : "clamp", "needs a rule of its own");
+    if (isConditional && (rule.verdict === "allow" || rule.verdict === "mask")) {
+      refuse(
+        "verdict",
+        "must be deny, hold or warn: it applies when the budget is spent, or the decision point objects",
+      );
+    }
+  });
+
+export type Rule = z.output<typeof ruleSchema>;
+
+/** `managed` marks a rule from the configuration file. */
+export type StoredRule = Rule & { managed?: boolean };
+
+/** `start` and `end` are offsets into the expression at `path`, if the mistake is in one. */
+export interface RuleMistake {
+  path: (string | number)[];
+  message: string;
+  start?: number;
+  end?: number;
+}
