@@ -9,6 +9,8 @@ export default {
   images: { unoptimized: true },
   poweredByHeader: false,
   devIndicators: false,
+  // In development, Next would print each URL and the input of each action, passwords included.
+  logging: false,
   agentRules: false,
   // Lets a page answer 403 with `forbidden()`.
   experimental: { authInterrupts: true },
