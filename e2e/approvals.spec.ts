@@ -1,14 +1,14 @@
 import { stringifyJson } from "@/lib/json/stringify";
 import { test as emptyTest, expect, untilInteractive } from "./support/console";
 import { checkScreen } from "./support/screen";
-import { BOT_TOKEN, button, test } from "./support/shop";
+import { BOT_TOKEN, button, test } from "./support/support-bot";
 
 emptyTest("a new installation's inbox leads to adding a source", async ({ page }) => {
   await page.goto("/");
   await expect(page.locator("[aria-current=step]")).toContainText("Add a source");
   await checkScreen(page, "approvals-first-steps");
   await page.getByRole("link", { name: "Add a source" }).click();
-  await expect(page).toHaveURL(/\/catalog/);
+  await expect(page).toHaveURL("/catalog/new");
 });
 
 test("requests arrive live, and are approved and rejected one after another", async ({
@@ -185,7 +185,7 @@ test("the card follows a call that fails, runs, ends unknown or has to wait", as
   await product.server.restart();
   const again = await call("ship");
   await page.goto(`/approvals/${again.approvalId}`);
-  await expect(page.getByRole("alert").filter({ hasText: "This may already have happened" })).toContainText(
+  await expect(page.getByRole("alert").filter({ hasText: "It may already have happened" })).toContainText(
     "See the earlier call",
   );
   await checkScreen(page, "approval-follows-unknown");

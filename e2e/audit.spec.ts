@@ -1,6 +1,6 @@
 import { expect } from "./support/console";
 import { checkScreen } from "./support/screen";
-import { button, test } from "./support/shop";
+import { button, test } from "./support/support-bot";
 
 test("changes read as sentences, and verifying the log finds an edited record", async ({
   pageAs,

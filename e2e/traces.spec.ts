@@ -1,6 +1,6 @@
 import { expect, untilInteractive } from "./support/console";
 import { checkScreen } from "./support/screen";
-import { BOT_TOKEN, button, test } from "./support/shop";
+import { BOT_TOKEN, button, test } from "./support/support-bot";
 
 test("traces are filtered, searched and paged through the URL", async ({ page, call }) => {
   await page.goto("/traces");
@@ -76,4 +76,8 @@ test("a trace shows each step, who decided and what a code means, but no value",
   await expect(page.getByText("The arguments did not fit the tool's schema.")).toBeVisible();
   await expect(page.getByText("string(3)")).toBeVisible();
   await checkScreen(page, "trace-denied");
+
+  const [retried] = await Promise.all(Array.from({ length: 14 }, () => call("cancel_order")));
+  await page.goto(`/traces/${retried.id}`);
+  await expect(page.getByText("Left out: 3 more identical calls")).toBeVisible();
 });

@@ -1,3 +1,4 @@
+import { EffectBadge } from "@/components/catalog/labels";
 import { REMOVED_AGENT } from "@/components/traces/labels";
 import { CallerFacts } from "@/components/traces/trace-facts";
 import type { Action } from "@/components/ui/action-result";
@@ -121,7 +122,9 @@ function Facts({ card }: { card: Card }) {
           {tool.sourceIsDown && <span className="text-danger">, cannot be reached now</span>}
         </Description>
       )}
-      <Description term="Effect">{card.effect}</Description>
+      <Description term="Effect">
+        <EffectBadge effect={card.effect} />
+      </Description>
       <Description term="Asked">
         <RelativeTime at={card.createdAt} />
       </Description>

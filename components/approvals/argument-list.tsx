@@ -32,9 +32,9 @@ export function ArgumentList({ args }: { args: JsonObject }) {
 function Argument({ name, value }: { name: string; value: Json }) {
   const text = useMemo(() => (typeof value === "string" ? value : readableJson(value)), [value]);
   return (
-    <div className="grid gap-x-4 gap-y-1 px-3 py-2 sm:grid-cols-[11rem_minmax(0,1fr)]">
-      <dt className="min-w-0">
-        <div className="font-medium font-mono">
+    <div className="grid gap-x-4 gap-y-1 px-3 py-2 sm:grid-cols-[13rem_minmax(0,1fr)]">
+      <dt className="flex min-w-0 flex-wrap content-start justify-between gap-x-3">
+        <div className="min-w-0 font-medium font-mono">
           <LongText text={name} />
         </div>
         <div className="text-muted">{describeType(value)}</div>

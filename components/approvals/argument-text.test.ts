@@ -19,7 +19,7 @@ test("parts lose nothing, fit a page and split no character", () => {
 
 test("a string is told from the number that it spells", () => {
   const number = new ExactNumber("9007199254740993");
-  expect([number, "12", null].map(describeType)).toEqual(["number", "string, 2 characters", "null"]);
+  expect([number, "12", null].map(describeType)).toEqual(["number", "string", "null"]);
   expect(summarize({ a: number, b: "12" })).toBe('a: 9007199254740993, b: "12"');
 });
 

@@ -1,3 +1,4 @@
+import { countOf } from "@/components/catalog/labels";
 import { stringifyJson } from "@/lib/json/stringify";
 import { isExactNumber, isJsonObject, type Json, type JsonObject } from "@/lib/json/value";
 
@@ -20,9 +21,10 @@ export function readableJson(value: Json): string {
 }
 
 export function describeType(value: Json): string {
-  if (typeof value === "string") return `string, ${count(value.length, "character")}`;
-  if (Array.isArray(value)) return `array, ${count(value.length, "item")}`;
-  if (isJsonObject(value)) return `object, ${count(Object.keys(value).length, "key")}`;
+  if (typeof value === "string" && value.length > LONGEST_IN_SUMMARY)
+    return `string, ${countOf(value.length, "character")}`;
+  if (Array.isArray(value)) return `array, ${countOf(value.length, "item")}`;
+  if (isJsonObject(value)) return `object, ${countOf(Object.keys(value).length, "key")}`;
   if (isExactNumber(value)) return "number";
   return value === null ? "null" : typeof value;
 }
@@ -42,8 +44,4 @@ function shorten(text: string): string {
   if (characters.length <= LONGEST_IN_SUMMARY) return text;
   const half = LONGEST_IN_SUMMARY / 2;
   return `${characters.slice(0, half).join("")}…${characters.slice(-half).join("")}`;
-}
-
-function count(number: number, noun: string): string {
-  return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 }

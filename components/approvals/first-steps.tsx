@@ -8,8 +8,8 @@ const steps = [
   {
     name: "source",
     title: "Add a source",
-    text: "Connect an MCP server. Gatehouse pins the tools that it offers, and keeps its credentials.",
-    action: { label: "Add a source", href: "/catalog" },
+    text: "A source is a system that offers tools, such as an MCP server. Gatehouse pins its tools and keeps its credentials.",
+    action: { label: "Add a source", href: "/catalog/new" },
   },
   {
     name: "agent",

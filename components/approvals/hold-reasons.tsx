@@ -1,3 +1,4 @@
+import { toolPath } from "@/components/catalog/paths";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
@@ -17,8 +18,8 @@ export function HoldReasons({ card, actor }: { card: ApprovalCard; actor: Actor 
   return (
     <Section title="Why it was held" className="gap-1.5">
       {unknown && (
-        <Notice tone="danger" title="This may already have happened">
-          {unknown.message} Approving could do it a second time, so check at the source first.{" "}
+        <Notice tone="danger" title="Approving could do it a second time">
+          {unknown.message} Check at the source first.{" "}
           {earlierCallId && card.status === "pending" && (
             <Link href={`/traces/${earlierCallId}`} className="underline">
               See the earlier call
@@ -48,7 +49,7 @@ function Classification({ tool, actor }: { tool: CardTool; actor: Actor }) {
     <>
       That is only because nobody has classified this tool.{" "}
       {may(actor, "manage the catalog") ? (
-        <Link href={`/catalog/${tool.sourceId}`} className="link">
+        <Link href={toolPath(tool.id)} className="link">
           Classify it in the catalog
         </Link>
       ) : (

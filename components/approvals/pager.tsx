@@ -19,7 +19,7 @@ export function Pager({ warning, index, count, onChange }: PagerProps) {
     { label: "Last part", Icon: ChevronLast, to: count - 1 },
   ];
   return (
-    <div className="mb-1.5 flex flex-wrap items-center justify-between gap-x-3 rounded-md bg-warning-soft pl-2 font-sans text-warning text-xs">
+    <div className="mb-1.5 flex flex-wrap items-center justify-between gap-x-3 rounded-md bg-warning-soft px-2 font-sans text-warning text-xs">
       <span aria-live="polite" className="py-1.5 font-medium">
         {warning} Showing part {(index + 1).toLocaleString("en")} of {count.toLocaleString("en")}.
       </span>

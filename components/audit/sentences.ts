@@ -1,3 +1,4 @@
+import { countOf } from "@/components/catalog/labels";
 import type { ChangeView } from "@/lib/insights/changes";
 
 type NameOf = (id: string) => string;
@@ -38,7 +39,7 @@ const sentences: Record<string, (facts: Facts) => string> = {
   "source.taken_over": ({ data }) => `began to manage the source ${data.name}`,
   "source.removed": ({ data }) => `removed the source ${data.name}`,
   "source.pinned": ({ data }) =>
-    `pinned what the source ${data.name} offers (${Object.keys(data.pins ?? {}).length})`,
+    `pinned ${countOf(Object.keys(data.pins ?? {}).length, "definition")} of the source ${data.name}`,
   "tool.classified": ({ tool, changes }) => `classified ${tool}: ${changes}`,
   "tool.quarantined": ({ tool, data }) => `quarantined ${tool}, which ${data.pin ? "has changed" : "is new"}`,
   "tool.withheld": ({ tool }) => `withheld ${tool}, whose definition cannot be enforced`,

@@ -19,12 +19,12 @@ export function Payload({
       <DescriptionList className="gap-y-1 font-mono empty:hidden">
         {Object.entries(shape).map(([name, type]) => (
           <Description key={name} term={<VisibleText text={name} />}>
-            {type}
+            {/^\d+$/.test(type) ? `${type} not named` : type}
           </Description>
         ))}
       </DescriptionList>
       <p className="wrap-anywhere border-t pt-2 text-muted">
-        Digest <span className="font-mono">{digest}</span>
+        Digest <span className="block font-mono text-[11px]">{digest}</span>
       </p>
     </Card>
   );

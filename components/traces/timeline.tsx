@@ -86,6 +86,11 @@ function Remarks({ record: { kind, reasons, approvalId, failedRules, code } }: {
           </Link>
         </p>
       )}
+      {kind === "call.dispatched" && approvalId && (
+        <p className="text-muted">
+          It was judged again first, and the approval covered every reason to hold it.
+        </p>
+      )}
       {code && (
         <p className="text-muted">
           <Code>{code}</Code>

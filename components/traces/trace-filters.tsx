@@ -24,7 +24,7 @@ export function TraceFilters({ agents, tools, query }: TraceFiltersProps) {
     { name: "status", label: "Status", options: statuses },
     { name: "agent", label: "Agent", options: including(query.agent, agentOptions) },
     { name: "tool", label: "Tool", options: including(query.tool, toolOptions) },
-    { name: "range", label: "Time", options: query.since || query.until ? [] : timeRanges },
+    { name: "range", label: "Time", options: (query.since || query.until) && !query.range ? [] : timeRanges },
   ];
   return (
     <div className="flex flex-wrap items-center gap-2">

@@ -24,7 +24,7 @@ export function TraceTable({ traces }: { traces: TraceView[] }) {
   return (
     <Table label="Traces" head={head}>
       {traces.map((trace) => (
-        <Tr key={trace.id}>
+        <Tr key={trace.id} className="max-sm:h-13">
           <Td>
             <TraceStatusBadge status={trace.status} />
           </Td>

@@ -51,7 +51,10 @@ async function pendingList({ context, actor, query: { cursor } }: PageRequest<ob
   if (items.length > 0 || cursor) {
     return (
       <>
-        <PendingTable key={cursor} rows={items.map(toPendingRow)} />
+        <PendingTable
+          key={cursor}
+          rows={items.map((item) => toPendingRow(item, may(actor, "decide approvals")))}
+        />
         <Pagination next={next} />
       </>
     );

@@ -12,6 +12,9 @@ import { getTrace } from "@/lib/insights/traces";
 
 export const metadata = { title: "Trace" };
 
+/** An agent that retries in a loop adds a record each time. */
+const MOST_JOINS_SHOWN = 10;
+
 export default consolePage<{ id: string }>("any role", async ({ context, actor, params }) => {
   const trace = await getTrace(context, actor, params.id);
   const { records, tool, status, code } = trace;
@@ -21,6 +24,7 @@ export default consolePage<{ id: string }>("any role", async ({ context, actor, 
   );
   const args = records.find((record) => record.arguments)?.arguments;
   const result = records.find((record) => record.result)?.result;
+  const leftOut = new Set(records.filter(({ kind }) => kind === "call.joined").slice(MOST_JOINS_SHOWN));
   const unnamed = tool ? "" : " The name that it asked for is its own text, and is not stored.";
   return (
     <>
@@ -32,8 +36,14 @@ export default consolePage<{ id: string }>("any role", async ({ context, actor, 
       />
       {code && <Notice tone={statusLabels[status].tone}>{explainCode(code) ?? code}</Notice>}
       <div className="grid items-start gap-x-10 gap-y-6 lg:grid-cols-[minmax(0,1fr)_20rem]">
-        <Section title="Timeline">
-          <Timeline records={records} nameOf={nameOf} />
+        <Section
+          title="Timeline"
+          description={
+            leftOut.size > 0 &&
+            `Left out: ${leftOut.size.toLocaleString("en")} more identical calls that joined this one.`
+          }
+        >
+          <Timeline records={records.filter((record) => !leftOut.has(record))} nameOf={nameOf} />
         </Section>
         <div className="flex flex-col gap-6">
           <Section title="Call">
