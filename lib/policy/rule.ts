@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { nameSchema } from "@/lib/agents/name";
+import { nameSchema } from "@/lib/agents/fields";
 import { grantPatternSchema } from "@/lib/agents/whitelist";
 import { secondsIn } from "@/lib/core/duration";
 import type { Json } from "@/lib/json/value";
