@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { chromium } from "@playwright/test";
+import { installWithApt, placesOnPath } from "./programs.mjs";
 import { attempt, step } from "./run.mjs";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
@@ -27,14 +27,6 @@ The browser tests need one. Do one of these, then run npm test again:
 
 function install() {
   step("Installing Chromium");
-  if (process.getuid?.() === 0 && placesOnPath("apt-get").some((path) => existsSync(path))) {
-    attempt("apt-get", ["update", "-qq"]);
-    attempt("apt-get", ["install", "-y", "-qq", "chromium"], { DEBIAN_FRONTEND: "noninteractive" });
-  }
+  installWithApt("chromium");
   if (!findChromium()) attempt("playwright", ["install", "--no-shell", "chromium"]);
-}
-
-/** @param {string} name */
-function placesOnPath(name) {
-  return (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name));
 }

@@ -1,6 +1,7 @@
 import { ensureDependencies } from "./build/dependencies.mjs";
 import { ensurePrismaClient } from "./build/prisma-client.mjs";
 import { ensureBuilt } from "./build/product.mjs";
+import { ensureMariaDb } from "./mariadb.mjs";
 import { run, step } from "./run.mjs";
 
 /** Cheapest first. `npm test -- NAME...` runs only those named. */
@@ -9,7 +10,10 @@ const CHECKS = {
   types: () => run("tsc", []),
   imports: () => run("tsx", ["scripts/imports/check.ts"]),
   drift: () => run("tsx", ["scripts/database/check-drift.ts"]),
-  unit: () => run("vitest", ["run"]),
+  unit() {
+    ensureMariaDb();
+    run("vitest", ["run"]);
+  },
   async e2e() {
     // Imported late, because it needs the installed packages.
     const { ensureChromium } = await import("./chromium.mjs");

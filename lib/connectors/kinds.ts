@@ -4,6 +4,8 @@ import { connectFiles } from "./files/connect";
 import { describeFiles } from "./files/settings";
 import { connectMcp } from "./mcp/connect";
 import { describeMcp } from "./mcp/settings";
+import { connectMysql } from "./mysql/connect";
+import { describeMysql, mysqlCredentials } from "./mysql/settings";
 import { connectPostgres } from "./postgres/connect";
 import { describePostgres, postgresCredentials } from "./postgres/settings";
 import type { SettingsSummary, SourceSettings } from "./settings";
@@ -22,6 +24,7 @@ const kinds: { [Settings in SourceSettings as Settings["kind"]]: SourceKind<Sett
   mcp: { connect: connectMcp, describe: describeMcp, credentials: mcpCredentials },
   files: { connect: connectFiles, describe: describeFiles, credentials: () => [] },
   postgres: { connect: connectPostgres, describe: describePostgres, credentials: postgresCredentials },
+  mysql: { connect: connectMysql, describe: describeMysql, credentials: mysqlCredentials },
 };
 
 /** Rejects with a `SourceError`, within a bounded time and leaving nothing running. */

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { filesSettingsSchema } from "./files/settings";
 import { mcpSettingsSchema } from "./mcp/settings";
+import { mysqlSettingsSchema } from "./mysql/settings";
 import { postgresSettingsSchema } from "./postgres/settings";
 
 /** How to reach a source. Browser code may import this file; `kinds.ts` is for the server alone. */
@@ -8,6 +9,7 @@ export const sourceSettingsSchema = z.discriminatedUnion("kind", [
   mcpSettingsSchema,
   filesSettingsSchema,
   postgresSettingsSchema,
+  mysqlSettingsSchema,
 ]);
 
 export type SourceSettings = z.output<typeof sourceSettingsSchema>;

@@ -4,7 +4,7 @@ import { connectSql } from "../sql/connect";
 import type { SqlSettings } from "../sql/settings";
 import { openClient } from "./client";
 import { ColumnCatalogue } from "./columns";
-import { describe } from "./describe";
+import { describeSchema } from "./describe";
 import { diagnose } from "./diagnose";
 import { PostgresSession } from "./session";
 import { POSTGRES_URL } from "./settings";
@@ -23,7 +23,7 @@ export function connectPostgres(settings: SqlSettings, host: ConnectionHost): Pr
       await session.learnSettings();
       return session;
     },
-    describe,
+    describe: describeSchema,
     diagnose,
   });
 }

@@ -53,7 +53,7 @@ const TABLES = `
   )) AS description
   FROM page ORDER BY nspname, relname`;
 
-export async function describe(lookup: Lookup, { schema, table, offset, limit }: TableFilter) {
+export async function describeSchema(lookup: Lookup, { schema, table, offset, limit }: TableFilter) {
   const rows = await lookup(TABLES, [schema, table, offset, limit]);
   return rows.map(({ description }) => description as JsonObject);
 }

@@ -44,6 +44,10 @@ export class Pool {
     this.#options = options;
   }
 
+  get size(): number {
+    return this.#options.size;
+  }
+
   /** Every session is lent out, and no more may be opened. */
   get isBusy(): boolean {
     return this.#sessions.size === this.#options.size && this.#idle.length + this.#resetting === 0;
@@ -125,15 +129,14 @@ export class Pool {
     const cancelTimer = clock.after(CONNECT_SECONDS * SECOND, () => opening.abort());
     this.#opening.add(opening);
     try {
-      const session = await open(opening.signal).finally(() => {
-        cancelTimer();
-        this.#opening.delete(opening);
-      });
+      const session = await open(opening.signal).finally(cancelTimer);
+      this.#opening.delete(opening);
       if (this.#closed) return await session.destroy();
       this.#sessions.add(session);
       void session.ended.then(() => this.discard(session));
       this.#offer({ session, reused: false });
     } catch (error) {
+      this.#opening.delete(opening);
       const hang = timedOut(`The database did not accept a connection within ${CONNECT_SECONDS} s.`);
       this.#failedToOpen(opening.signal.aborted ? hang : faultOf(error));
     }

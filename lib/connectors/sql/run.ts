@@ -19,7 +19,7 @@ export interface Job {
 
 /** Runs a statement on a pooled session. One that turns out to have died while idle is replaced. */
 export async function run(pool: Pool, clock: Clock, job: Job): Promise<Outcome> {
-  while (true) {
+  for (let attempt = 1; ; attempt++) {
     const { session, reused } = await pool.acquire(job.signal);
     try {
       const outcome = await runInTime(session, { pool, clock }, job);
@@ -33,7 +33,8 @@ export async function run(pool: Pool, clock: Clock, job: Job): Promise<Outcome> 
       pool.discard(session);
       const isHarmless = job.mode === "read" || job.progress.stage === "unsent";
       const isBroken = faultOf(error).code === "SOURCE_UNAVAILABLE";
-      if (!reused || !isHarmless || !isBroken || job.signal.aborted) throw error;
+      // Once every idle session could have been tried, the statement itself is what breaks them.
+      if (!reused || attempt > pool.size || !isHarmless || !isBroken || job.signal.aborted) throw error;
       job.progress.stage = "unsent";
     }
   }

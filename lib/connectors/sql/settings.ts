@@ -91,7 +91,7 @@ export function describeSql({ kind, url }: SqlSettings, form: UrlForm): Settings
   const { host, port, database } = parseAddress(url, form);
   const server = host.startsWith("/") ? "(socket)" : `${host.includes(":") ? `[${host}]` : host}:${port}`;
   return {
-    kind: kind as "postgres",
+    kind,
     transport: "sql",
     target: `${server}/${database}`,
     envNames: [],
