@@ -7,11 +7,11 @@ const { Types, TypedParameter } = mysql;
 /** A 32-bit float needs at most this many digits. */
 const FLOAT_DIGITS = 9;
 
-export function columnOf(field: mysql.FieldPacket): Column {
+export function columnOf(field: mysql.FieldPacket, hasTrueOrigin: boolean): Column {
   const { name, schema, orgTable: table, orgName: column } = field;
   return {
     name,
-    origin: schema && table && column ? { schema, table, column } : undefined,
+    origin: hasTrueOrigin && schema && table && column ? { schema, table, column } : undefined,
     decode: decoderOf(field),
   };
 }

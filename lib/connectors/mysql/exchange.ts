@@ -7,11 +7,19 @@ import { RowBuffer } from "../sql/row-buffer";
 import { decodeInteger } from "../sql/values";
 import { type Client, isOversized, isServerError } from "./client";
 import { columnOf, encodeParameter, keepBytes } from "./columns";
+import type { OriginCheck } from "./origins";
 
 /** Interrupted, and past the time limit of MariaDB and of MySQL. */
 const TIMED_OUT = [1317, 1969, 3024];
 /** Shutting down, killed and idle too long: the server hangs up after these. */
 const FATAL = [1053, 1927, 4031];
+
+export interface ExchangeOptions {
+  bounds: Bounds;
+  /** Answer without waiting for rows beyond the bounds. */
+  mayStopEarly: boolean;
+  hasTrueOrigin: OriginCheck;
+}
 
 export interface Reply extends Outcome {
   /** False if the server was still sending rows that nobody wants. */
@@ -22,7 +30,7 @@ export interface Reply extends Outcome {
 export function exchange(
   client: Client,
   { sql, params }: Statement,
-  { bounds, mayStopEarly }: { bounds: Bounds; mayStopEarly: boolean },
+  { bounds, mayStopEarly, hasTrueOrigin }: ExchangeOptions,
 ): Promise<Reply> {
   const buffer = new RowBuffer(bounds);
   let fields: mysql.FieldPacket[] = [];
@@ -38,7 +46,8 @@ export function exchange(
         ...(Number(header?.insertId) ? { insertId: decodeInteger(header?.insertId ?? 0) } : {}),
         ...(resultSets > 1 && { resultSetsLeftOut: resultSets - 1 }),
       };
-      resolve({ columns: fields.map(columnOf), rows: buffer.rows, cutBy: buffer.cutBy, report, isComplete });
+      const columns = fields.map((field) => columnOf(field, hasTrueOrigin(field)));
+      resolve({ columns, rows: buffer.rows, cutBy: buffer.cutBy, report, isComplete });
     };
     const onRow = (row: Cell[]) => {
       rowCount++;

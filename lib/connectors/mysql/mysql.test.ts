@@ -145,13 +145,21 @@ test("an alias cannot pass a value off as another table's", async () => {
     "SELECT title FROM (SELECT phone AS title FROM people LIMIT 5) AS products",
     "WITH products AS (SELECT phone AS title FROM people) SELECT title FROM products",
     "SELECT title FROM v AS products",
+    "SELECT products.title FROM v `products`",
     "SELECT products.title FROM people, ((SELECT phone AS title FROM people)) products",
     "SELECT title FROM products UNION SELECT phone FROM people",
   ]) {
     expect((await deliver("query", { sql })).origins.title?.table, sql).not.toBe("products");
   }
-  const sql = "SELECT phone AS title FROM people AS products WHERE phone IN (SELECT title FROM v)";
-  expect((await deliver("query", { sql })).origins.title).toMatchObject({ table: "people", column: "phone" });
+  for (const sql of [
+    "SELECT phone AS title FROM people AS products WHERE phone IN (SELECT title FROM v)",
+    "SELECT people.phone AS title FROM products, people",
+  ]) {
+    expect((await deliver("query", { sql })).origins.title).toMatchObject({
+      table: "people",
+      column: "phone",
+    });
+  }
 });
 
 test("describe and the connection test go by the user's rights", async () => {

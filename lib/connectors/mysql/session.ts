@@ -4,10 +4,10 @@ import type { Bounds, Outcome, Progress, Session, Statement } from "../sql/diale
 import { connectionLost } from "../sql/faults";
 import { isSqlRefusal } from "../sql/refusal";
 import { type Client, openClient } from "./client";
-import { exchange, explain, type Reply } from "./exchange";
+import { type ExchangeOptions, exchange, explain, type Reply } from "./exchange";
 import { type Flavour, learnFlavour } from "./flavour";
 import { checkRead, checkWrite } from "./guard";
-import { hasTrueOrigins } from "./origins";
+import { originCheckFor } from "./origins";
 
 const SYNTAX_ERROR = /\(error 1064\) \(SQLSTATE 42000\)$/;
 
@@ -97,13 +97,13 @@ class MysqlSession implements Session {
     this.#appliedSetup = setup;
   }
 
-  async #send(statement: Statement, options: Parameters<typeof exchange>[2]): Promise<Reply> {
+  async #send(statement: Statement, options: Omit<ExchangeOptions, "hasTrueOrigin">): Promise<Reply> {
+    const hasTrueOrigin = originCheckFor(statement.sql, this.#flavour.syntax);
     this.#isRunning = true;
     let reply: Reply | undefined;
     try {
-      reply = await exchange(this.#client, statement, options);
-      if (hasTrueOrigins(statement.sql, this.#flavour.syntax)) return reply;
-      return { ...reply, columns: reply.columns.map(({ name, decode }) => ({ name, decode })) };
+      reply = await exchange(this.#client, statement, { ...options, hasTrueOrigin });
+      return reply;
     } finally {
       this.#isRunning = reply?.isComplete === false;
     }
