@@ -59,6 +59,7 @@ describe("a sound file", () => {
     ["as it is", SAMPLE],
     ["with a BOM and CRLF", `\uFEFF${SAMPLE.replaceAll("\n", "\r\n")}`],
     ["with blank lines and trailing spaces", `\n\n${SAMPLE.replaceAll("\n", "  \n\n")}`],
+    ["with bare carriage returns", SAMPLE.replaceAll("\n", "\r")],
     ["with document markers", `---\n${SAMPLE}...\n`],
   ])("loads %s", async (_, text) => {
     expect(await configFrom(text, ENV)).toMatchObject(DECLARED);
@@ -134,7 +135,7 @@ describe("mistakes", () => {
   it("are all given at once, each with its line and cause", async () => {
     const text = `source: {}
 sources:
-  crm: { kind: postgres, zone: internal }
+  crm: { kind: mainframe, zone: internal }
   chat:
     kind: mcp
     zoen: external
@@ -184,6 +185,8 @@ limits: { jsonDepth: 0 }
     ["agents: { __proto__: {} }", "1: agents: __proto__ cannot be a key"],
     ["agents: &a { bot: *a }", "1: an alias refers to itself"],
     ["agents:\n  a: { token: same-token }\n  b: { token: same-token }", "3: agents.b.token: is also a's"],
+    ["sources: { s: { kind: MCP, zone: internal } }", "Did you mean mcp?"],
+    ["```yaml\nagents: {}\n```", "1: this is a Markdown fence"],
     ["just words", "1: must be a mapping"],
   ])("in %j name their cause", async (text, cause) => {
     expect((await mistakesOf(configFrom(text)))[0]).toContain(cause);

@@ -60,7 +60,8 @@ const isPlainName = (name: string) => /^[\w-]+$/.test(name);
 
 async function readText(file: string): Promise<string> {
   try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(await readFile(file));
+    const text = new TextDecoder("utf-8", { fatal: true }).decode(await readFile(file));
+    return text.replace(/\r\n?/g, "\n");
   } catch (error) {
     const { code = "an unknown error" } = error as NodeJS.ErrnoException;
     throw setupFailed(`The configuration file ${file} cannot be read: ${READ_FAULTS[code] ?? code}.`);

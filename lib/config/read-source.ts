@@ -7,6 +7,7 @@ import { pathSettings, type SourceSettings, sourceSettingsSchema } from "@/lib/c
 import { Content, Zone } from "@/lib/db/generated/enums";
 import { check, child, type Entry } from "./check";
 import { isMapping } from "./document";
+import { closest, didYouMean } from "./mistakes";
 
 export interface DeclaredSource {
   name: string;
@@ -64,8 +65,12 @@ function readSettings(entry: Entry): SourceSettings | undefined {
   const schema = kinds.find(({ shape }) => shape.kind.value === fields.kind);
   if (!schema) {
     const fault = fields.kind === undefined ? "is required" : "is not supported by this version";
-    const names = kinds.map(({ shape }) => shape.kind.value).join(", ");
-    entry.document.refuse(child(entry, "kind").path, `${fault}. The kinds of source are: ${names}`);
+    const names = kinds.map(({ shape }) => shape.kind.value);
+    const hint = didYouMean(closest(String(fields.kind).trim(), names));
+    entry.document.refuse(
+      child(entry, "kind").path,
+      `${fault}. The kinds of source are: ${names.join(", ")}${hint}`,
+    );
     return undefined;
   }
 

@@ -1,10 +1,16 @@
 import type { ErrorCode } from "yaml";
 import { yamlCause } from "@/lib/core/yaml-cause";
 
+/** Common slips, which the parser reports under all sorts of codes. */
+const SLIPS: [line: RegExp, cause: string][] = [
+  [/^\s*```/, "this is a Markdown fence. Remove it"],
+  [/^\s*\/[/*]/, "a comment starts with #"],
+  [/\u00a0/, "this line holds a no-break space. Use an ordinary one"],
+  [/[[{][^"']*\$\{/, `inside { } or [ ], a variable needs quotes: "\${NAME}"`],
+  [/^ *\t\s*[\w-]+:/, "YAML is indented with spaces, not tabs"],
+];
+
 export function syntaxCause(code: ErrorCode, line = ""): string {
-  if (/^\s*\/[/*]/.test(line)) return "a comment starts with #";
-  if (code !== "DUPLICATE_KEY" && /[[{][^"']*\$\{/.test(line)) {
-    return `inside { } or [ ], a variable needs quotes: "\${NAME}"`;
-  }
-  return yamlCause(code);
+  const slip = code === "DUPLICATE_KEY" ? undefined : SLIPS.find(([pattern]) => pattern.test(line));
+  return slip?.[1] ?? yamlCause(code);
 }
