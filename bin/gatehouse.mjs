@@ -7,4 +7,5 @@ if (major < 20 || (major === 20 && minor < 19)) {
 
 // React and Next choose their build as they load, so this comes before the import.
 Object.assign(process.env, { NODE_ENV: "production" });
-import(new URL("../dist/server.js", import.meta.url).href);
+const bundle = process.argv[2] === "connect" ? "connect" : "server";
+import(new URL(`../dist/${bundle}.js`, import.meta.url).href);

@@ -59,7 +59,7 @@ export function parseCommand(args: string[]): Command {
       throw misuse(`reset-password does not take --${stray}. GATEHOUSE_URL sets the link's address.`);
     return { name, email, dataDir };
   }
-  throw misuse(name ? `There is no command "${name}".` : "Name a command: start or reset-password.");
+  throw misuse(name ? `There is no command "${name}".` : "Name a command: start, connect or reset-password.");
 }
 
 function parseOptions(args: string[]) {
@@ -89,7 +89,7 @@ export function defaultDataDir(): string {
 
 const SEE_HELP = "See gatehouse --help.";
 
-function misuse(fault: string): GatehouseError {
+export function misuse(fault: string): GatehouseError {
   return new GatehouseError("INVALID_REQUEST", `${fault} ${SEE_HELP}`);
 }
 

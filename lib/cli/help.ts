@@ -6,6 +6,7 @@ export function help(): string {
 
 Usage
   gatehouse start [options]                        Run the gate and its console
+  gatehouse connect URL                            Bridge a stdio MCP client to the gate at URL
   gatehouse reset-password EMAIL [--data-dir DIR]  Print a one-time link that sets a password
   gatehouse --help | --version
 
@@ -19,5 +20,6 @@ Environment
   DATABASE_URL           Use this PostgreSQL instead of the embedded one
   GATEHOUSE_SECRET       The master key, ${SHORTEST_SECRET} characters or more. Required with DATABASE_URL
   GATEHOUSE_ADMIN_TOKEN  A bearer token for the admin API
+  GATEHOUSE_TOKEN        For connect: the agent's token
   GATEHOUSE_URL          The address at which people and agents reach Gatehouse`;
 }

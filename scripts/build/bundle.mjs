@@ -23,6 +23,15 @@ export function bundleOptions(outfile, plugins = []) {
 }
 
 /**
+ * `gatehouse connect`, which loads none of the server.
+ * @param {string} outfile
+ * @returns {import("esbuild").BuildOptions}
+ */
+export function connectBundleOptions(outfile) {
+  return { ...bundleOptions(outfile), entryPoints: ["lib/cli/connect/main.ts"] };
+}
+
+/**
  * Leaves packages out of the bundle, and refuses one that an installed Gatehouse would not have.
  * @type {import("esbuild").Plugin}
  */

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import type { SettingsSummary } from "../settings";
-
-export const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
+import { HEADER_NAME } from "./modern";
 
 const RESERVED_HEADER =
   /^(connection|content-length|expect|keep-alive|transfer-encoding|upgrade|mcp-(session-id|method|name|param-.*))$/i;
