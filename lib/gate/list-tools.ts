@@ -6,9 +6,11 @@ import { waitToolDefinition } from "./wait-tool";
 
 /** What an agent may call now. Listing protects nothing: each call is checked by itself. */
 export function usableTools(snapshot: Snapshot, agent: GateAgent, kind: OfferKind): CatalogTool[] {
-  return snapshot.tools.filter(
-    (tool) => tool.kind === kind && tool.state === "active" && agent.whitelist.covers(tool.exposedName),
-  );
+  return snapshot.tools.filter((tool) => tool.kind === kind && isUsable(tool, agent));
+}
+
+export function isUsable(tool: CatalogTool, agent: GateAgent): boolean {
+  return tool.state === "active" && agent.whitelist.covers(tool.exposedName);
 }
 
 /** The pinned definitions, never a source's latest word, under the names that agents use. */

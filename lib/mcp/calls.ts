@@ -1,17 +1,10 @@
-import type { OfferKind } from "@/lib/connectors/connector";
 import { GatehouseError } from "@/lib/core/errors";
 import type { Outcome } from "@/lib/gate/call";
 import { callTool } from "@/lib/gate/call-tool";
-import { isJsonObject, type JsonObject } from "@/lib/json/value";
+import { isJsonObject } from "@/lib/json/value";
 import type { Exchange } from "./exchange";
-import { OpenCall } from "./open-call";
+import { OpenCall, type Target } from "./open-call";
 import { presentFailure, presentPrompt, presentToolOutcome } from "./outcomes";
-
-export interface Target {
-  kind: OfferKind;
-  tool: string;
-  arguments: JsonObject;
-}
 
 /** `tools/call` and `prompts/get`. */
 export function callOffer(exchange: Exchange, kind: "tool" | "prompt"): Promise<void> {
@@ -28,17 +21,17 @@ export function callOffer(exchange: Exchange, kind: "tool" | "prompt"): Promise<
 /** The one way from a client's request to a source and back, in both eras. */
 export async function callThroughGate(
   exchange: Exchange,
-  { kind, tool, arguments: args }: Target,
+  target: Target,
   present: (exchange: Exchange, outcome: Outcome) => void,
 ): Promise<void> {
   const { context, caller, client, outlet } = exchange;
-  const call = new OpenCall(exchange);
+  const call = new OpenCall(exchange, target);
   try {
     const outcome = await callTool(context, caller, {
       entry: "mcp",
-      kind,
-      tool,
-      arguments: args,
+      kind: target.kind,
+      tool: target.tool,
+      arguments: target.arguments,
       channel: call.channel,
       // A legacy client that disconnects has not cancelled, but it has left. For a modern one the two are the same.
       connection: client.era === "legacy" ? outlet : undefined,

@@ -3,25 +3,27 @@ import { stringifyJson } from "@/lib/json/stringify";
 import type { Era } from "./client";
 import { portableTool } from "./portable-schemas";
 
-interface Listed {
-  /** The definition's JSON from its second member on. Its name depends on the source, and is written apart. */
-  afterName: string;
-  bytes: number;
-}
-
 /** Each pinned definition as a client of each era is shown it, written once for as long as it is in the catalog. */
 export class ListedDefinitions {
-  readonly #written = { legacy: new WeakMap<Offer, Listed>(), modern: new WeakMap<Offer, Listed>() };
+  readonly #written = { legacy: new WeakMap<Offer, string>(), modern: new WeakMap<Offer, string>() };
 
-  get(offer: Offer, era: Era): Listed {
-    let listed = this.#written[era].get(offer);
-    if (!listed) {
+  /** JSON in ASCII. The name is written apart, since two sources can share a definition. */
+  textOf(offer: Offer, listedName: string, era: Era): string {
+    let afterName = this.#written[era].get(offer);
+    if (afterName === undefined) {
       const { name: _, ...rest } =
         offer.kind === "tool" ? portableTool(offer.definition, era) : offer.definition;
-      const text = stringifyJson(rest);
-      listed = { afterName: text === "{}" ? "}" : `,${text.slice(1)}`, bytes: Buffer.byteLength(text) };
-      this.#written[era].set(offer, listed);
+      const text = toAscii(stringifyJson(rest));
+      afterName = text === "{}" ? "}" : `,${text.slice(1)}`;
+      this.#written[era].set(offer, afterName);
     }
-    return listed;
+    return `{"name":"${listedName}"${afterName}`;
   }
+}
+
+/** One wide character would make the whole list a two-byte string, which takes several times as long to send. */
+function toAscii(json: string): string {
+  const escaped = json.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  // The result of a replacement stays as wide as its input until it is copied.
+  return escaped === json ? json : Buffer.from(escaped, "latin1").toString("latin1");
 }

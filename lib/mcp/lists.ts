@@ -25,13 +25,13 @@ export function listOffers(exchange: Exchange, kind: "tool" | "prompt"): void {
   let nextCursor: string | undefined;
   for (const { id, pinned, listedName } of usableTools(caller.snapshot, caller.agent, kind)) {
     if (!pinned || id < cursor) continue;
-    const listed = context.mcp.definitions.get(pinned, client.era);
-    bytes += listed.bytes;
+    const text = context.mcp.definitions.textOf(pinned, listedName, client.era);
+    bytes += text.length;
     if (bytes > PAGE_BYTES && items.length > 0) {
       nextCursor = id;
       break;
     }
-    items.push(`{"name":"${listedName}"${listed.afterName}`);
+    items.push(text);
   }
 
   if (kind === "tool" && cursor === "") items.push(WAIT_TOOL_TEXT);

@@ -1,5 +1,6 @@
 import { routingHeaders } from "@/lib/connectors/mcp/modern";
 import type { Caller } from "@/lib/gate/authenticate";
+import { isUsable } from "@/lib/gate/list-tools";
 import type { HttpRequest } from "@/lib/http/exchange";
 import { isJsonObject } from "@/lib/json/value";
 import type { RpcError, RpcRequest } from "./rpc";
@@ -25,9 +26,10 @@ export function findParamMismatch(
   http: HttpRequest,
   { method, params }: RpcRequest,
 ): RpcError | undefined {
-  const tool = method === "tools/call" ? snapshot.toolsByName.tool.get(String(params.name)) : undefined;
+  if (method !== "tools/call" || typeof params.name !== "string") return undefined;
+  const tool = snapshot.toolsByName.tool.get(params.name);
   // An error for a tool that is not granted would tell that it exists.
-  const offer = tool?.state === "active" && agent.whitelist.covers(tool.exposedName) && tool.pinned;
+  const offer = tool && isUsable(tool, agent) && tool.pinned;
   if (!offer || !isJsonObject(params.arguments)) return undefined;
 
   const expected = routingHeaders(method, {}, { offer, arguments: params.arguments });

@@ -1,5 +1,8 @@
 import type { CallerChannel, Questions } from "@/lib/connectors/connector";
 import { objectOr } from "@/lib/connectors/mcp/messages";
+import type { CallRequest } from "@/lib/gate/call";
+import { isUsable } from "@/lib/gate/list-tools";
+import { WAIT_TOOL } from "@/lib/gate/wait-tool";
 import type { JsonObject } from "@/lib/json/value";
 import { Cancellation } from "./cancellation";
 import { severityOf } from "./client";
@@ -8,6 +11,8 @@ import { StreamedQuestions } from "./questions-legacy";
 import { ParkedQuestions } from "./questions-modern";
 
 const WAITING = "Waiting for a person's approval";
+
+export type Target = Required<Pick<CallRequest, "kind" | "tool" | "arguments">>;
 
 /** Sends a call's outcome in whichever exchange the client is waiting. */
 export type Respond = (exchange: Exchange) => void;
@@ -18,6 +23,7 @@ export type Respond = (exchange: Exchange) => void;
  */
 export class OpenCall implements Work {
   readonly channel: CallerChannel;
+  readonly #target: Target;
   #exchange: Exchange;
   readonly #cancellation = new Cancellation();
   #questions: StreamedQuestions | ParkedQuestions | undefined;
@@ -25,7 +31,8 @@ export class OpenCall implements Work {
   #waitingReports = 0;
   #ended = false;
 
-  constructor(exchange: Exchange) {
+  constructor(exchange: Exchange, target: Target) {
+    this.#target = target;
     this.#exchange = exchange;
     exchange.work = this;
     const { capabilities, logSeverity, era } = exchange.client;
@@ -94,13 +101,25 @@ export class OpenCall implements Work {
     this.#exchange.notify("notifications/message", message);
   }
 
-  #ask(questions: Questions): Promise<JsonObject> {
-    if (this.#ended) return Promise.reject(new Error("The caller is no longer waiting"));
+  async #ask(questions: Questions): Promise<JsonObject> {
+    if (this.#ended) throw new Error("The caller is no longer waiting");
     this.#isHeld = false;
     this.#questions ??=
       this.#exchange.client.era === "modern"
         ? new ParkedQuestions(this)
         : new StreamedQuestions(this.#exchange);
-    return this.#questions.ask(questions);
+    const answers = await this.#questions.ask(questions);
+    if (!(await this.#isStillAllowed())) throw new Error("The caller may no longer make this call");
+    return answers;
+  }
+
+  /** A source usually acts only once it has its answers, which may be minutes after the call was judged. */
+  async #isStillAllowed(): Promise<boolean> {
+    const { context, caller } = this.#exchange;
+    const { agents, toolsByName } = await context.snapshots.confirmed();
+    const agent = agents.get(caller.agent.id);
+    if (agent?.status !== "active") return false;
+    const tool = toolsByName[this.#target.kind].get(this.#target.tool);
+    return tool ? isUsable(tool, agent) : this.#target.tool === WAIT_TOOL;
   }
 }

@@ -39,7 +39,7 @@ export function errorOf(outcome: Outcome): RpcError {
 function describe({ id, status, code, message, approvalId }: Outcome, kind: "tool" | "other"): string {
   const verdict = `${code ?? "RESULT_UNAVAILABLE"}: ${message ?? `The call ended as ${status}.`}`;
   const ids = approvalId ? `Call id: ${id}. Approval id: ${approvalId}.` : `Call id: ${id}.`;
-  if (status !== "pending") return `${verdict} ${ids}`;
+  if (status !== "pending" || !approvalId) return `${verdict} ${ids}`;
 
   const ways = kind === "tool" ? `call ${WAIT_TOOL} with {"id":"${id}"}, or repeat` : "repeat";
   return `${verdict} ${ids} To get its result, ${ways} the identical call. It will not run twice.`;

@@ -14,8 +14,22 @@ const NAMING_KEYWORDS = new Set([
   "dependencies",
 ]);
 
+/** To the clients' validator these are errors or its own extensions, or change what a `$ref` means. */
+const TROUBLESOME = [
+  "id",
+  "$id",
+  "$async",
+  "$dynamicRef",
+  "$recursiveRef",
+  "$recursiveAnchor",
+  "formatMinimum",
+  "formatMaximum",
+  "formatExclusiveMinimum",
+  "formatExclusiveMaximum",
+];
+
 /** Legacy clients read every schema as draft 7, and would refuse valid results where these appear. */
-const AFTER_DRAFT_7 = ["prefixItems", "minContains", "$anchor", "$dynamicRef", "$recursiveRef"];
+const AFTER_DRAFT_7 = ["prefixItems", "minContains", "$anchor", "$dynamicAnchor"];
 
 /**
  * A tool's definition in a form that the era's clients accept. They refuse a whole list over one definition, so an
@@ -61,27 +75,25 @@ function withObjectProperties(schema: JsonObject): JsonObject {
 
 /** Whether the validator of the official clients takes this schema's own keywords for what they mean. */
 function isCompilable(schema: JsonObject, era: Era): boolean {
-  const { $ref, pattern, patternProperties, nullable, type } = schema;
+  const { $ref, pattern, patternProperties } = schema;
   const patterns = [pattern, ...(isJsonObject(patternProperties) ? Object.keys(patternProperties) : [])];
-  const unusable = [
-    "id",
-    "$id",
-    "$async",
-    "formatMinimum",
-    "formatMaximum",
-    ...(era === "legacy" ? AFTER_DRAFT_7 : []),
-  ];
+  const unusable = era === "legacy" ? [...TROUBLESOME, ...AFTER_DRAFT_7] : TROUBLESOME;
   return (
     unusable.every((keyword) => schema[keyword] === undefined) &&
     (typeof $ref !== "string" || $ref === "#" || $ref.startsWith("#/")) &&
-    (nullable === undefined ||
-      (type !== undefined && (nullable === true || ![type].flat().includes("null")))) &&
+    isPlainlyNullable(schema) &&
     !(Array.isArray(schema.enum) && schema.enum.length === 0) &&
     ![schema.exclusiveMinimum, schema.exclusiveMaximum, schema.required].some(
       (value) => typeof value === "boolean",
     ) &&
     patterns.every((source) => typeof source !== "string" || isUnicodePattern(source))
   );
+}
+
+/** OpenAPI's keyword is refused without a type, and where it contradicts the type. */
+function isPlainlyNullable({ nullable, type }: JsonObject): boolean {
+  if (nullable === undefined) return true;
+  return type !== undefined && (nullable === true || (nullable === false && ![type].flat().includes("null")));
 }
 
 function isUnicodePattern(source: string): boolean {

@@ -32,12 +32,19 @@ export class ParkedQuestions {
   #unpark: (() => void) | undefined;
   /** Set if the outcome came while the call was parked. */
   #respond: Respond | undefined;
+  /** A client that knows what it will be asked may answer with its first request. */
+  #earlyAnswers: JsonObject;
 
   constructor(call: OpenCall) {
     this.call = call;
+    this.#earlyAnswers = objectOr(call.exchange.request.params.inputResponses);
   }
 
   ask(questions: Questions): Promise<JsonObject> {
+    const early = this.#earlyAnswers;
+    this.#earlyAnswers = {};
+    if (Object.keys(questions).every((key) => Object.hasOwn(early, key))) return Promise.resolve(early);
+
     return new Promise((resolve, reject) => {
       this.#rounds.push({ questions, resolve, reject });
       if (!this.#unpark) this.#putNextRound();
@@ -91,7 +98,8 @@ export class ParkedQuestions {
 
 /** Where the call is parked. Undefined unless the state was given to this run, for this very call. */
 export function readRequestState(exchange: Exchange): { processId: string; ticket: string } | undefined {
-  const state = String(exchange.request.params.requestState);
+  const state = exchange.request.params.requestState;
+  if (typeof state !== "string") return undefined;
   const sealed = Buffer.from(state, "base64url");
   // Decoding skips stray characters, so a state with some added would otherwise pass.
   if (sealed.toString("base64url") !== state) return undefined;

@@ -1,3 +1,4 @@
+import { INTERNAL_ERROR } from "@modelcontextprotocol/server";
 import type { Context } from "@/lib/context";
 import { repeat, SECOND } from "@/lib/core/clock";
 import { announceChanges, tendListeners } from "./changes";
@@ -7,6 +8,11 @@ import { takeAnswer } from "./questions-legacy";
 import { takeForwarded } from "./resume";
 
 const TEND_EVERY = SECOND / 4;
+
+const STOPPED = {
+  code: INTERNAL_ERROR,
+  message: "GATE_UNAVAILABLE: The gate stopped. The call may have run.",
+};
 
 /** Starts the adapter's work between requests. Returns a function that stops it. */
 export function startMcp(context: Context): () => Promise<void> {
@@ -28,7 +34,7 @@ export function startMcp(context: Context): () => Promise<void> {
   return async () => {
     await stopTending();
     for (const question of mcp.questions.values()) question.settle();
-    for (const exchange of mcp.exchanges) exchange.cancel();
+    for (const exchange of mcp.exchanges) exchange.fail(STOPPED);
     await mcp.mail.flush();
   };
 }

@@ -1,8 +1,11 @@
 import type { CatalogTool } from "@/lib/catalog/load";
-import { MINUTE } from "@/lib/core/clock";
+import { MINUTE, SECOND } from "@/lib/core/clock";
 import type { Exchange } from "../exchange";
 import { type Entries, LISTS, type ListAction, readEntries } from "./pages";
 import { type Claimant, type Claims, toClaims } from "./routing";
+
+/** Before a URI is taken to have no owner, claims older than this are asked for again. */
+export const RECENT = SECOND;
 
 const FRESH_FOR = MINUTE;
 const REMEMBERED_CLAIMS = 1000;

@@ -2,9 +2,10 @@ import type { CatalogTool } from "@/lib/catalog/load";
 import { usableTools } from "@/lib/gate/list-tools";
 import { parseStored } from "@/lib/json/stored";
 import { stringifyJson } from "@/lib/json/stringify";
+import type { JsonObject } from "@/lib/json/value";
 import type { Exchange } from "../exchange";
 import { unknownCursor } from "../lists";
-import { gatherClaims, soleInternalSource } from "./claims";
+import { gatherClaims, RECENT, soleInternalSource } from "./claims";
 import { LISTS, type ListAction, readEntries } from "./pages";
 import { ownerOf, prefixOf, qualify, readQualified } from "./routing";
 
@@ -18,20 +19,31 @@ export async function listResources(exchange: Exchange, action: ListAction): Pro
   const cursors = readCursor(exchange);
   const unfinished = sources.filter(({ id }) => !cursors || cursors.has(id));
 
-  const [isReachedAsItIs, ...pages] = await Promise.all([
-    routingCheck(exchange, sources),
-    ...unfinished.map(async (source) => ({
-      source,
-      ...(await readEntries(exchange, source, action, cursors?.get(source.id))),
-    })),
+  const [firstCheck, ...pages] = await Promise.all([
+    routingCheck(exchange, sources, action),
+    ...unfinished.map(async (source) => {
+      const page = await readEntries(exchange, source, action, cursors?.get(source.id));
+      return { source, entries: page?.entries ?? [], nextCursor: page?.nextCursor };
+    }),
   ]);
 
-  const items = pages.flatMap(({ source, entries = [] }) =>
-    entries.map((entry) => {
-      const own = String(entry[address]);
-      const isPlain = isReachedAsItIs(source, action === "list" ? own : prefixOf(own));
-      return stringifyJson(isPlain ? entry : { ...entry, [address]: qualify(source, own) });
-    }),
+  // An entry may only be newer than what its source last claimed.
+  const doubted = pages.filter(({ source, entries }) => !entries.every((entry) => firstCheck(source, entry)));
+  await gatherClaims(
+    exchange,
+    doubted.map(({ source }) => source),
+    RECENT,
+  );
+  const isReachedAsItIs = await routingCheck(exchange, sources, action);
+
+  const items = pages.flatMap(({ source, entries }) =>
+    entries
+      .map((entry) =>
+        isReachedAsItIs(source, entry)
+          ? entry
+          : { ...entry, [address]: qualify(source, String(entry[address])) },
+      )
+      .map((entry) => stringifyJson(entry)),
   );
   const next = pages.flatMap(
     ({ source, nextCursor }): Cursors => (nextCursor === undefined ? [] : [[source.id, nextCursor]]),
@@ -40,10 +52,12 @@ export async function listResources(exchange: Exchange, action: ListAction): Pro
 }
 
 /** Tells whether a read of a plain URI would go to the source that listed it. */
-async function routingCheck(exchange: Exchange, sources: CatalogTool[]) {
-  if (soleInternalSource(sources)) return (_source: CatalogTool, uri: string) => !readQualified(uri);
-  const claimants = await gatherClaims(exchange, sources);
-  return (source: CatalogTool, uri: string) => ownerOf(uri, claimants) === source;
+async function routingCheck(exchange: Exchange, sources: CatalogTool[], action: ListAction) {
+  const claimants = soleInternalSource(sources) ? undefined : await gatherClaims(exchange, sources);
+  return (source: CatalogTool, entry: JsonObject) => {
+    const uri = action === "list" ? String(entry.uri) : prefixOf(String(entry.uriTemplate));
+    return claimants ? ownerOf(uri, claimants) === source : !readQualified(uri);
+  };
 }
 
 /** Sealed, so that one source's cursor cannot be sent to another. */
@@ -55,7 +69,8 @@ function writeCursor(exchange: Exchange, cursors: Cursors): string {
 function readCursor(exchange: Exchange): Map<string, string> | undefined {
   const { cursor } = exchange.request.params;
   if (!cursor) return undefined;
-  const text = exchange.context.keys.tryOpen(boundTo(exchange), Buffer.from(String(cursor), "base64url"));
+  if (typeof cursor !== "string") throw unknownCursor();
+  const text = exchange.context.keys.tryOpen(boundTo(exchange), Buffer.from(cursor, "base64url"));
   if (text === undefined) throw unknownCursor();
   return new Map(parseStored<Cursors>(text));
 }

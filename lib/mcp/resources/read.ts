@@ -1,17 +1,14 @@
 import { INVALID_PARAMS } from "@modelcontextprotocol/server";
 import type { CatalogTool } from "@/lib/catalog/load";
-import { SECOND } from "@/lib/core/clock";
+
 import { GatehouseError } from "@/lib/core/errors";
 import { usableTools } from "@/lib/gate/list-tools";
 import { isJsonObject, type JsonObject } from "@/lib/json/value";
 import { callThroughGate } from "../calls";
 import { CACHE_HINTS, type Exchange } from "../exchange";
 import { errorOf } from "../outcomes";
-import { gatherClaims, soleInternalSource } from "./claims";
+import { gatherClaims, RECENT, soleInternalSource } from "./claims";
 import { ownerOf, readQualified } from "./routing";
-
-/** Before a URI is called unknown, claims older than this are asked for again. */
-const RECENT = SECOND;
 
 const NO_OWNER =
   "RESOURCE_NOT_FOUND: No source that this agent may read lists this URI. To name its source, write gatehouse:SOURCE/URI.";
