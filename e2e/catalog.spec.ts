@@ -33,7 +33,7 @@ test("tools are found, and classified in bulk beyond one page", async ({ page, p
   await page.getByLabel("Select all on this page").check();
   await press(page, "Select all 122 matching");
   await press(page, "Accept 121 suggestions");
-  await expect(page.getByText("Every call of 1 tool with no confirmed effect")).toBeVisible();
+  await expect(page.getByText("No effect is confirmed for 1 tool,")).toBeVisible();
   expect(await namesOf(product, "effect=read")).toHaveLength(120);
 
   await page.getByLabel("Status").selectOption("unconfirmed");

@@ -47,11 +47,14 @@ export function ConfirmEffects({ sourceId, tools, classify, next, skip }: Confir
       <Table label="Effects" head={head}>
         {tools.map((tool) => (
           <Tr key={tool.id} className="h-12">
-            <Td>
-              <span className="font-medium font-mono text-xs">{tool.name}</span>
+            <Td className="py-1">
+              <span className="wrap-anywhere whitespace-normal font-medium font-mono text-xs">
+                {tool.name}
+              </span>
               <ToolDescription text={tool.description} />
+              {tool.suggestion && <p className="whitespace-normal text-xs md:hidden">{explain(tool)}</p>}
             </Td>
-            <Td className="px-1.5">
+            <Td className="px-1.5 has-[[value=destructive]:checked]:text-danger [&_svg]:z-10">
               <Select
                 key={proposedEffect(tool)}
                 name={tool.id}

@@ -23,6 +23,7 @@ export function ConnectForm({
   onChecked,
   children,
 }: ConnectFormProps) {
+  const frame = useRef<HTMLDivElement>(null);
   const [connecting, setConnecting] = useState(false);
   const [fault, setFault] = useState<string | null>(null);
 
@@ -32,25 +33,37 @@ export function ConnectForm({
     return toInput(data);
   }
 
+  /** Progress ends a moment after the answer, by when the form shows a refusal. */
+  function connect(input: unknown) {
+    return action(input).finally(() => setTimeout(() => setConnecting(false)));
+  }
+
   function finish(check: SourceCheck) {
     setFault(check.fault);
     onChecked(check);
   }
 
+  // The form is taller than a screen, so what went wrong may be out of sight.
+  useEffect(() => {
+    if (!connecting) frame.current?.querySelector("[role=alert]")?.scrollIntoView({ block: "center" });
+  }, [connecting]);
+
   return (
-    <Form
-      action={(input) => action(input).finally(() => setConnecting(false))}
-      toInput={start}
-      onSuccess={finish}
-    >
-      {children}
-      {connecting && <Progress />}
-      {fault && <Failure fault={fault} />}
-      <FormActions>
-        {alternatives}
-        <SubmitButton>{fault ? "Try again" : submit}</SubmitButton>
-      </FormActions>
-    </Form>
+    <div ref={frame}>
+      <Form action={connect} toInput={start} onSuccess={finish}>
+        {children}
+        {connecting && <Progress />}
+        {fault && (
+          <Notice tone="danger" title="Saved, but it could not be reached">
+            {fault}
+          </Notice>
+        )}
+        <FormActions>
+          {alternatives}
+          <SubmitButton>{fault ? "Try again" : submit}</SubmitButton>
+        </FormActions>
+      </Form>
+    </div>
   );
 }
 
@@ -72,20 +85,5 @@ function Progress() {
       Connecting and listing its tools…
       {seconds >= 5 && " A first start can be slow while a package downloads."}
     </Notice>
-  );
-}
-
-function Failure({ fault }: { fault: string }) {
-  const notice = useRef<HTMLDivElement>(null);
-  useEffect(() => {
-    notice.current?.scrollIntoView({ block: "nearest" });
-  }, []);
-
-  return (
-    <div ref={notice}>
-      <Notice tone="danger" title="Saved, but it could not be reached">
-        {fault}
-      </Notice>
-    </div>
   );
 }

@@ -43,7 +43,7 @@ function UrlFields({ initial, stored, onChange }: FieldsProps) {
         </Field>
         <Field label="Transport">
           <Select value={typed.transport} onChange={(event) => edit({ transport: event.target.value })}>
-            <option value="">{stored ? "As it is" : "Automatic"}</option>
+            <option value="">{stored ? "Unchanged" : "Automatic"}</option>
             <option value="http">Streamable HTTP</option>
             <option value="sse">Legacy SSE</option>
           </Select>

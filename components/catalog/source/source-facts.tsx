@@ -20,7 +20,7 @@ export function SourceFacts({
         <Card>
           <DescriptionList>
             <Description term="Reaches">
-              <Code>{settings.target}</Code> over {settings.transport}
+              <Code>{settings.target}</Code> <span className="text-muted">({settings.transport})</span>
             </Description>
             {storedNames.length > 0 && (
               <Description term="Stored values">{storedNames.join(", ")}</Description>

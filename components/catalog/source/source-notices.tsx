@@ -26,7 +26,7 @@ export function SourceNotices({ source, manages }: { source: SourceDetail; manag
       )}
       {counts.unconfirmed > 0 && (
         <Notice tone="accent" action={manages && link("Confirm effects", setupPath("confirm", [id]))}>
-          Every call of {countOf(counts.unconfirmed, "tool")} with no confirmed effect waits for approval.
+          No effect is confirmed for {countOf(counts.unconfirmed, "tool")}, so each call waits for approval.
         </Notice>
       )}
     </div>

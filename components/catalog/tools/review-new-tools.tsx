@@ -2,9 +2,11 @@ import type { Action } from "@/components/ui/action-result";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Form, FormActions, SubmitButton } from "@/components/ui/form";
+import { Link } from "@/components/ui/link";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { ToolView } from "@/lib/catalog/tool-views";
 import { countOf, EffectBadge } from "../labels";
+import { toolPath } from "../paths";
 import { DoubtfulRead } from "../tool/doubtful-read";
 
 export function ReviewNewTools({
@@ -22,7 +24,7 @@ export function ReviewNewTools({
       wide
       trigger={<Button variant="primary">{title}</Button>}
       title={title}
-      description="Once accepted, a tool can be called by every agent whose grants match it, and agents read its description."
+      description="Once accepted, a tool can be called by every agent whose grants match it, and agents read its definition. Each name opens the whole of it."
     >
       <Form
         action={review}
@@ -34,7 +36,13 @@ export function ReviewNewTools({
           {tools.map((tool) => (
             <li key={tool.id} className="space-y-1.5 p-3">
               <div className="flex items-center justify-between gap-2">
-                <span className="wrap-anywhere font-medium font-mono text-xs">{tool.name}</span>
+                <Link
+                  href={toolPath(tool.id)}
+                  target="_blank"
+                  className="link wrap-anywhere font-medium font-mono text-xs"
+                >
+                  {tool.name}
+                </Link>
                 <EffectBadge effect={tool.offeredEffect ?? tool.effect} />
               </div>
               <p className="text-muted">

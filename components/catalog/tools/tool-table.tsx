@@ -43,8 +43,11 @@ export function ToolTable({ tools, selection }: { tools: ToolView[]; selection?:
               />
             </Td>
           )}
-          <Td>
-            <RowLink href={toolPath(tool.id)} className="mr-2 font-mono text-xs">
+          <Td className="py-1">
+            <RowLink
+              href={toolPath(tool.id)}
+              className="wrap-anywhere mr-2 whitespace-normal font-mono text-xs"
+            >
               {tool.name}
             </RowLink>
             {tool.kind !== "tool" && <Badge>{kindLabels[tool.kind].label}</Badge>}

@@ -25,7 +25,10 @@ export function readDocument(pasted: string): unknown {
   const text = pasted
     .replace(/^\uFEFF/, "")
     .replace(/\r\n?/g, "\n")
+    // Text copied from a web page is often spaced with no-break spaces.
+    .replaceAll("\u00A0", " ")
     .replace(CODE_FENCE, "");
+  if (text.trim() === "") throw unreadable("it is empty");
   try {
     return TOML_START.test(text) ? readToml(text) : readJson(text);
   } catch (error) {

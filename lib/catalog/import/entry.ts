@@ -76,7 +76,7 @@ function localSettings(entry: Entry): McpSettings {
   const env = given({ ...Object.fromEntries(inherited), ...entry.environment, ...entry.env, ...nested?.env });
 
   const program =
-    typeof command === "string" ? programWords(command, args) : [nested?.path ?? command].flat();
+    typeof command === "string" ? programWords(command.trim(), args) : [nested?.path ?? command].flat();
   return {
     kind: "mcp",
     command: [...program.map(String), ...args],

@@ -27,6 +27,7 @@ it.each([
   ],
   ["comments and trailing commas", `// mine\n{ /* a */ "mcpServers": { "notes": ${ENTRY}, }, }`],
   ["a BOM and CRLF", `\uFEFF{\r\n"mcpServers": {\r\n"notes": ${ENTRY}\r\n}\r\n}\r\n`],
+  ["no-break spaces", `{\u00A0\u00A0"notes":\u00A0${ENTRY} }`],
   ["a fragment", `// mine\n"mcpServers": { "notes": ${ENTRY} }, // the end`],
   ["one member", `"notes": ${ENTRY},`],
   ["a bare map", `{ "notes": ${ENTRY} },`],
