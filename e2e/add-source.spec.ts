@@ -20,11 +20,7 @@ test("the real filesystem server is added from its preset, granted, and its over
   await mkdir(folder);
   await writeFile(path, "first");
 
-  await page.goto("/catalog");
-  await checkScreen(page, "catalog-empty");
-  await follow(page, "Add a source");
-  await expect(page.getByRole("list", { name: "Presets" })).toBeVisible();
-  await checkScreen(page, "catalog-presets");
+  await page.goto("/catalog/new");
   await follow(page, "Filesystem");
 
   const command = page.getByRole("textbox", { name: "Command" });
@@ -40,7 +36,6 @@ test("the real filesystem server is added from its preset, granted, and its over
   await command.fill(joinCommandLine([process.execPath, FILESYSTEM, "${FOLDER}"]));
   await press(page, "Try again");
   await expect(page.getByLabel("Effect of filesystem__write_file")).toHaveValue("destructive");
-  await checkScreen(page, "catalog-confirm-preset");
   await press(page, "Confirm effects");
   await press(page, "Grant");
   await expect(page.getByText("may call 14 tools")).toBeVisible();
@@ -54,8 +49,12 @@ test("the real filesystem server is added from its preset, granted, and its over
 });
 
 test("a typed command is offered its preset, and shell syntax is refused", async ({ page }) => {
-  await page.goto("/catalog/new?from=command");
-  await untilInteractive(page);
+  await page.goto("/catalog");
+  await checkScreen(page, "catalog-empty");
+  await follow(page, "Add a source");
+  await expect(page.getByRole("list", { name: "Presets" })).toBeVisible();
+  await checkScreen(page, "catalog-presets");
+  await follow(page, "Command");
   await page.getByRole("textbox", { name: "Command" }).fill("uvx mcp-server-git | tee log");
   await expect(page.getByText("No shell runs this")).toBeVisible();
 

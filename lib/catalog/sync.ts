@@ -10,7 +10,7 @@ import { exposedNameFor } from "./names";
 import { offerKey, type PinnedOffer } from "./pin";
 import { type Difference, findDifferences, type KnownTool } from "./reconcile";
 
-export const nothingOffered = { offeredDefinition: null, offeredPin: null, withheldReason: null };
+const nothingOffered = { offeredDefinition: null, offeredPin: null, withheldReason: null };
 
 interface SourceRevision {
   id: string;
