@@ -24,6 +24,8 @@ export class Listing {
         this.#reasons.set(key, "The source offers two different definitions under this name.");
         // Matches no accepted pin, since nobody can say which of the two a call would reach.
         offer.pin = `ambiguous:${offer.pin}`;
+      } else if (offered.withheld) {
+        this.#reasons.set(key, storable(offered.withheld));
       }
       this.offers.set(key, offer);
     }

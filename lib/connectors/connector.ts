@@ -14,6 +14,8 @@ export interface Offer {
   kind: OfferKind;
   name: string;
   definition: JsonObject;
+  /** Why it cannot be served, for an admin to read, where the connector already knows. */
+  withheld?: string;
 }
 
 export type OfferKind = "tool" | "prompt" | "resources";

@@ -2,10 +2,15 @@ import type { Connection, ConnectionHost } from "./connector";
 import { mcpCredentials } from "./credentials";
 import { connectFiles } from "./files/connect";
 import { describeFiles } from "./files/settings";
+import { connectHttp } from "./http/connect";
+import { apiCredentials } from "./http/credentials";
+import { describeHttp } from "./http/settings";
 import { connectMcp } from "./mcp/connect";
 import { describeMcp } from "./mcp/settings";
 import { connectMysql } from "./mysql/connect";
 import { describeMysql, mysqlCredentials } from "./mysql/settings";
+import { connectOpenapi } from "./openapi/connect";
+import { describeOpenapi } from "./openapi/settings";
 import { connectPostgres } from "./postgres/connect";
 import { describePostgres, postgresCredentials } from "./postgres/settings";
 import type { SettingsSummary, SourceSettings } from "./settings";
@@ -23,6 +28,8 @@ interface SourceKind<Settings> {
 const kinds: { [Settings in SourceSettings as Settings["kind"]]: SourceKind<Settings> } = {
   mcp: { connect: connectMcp, describe: describeMcp, credentials: mcpCredentials },
   files: { connect: connectFiles, describe: describeFiles, credentials: () => [] },
+  openapi: { connect: connectOpenapi, describe: describeOpenapi, credentials: apiCredentials },
+  http: { connect: connectHttp, describe: describeHttp, credentials: apiCredentials },
   postgres: { connect: connectPostgres, describe: describePostgres, credentials: postgresCredentials },
   mysql: { connect: connectMysql, describe: describeMysql, credentials: mysqlCredentials },
 };

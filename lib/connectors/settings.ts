@@ -1,13 +1,17 @@
 import { z } from "zod";
 import { filesSettingsSchema } from "./files/settings";
+import { httpSettingsSchema } from "./http/settings";
 import { mcpSettingsSchema } from "./mcp/settings";
 import { mysqlSettingsSchema } from "./mysql/settings";
+import { openapiSettingsSchema } from "./openapi/settings";
 import { postgresSettingsSchema } from "./postgres/settings";
 
 /** How to reach a source. Browser code may import this file; `kinds.ts` is for the server alone. */
 export const sourceSettingsSchema = z.discriminatedUnion("kind", [
   mcpSettingsSchema,
   filesSettingsSchema,
+  openapiSettingsSchema,
+  httpSettingsSchema,
   postgresSettingsSchema,
   mysqlSettingsSchema,
 ]);
@@ -27,4 +31,5 @@ export interface SettingsSummary {
 /** For each kind, its settings that may be a path on this machine. In a file, they start from that file's folder. */
 export const pathSettings: Partial<Record<SourceSettings["kind"], string[]>> = {
   files: ["root"],
+  openapi: ["spec"],
 };

@@ -1,0 +1,141 @@
+import { CredentialMask } from "@/lib/masking/credential-mask";
+import { type ConnectionHost, type Delivery, faultOf, type SourceCall } from "../connector";
+import { TimedCalls } from "../timed-calls";
+import { errorAnswer } from "../tools";
+import type { AccessSettings } from "./access-settings";
+import { deliveryOf } from "./answer";
+import { apiCredentials, bearerToken, keyPlacement } from "./credentials";
+import { isUnsendable } from "./guards";
+import { AccessTokens } from "./oauth";
+import type { PathTemplate } from "./path";
+import { Endpoint } from "./request";
+import { isSafeMethod, type Route, routeOf } from "./route";
+import { basicCredentials, type HttpRequest, type Outcome, requestTo, Transport } from "./transport";
+
+/** Sends the calls of one source, each as its pinned route says. */
+export class Api {
+  readonly transport: Transport;
+  readonly #settings: AccessSettings;
+  readonly #host: ConnectionHost;
+  readonly #calls: TimedCalls;
+  readonly #mask: CredentialMask;
+  readonly #tokens: AccessTokens | undefined;
+  readonly #endpoints = new WeakMap<Route, Endpoint>();
+
+  constructor(settings: AccessSettings, host: ConnectionHost) {
+    this.transport = new Transport(host.clock);
+    this.#settings = settings;
+    this.#host = host;
+    this.#calls = new TimedCalls(host);
+    this.#mask = new CredentialMask(apiCredentials(settings));
+
+    const onCredential = (secret: string) => {
+      this.#mask.add(secret);
+      host.onCredential(secret);
+    };
+    const { auth } = settings;
+    if (auth?.type === "oauth")
+      this.#tokens = new AccessTokens(auth, this.transport, { ...host, onCredential });
+  }
+
+  call(call: SourceCall, rivalsOf?: (endpoint: Endpoint) => PathTemplate[]): Promise<Delivery> {
+    return this.#calls.run(call.channel, async (signal) => {
+      const endpoint = this.#endpointFor(routeOf(call.offer));
+      const isRead = call.effect === "read";
+      const attempt = () => this.#attempt(call, endpoint, { signal, rivals: rivalsOf?.(endpoint) });
+      try {
+        let outcome = await attempt();
+        // A 401 does not prove that nothing was done, so only a read is sent again with the new token.
+        if (isRead && this.#tokens && outcome.kind === "response" && outcome.status === 401)
+          outcome = await attempt();
+        if (outcome.kind !== "response") return outcome;
+
+        const { jsonDepth } = this.#host.limits();
+        return deliveryOf(outcome, { isRead, jsonDepth, hideCredentials: (text) => this.#mask.hideIn(text) });
+      } catch (error) {
+        if (isUnsendable(error))
+          return errorAnswer("ARGUMENTS_INVALID", `${error.message}. Nothing was sent.`);
+        throw error;
+      }
+    });
+  }
+
+  /** A GET of a fixed address, with the credentials if it lies on the origin that the settings name. */
+  async requestFor(address: string): Promise<HttpRequest> {
+    const { url, auth } = this.#settings;
+    if (!url || new URL(url).origin !== new URL(address).origin) return requestTo(address);
+
+    const key = keyPlacement(auth);
+    const route = { method: "GET", path: "", arguments: {}, credential: key && [key] };
+    const credential = await this.#credential();
+    return this.#signed(
+      new Endpoint(route, { ...this.#settings, url: address }).build({}, credential),
+      credential,
+    );
+  }
+
+  /** Rejects with a `SourceError` if the OAuth client is refused. */
+  async checkClient(): Promise<void> {
+    await this.#tokens?.renew();
+  }
+
+  async close(): Promise<void> {
+    this.#calls.close();
+    await this.transport.close();
+  }
+
+  #endpointFor(route: Route): Endpoint {
+    const endpoint = this.#endpoints.get(route) ?? new Endpoint(route, this.#settings);
+    this.#endpoints.set(route, endpoint);
+    return endpoint;
+  }
+
+  async #attempt(
+    call: SourceCall,
+    endpoint: Endpoint,
+    { signal, rivals }: { signal: AbortSignal; rivals?: PathTemplate[] },
+  ): Promise<Outcome> {
+    let credential: string | undefined;
+    try {
+      credential = await this.#credential();
+    } catch (error) {
+      return { kind: "not_sent", fault: faultOf(error) };
+    }
+
+    const request = this.#signed(endpoint.build(call.arguments, credential, rivals), credential);
+    const isSafe = isSafeMethod(request.method);
+    if (!isSafe) request.headers["idempotency-key"] = call.idempotencyKey;
+    const follow = (target: URL) => withQueryCredential(target, endpoint.route, credential);
+
+    const outcome = await this.transport.send(request, {
+      signal,
+      maxBytes: this.#host.limits().resultBytes,
+      follow: isSafe && call.effect === "read" ? follow : undefined,
+    });
+    if (outcome.kind === "response" && outcome.status === 401) this.#tokens?.discard(credential);
+    return outcome;
+  }
+
+  /** The key or token. Basic credentials go nowhere but in their own header. */
+  #credential(): string | Promise<string> | undefined {
+    const { auth } = this.#settings;
+    if (auth?.type === "apiKey") return auth.key;
+    return auth?.type === "bearer" ? bearerToken(auth) : this.#tokens?.current();
+  }
+
+  #signed(request: HttpRequest, credential: string | undefined): HttpRequest {
+    const { auth } = this.#settings;
+    if (auth?.type === "basic")
+      request.headers.authorization = `Basic ${basicCredentials(auth.username, auth.password)}`;
+    else if (auth && auth.type !== "apiKey") request.headers.authorization = `Bearer ${credential}`;
+    return request;
+  }
+}
+
+/** A redirect's address replaces the whole query, and the key with it. */
+function withQueryCredential(target: URL, route: Route, credential: string | undefined): URL {
+  for (const { in: place, name } of route.credential ?? []) {
+    if (place === "query" && credential) target.searchParams.set(name, credential);
+  }
+  return target;
+}

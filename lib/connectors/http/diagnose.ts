@@ -1,0 +1,33 @@
+import type { AccessSettings } from "./access-settings";
+import type { Api } from "./api";
+import { apiCredentials } from "./credentials";
+import { requestTo } from "./transport";
+
+const LOOPBACK = /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/;
+
+/**
+ * Any answer shows that a server is there. It is asked for the head of `/` without credentials, because an
+ * operation might act, and a server that a document has just named has not been accepted by anyone.
+ */
+export async function diagnoseApi(api: Api, settings: AccessSettings, servers: string[]): Promise<string[]> {
+  const warnings = plainTextWarnings(settings, servers);
+  for (const origin of originsOf(servers)) {
+    const { status } = await api.transport.fetch({ ...requestTo(origin), method: "HEAD" }, { maxBytes: 0 });
+    if (status >= 502 && status <= 504)
+      warnings.push(`${origin} answered HTTP ${status}: the API may be down.`);
+  }
+  await api.checkClient();
+  return warnings;
+}
+
+export function plainTextWarnings(settings: AccessSettings, servers: string[]): string[] {
+  if (!apiCredentials(settings).some(Boolean)) return [];
+  const { auth } = settings;
+  return originsOf(auth?.type === "oauth" ? [...servers, auth.tokenUrl] : servers)
+    .filter((origin) => origin.startsWith("http:") && !LOOPBACK.test(new URL(origin).hostname))
+    .map((origin) => `Credentials go to ${origin} unencrypted. Use https.`);
+}
+
+function originsOf(urls: string[]): string[] {
+  return [...new Set(urls.map((url) => new URL(url).origin))];
+}

@@ -1,0 +1,49 @@
+import type { Json, JsonObject } from "@/lib/json/value";
+import { asList, holdsSchemas, NUMERIC_KEYWORD } from "../http/subschemas";
+
+/** Beside those that hold schemas or numbers. Extensions, `xml` and the like tell a model nothing. */
+const PLAIN_KEYWORDS = new Set([
+  ...["type", "enum", "const", "format", "pattern", "uniqueItems", "required", "dependentRequired"],
+  ...["title", "description", "default", "deprecated", "examples", "contentMediaType", "contentEncoding"],
+]);
+
+const BOUNDS = { exclusiveMinimum: "minimum", exclusiveMaximum: "maximum" };
+
+/** One schema's own keywords, as JSON Schema 2020-12 writes them. Those inside it are left as they are. */
+export function standardKeywords(written: JsonObject): JsonObject {
+  const isKept = (keyword: string) =>
+    PLAIN_KEYWORDS.has(keyword) ||
+    NUMERIC_KEYWORD.test(keyword) ||
+    (holdsSchemas(keyword) && !/^(\$defs|definitions)$/.test(keyword));
+  const schema = Object.fromEntries(Object.entries(written).filter(([keyword]) => isKept(keyword)));
+
+  for (const [exclusive, inclusive] of Object.entries(BOUNDS)) {
+    if (typeof schema[exclusive] !== "boolean") continue;
+    const bound = schema[exclusive] ? schema[inclusive] : undefined;
+    delete schema[bound === undefined ? exclusive : inclusive];
+    if (bound !== undefined) schema[exclusive] = bound;
+  }
+  if (schema.type === "file") Object.assign(schema, { type: "string", format: "binary" });
+  if (schema.format === "byte") schema.contentEncoding = "base64";
+  if (!Array.isArray(schema.required)) delete schema.required;
+  if (!Array.isArray(schema.examples)) delete schema.examples;
+  if (written.example !== undefined) schema.examples ??= [written.example];
+  return schema;
+}
+
+export function isNullable(written: JsonObject): boolean {
+  return written.nullable === true || written["x-nullable"] === true;
+}
+
+export function orNull(schema: JsonObject): JsonObject {
+  const { description, ...rest } = schema;
+  if (["$ref", "allOf", "anyOf", "oneOf", "not", "const"].some((keyword) => keyword in schema)) {
+    return { anyOf: [rest, { type: "null" }], ...(description && { description }) };
+  }
+  const including = (values: Json[], extra: Json) => [...new Set([...values, extra])];
+  return {
+    ...schema,
+    ...(schema.type && { type: including([schema.type].flat(), "null") }),
+    ...(schema.enum && { enum: including(asList(schema.enum), null) }),
+  };
+}
