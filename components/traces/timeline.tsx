@@ -1,9 +1,8 @@
 import { Code } from "@/components/ui/code";
 import { Link } from "@/components/ui/link";
 import { AbsoluteTime } from "@/components/ui/time";
+import { explainHold, type HoldReason } from "@/lib/approvals/reasons";
 import type { TraceRecord } from "@/lib/insights/trace-schemas";
-import type { HoldReason } from "@/lib/policy/decide";
-import { explainHold } from "@/lib/policy/reasons";
 import type { CallEvent } from "@/lib/records/entry";
 import { formatDuration, TraceStatusBadge } from "./labels";
 import { microsOf, Waterfall } from "./waterfall";

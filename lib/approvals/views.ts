@@ -10,9 +10,8 @@ import type { Prisma } from "@/lib/db/generated/client";
 import { ApprovalStatus, Effect, HeldStatus } from "@/lib/db/generated/enums";
 import { jsonObjectSchema } from "@/lib/json/schema";
 import { stringifyJson } from "@/lib/json/stringify";
-import type { HoldReason } from "@/lib/policy/decide";
-import { explainHold } from "@/lib/policy/reasons";
 import { openNote, openRequest } from "./held-call";
+import { explainHold, type HoldReason } from "./reasons";
 
 /** A list opens no request larger than this, so that a page of them stays small. */
 const LISTED_PREVIEW_BYTES = 16 * 1024;

@@ -1,3 +1,4 @@
+import type { HoldReason } from "@/lib/approvals/reasons";
 import type { AgentStatus, Effect, ToolState } from "@/lib/db/generated/enums";
 import type { Evaluation } from "./evaluate";
 import { type Verdict, verdicts } from "./rule";
@@ -23,8 +24,6 @@ export type DenialCode =
   | "TOOL_QUARANTINED"
   | "ARGUMENTS_INVALID"
   | "POLICY_DENIED";
-
-export type HoldReason = "destructive" | "follows_unknown" | "arguments_changed" | `rule:${string}`;
 
 export interface Decision {
   verdict: Verdict;

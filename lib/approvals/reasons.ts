@@ -1,4 +1,4 @@
-import type { HoldReason } from "./decide";
+export type HoldReason = "destructive" | "follows_unknown" | "arguments_changed" | `rule:${string}`;
 
 const RULE = "rule:";
 
