@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { HEADER_NAME, headersSchema } from "../mcp/settings";
+import { HEADER_NAME } from "../header-name";
+import { headersSchema } from "../mcp/settings";
 
 export const webUrlSchema = z
   .url({ protocol: /^https?$/, error: "must be an http:// or https:// URL" })

@@ -1,5 +1,5 @@
 import { unescape as percentDecode } from "node:querystring";
-import { HEADER_NAME } from "../mcp/settings";
+import { HEADER_NAME } from "../header-name";
 import type { Placement } from "./route";
 
 /** An argument that fits its schema, but cannot be sent without changing what the request means. */

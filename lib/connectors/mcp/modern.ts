@@ -1,8 +1,8 @@
 import { isExactNumber, isJsonObject, type Json, type JsonObject } from "@/lib/json/value";
 import type { SourceCall } from "../connector";
+import { HEADER_NAME } from "../header-name";
 import { objectOr } from "./messages";
 
-export const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 export const MODERN_VERSION = "2026-07-28";
 export const PROTOCOL_META = "io.modelcontextprotocol/";
 export const CLIENT_INFO = { name: "gatehouse", version: "1" };

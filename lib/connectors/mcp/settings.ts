@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { HEADER_NAME } from "../header-name";
 import type { SettingsSummary } from "../settings";
-import { HEADER_NAME } from "./modern";
 
 const RESERVED_HEADER =
   /^(connection|content-length|expect|keep-alive|transfer-encoding|upgrade|mcp-(session-id|method|name|param-.*))$/i;

@@ -1,0 +1,2 @@
+/** In a file of its own, so that browser code can import it. */
+export const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
