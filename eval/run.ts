@@ -2,11 +2,13 @@ import { existsSync } from "node:fs";
 import path from "node:path";
 import { evaluateSchemaSuite } from "./json-schema-suite";
 import { type Evaluator, printReport } from "./report";
+import { evaluateSql } from "./sql";
 import { evaluateToolDefinitions } from "./tool-definitions";
 
 /** Each folder of data has one evaluator, in the file of the same name. */
 const EVALUATORS: Record<string, Evaluator> = {
   "json-schema-suite": evaluateSchemaSuite,
+  sql: evaluateSql,
   "tool-definitions": evaluateToolDefinitions,
 };
 

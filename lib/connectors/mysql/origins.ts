@@ -14,18 +14,23 @@ export type OriginCheck = (field: { table: string; orgTable: string }) => boolea
  * it could pass one table's values off as another's. No origin is better than a false one.
  */
 export function originCheckFor(sql: string, syntax: Syntax): OriginCheck {
-  const words = [...tokensOf(sql, syntax)]
-    .filter(({ kind }) => kind !== "comment")
-    .map((token) => ({ spelling: spellingOf(sql, token), isBare: token.kind !== "name" }));
-  const isAmong = (list: string[], at: number) =>
-    Boolean(words[at]?.isBare && list.includes(words[at].spelling));
-  const mayDerive = (at: number) =>
-    isAmong(["json_table"], at) ||
-    (isAmong(STARTS_A_SUBQUERY, at) && isAmong(["("], at - 1) && !isAmong(BEFORE_A_CONDITION, at - 2));
-  if (!isAmong(PLAIN_VERBS, 0) || words.some((_, at) => mayDerive(at))) return () => false;
+  const aliases = new Set<string>();
+  let [beforeLast, last] = ["", ""];
+  let possibleAlias = "";
+  for (const token of tokensOf(sql, syntax)) {
+    if (token.kind === "comment") continue;
+    const spelling = spellingOf(sql, token);
+    const word = token.kind === "name" ? "a quoted name" : spelling;
+    const mayDerive =
+      last === "(" && STARTS_A_SUBQUERY.includes(word) && !BEFORE_A_CONDITION.includes(beforeLast);
+    if (mayDerive || word === "json_table" || (last === "" && !PLAIN_VERBS.includes(word)))
+      return () => false;
 
-  const mayBeAlias = (at: number) =>
-    !isAmong(["."], at + 1) && (!isAmong(BEFORE_A_TABLE, at - 1) || isAmong(["@"], at - 2));
-  const aliases = new Set(words.filter((_, at) => mayBeAlias(at)).map(({ spelling }) => spelling));
+    // A name before a dot only refers to a table.
+    if (word !== ".") aliases.add(possibleAlias);
+    possibleAlias = BEFORE_A_TABLE.includes(last) && beforeLast !== "@" ? "" : spelling;
+    [beforeLast, last] = [last, word];
+  }
+  aliases.add(possibleAlias);
   return ({ table, orgTable }) => table !== orgTable || !aliases.has(table.toLowerCase());
 }
