@@ -31,6 +31,10 @@ export const rows: Row[] = [
     allowed: seeTheAgent,
     prepare: async (world) => ({ params: { id: (await world.holdCall()).id }, shows: "shop__wipe" }),
   },
-  { target: "GET /audit", allowed: auditors, prepare: () => ({ shows: "the first admin" }) },
+  {
+    target: "GET /audit",
+    allowed: auditors,
+    prepare: async ({ product }) => ({ shows: (await product.invite("member")).id }),
+  },
   { target: "verifyLogAction", allowed: auditors, prepare: () => ({ shows: '"faults":[]' }) },
 ];
