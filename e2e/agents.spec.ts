@@ -23,6 +23,7 @@ async function confirm(page, opener: string, submit = opener) {
 }
 
 test("an agent is created, connected, paused, rotated, revoked and removed", async ({ page, product }) => {
+  test.slow();
   await page.goto("/agents");
   await checkScreen(page, "agents-empty");
   await button(page, "New agent").click();

@@ -39,6 +39,9 @@ test("changes are reviewed, saved and kept in the history", async ({ page, produ
   await expect(page.getByText("3 tools added, 0 removed")).toBeVisible();
   await checkScreen(page, "whitelist-draft");
 
+  page.once("dialog", (question) => question.dismiss());
+  await page.getByRole("link", { name: "History" }).click();
+
   await page.getByRole("button", { name: "Review changes" }).click();
   await expect(page.getByText("This grants 1 destructive tool")).toBeVisible();
   await checkScreen(page, "whitelist-review");
@@ -51,6 +54,7 @@ test("changes are reviewed, saved and kept in the history", async ({ page, produ
     "shop__refund",
   ]);
 
+  await expect(page.getByText("No tool matches 1 grant")).toBeVisible();
   await page.getByRole("button", { name: "Clear" }).click();
   await page.getByRole("button", { name: "Remove shop__cancel_*" }).click();
   await page.getByRole("checkbox", { name: "Whole source" }).check();

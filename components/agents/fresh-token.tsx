@@ -41,7 +41,7 @@ export function FreshTokenCard({ agent, offerSetup }: { agent: AgentView; offerS
     <Card className="flex max-w-3xl flex-col gap-2.5">
       <ShownOnce label="token" secret={token} />
       <div className="flex flex-wrap items-center justify-end gap-2">
-        <p className="flex-1 basis-48 text-muted">While it is on screen, the set-up snippets include it.</p>
+        <p className="flex-1 basis-72 text-muted">While it is on screen, the set-up snippets include it.</p>
         <Button variant="ghost" onClick={() => show(undefined)}>
           Hide token
         </Button>

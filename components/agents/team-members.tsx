@@ -41,7 +41,10 @@ export function TeamMembers({ team, members, editing }: TeamMembersProps) {
   return (
     <Section
       title="Agents"
-      description="A managed agent’s team is set in the configuration file."
+      description={
+        members.items.some(({ managed }) => managed) &&
+        "A managed agent’s team is set in the configuration file."
+      }
       actions={add}
     >
       <AgentTable

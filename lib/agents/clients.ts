@@ -65,7 +65,8 @@ export const clients: [Client, ...Client[]] = [
   {
     id: "spring-ai",
     name: "Spring AI",
-    instructions: "Add spring-ai-starter-mcp-client, version 2.0.1 or later, and these two files.",
+    instructions:
+      "Add spring-ai-starter-mcp-client, version 2.0.1 or later, these settings, and this class in your application’s package.",
     snippets: snippets.springAi,
     timeoutSeconds: 60,
     timeoutNote:

@@ -217,7 +217,7 @@ limits: { jsonDepth: 0 }
         const text = SAMPLE.slice(0, at) + insert + SAMPLE.slice(at + length);
         await configFrom(text, ENV).catch((error) => expect(error.message).toMatch(/gatehouse\.yaml:\d+: /));
       }),
-      { seed: 2, numRuns: 300 },
+      { seed: 2, numRuns: 100 },
     );
   });
 

@@ -1,16 +1,17 @@
 "use client";
 
 import { Blocks } from "lucide-react";
-import { useEffect, useMemo, useState } from "react";
+import { useMemo, useState } from "react";
 import type { Action } from "@/components/ui/action-result";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import type { Holder } from "@/lib/agents/grants";
 import { type Edits, WhitelistDraft } from "@/lib/agents/whitelist-draft";
 import type { WhitelistView } from "@/lib/agents/whitelist-views";
-import { PatternList } from "./pattern-list";
+import { PatternList, UnmatchedNotice } from "./pattern-list";
 import { SaveBar } from "./save-bar";
 import { ToolBrowser } from "./tool-browser";
+import { useLeaveWarning } from "./use-leave-warning";
 
 interface WhitelistEditorProps {
   holder: Holder;
@@ -25,7 +26,7 @@ export function WhitelistEditor({ holder, name, whitelist, edit }: WhitelistEdit
   const [edits, setEdits] = useState<Edits>(new Map());
   const draft = useMemo(() => new WhitelistDraft(whitelist, edits), [whitelist, edits]);
   const unsaved = draft.add.length + draft.remove.length > 0;
-  useUnloadWarning(unsaved);
+  useLeaveWarning(unsaved);
 
   function setGranted(patterns: string[], granted: boolean) {
     setEdits((before) => new Map([...before, ...patterns.map((pattern) => [pattern, granted] as const)]));
@@ -34,6 +35,7 @@ export function WhitelistEditor({ holder, name, whitelist, edit }: WhitelistEdit
 
   return (
     <div className="flex flex-col gap-5">
+      <UnmatchedNotice whitelist={whitelist} />
       {whitelist.tools.length > 0 ? (
         <ToolBrowser tools={whitelist.tools} {...editing} />
       ) : (
@@ -61,13 +63,4 @@ function NoTools({ editable }: { editable: boolean }) {
       An admin chooses the tools.
     </EmptyState>
   );
-}
-
-function useUnloadWarning(active: boolean): void {
-  useEffect(() => {
-    if (!active) return;
-    const warn = (event: Event) => event.preventDefault();
-    window.addEventListener("beforeunload", warn);
-    return () => window.removeEventListener("beforeunload", warn);
-  }, [active]);
 }

@@ -4,8 +4,11 @@ import { countOf } from "@/components/catalog/labels";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Field, Input } from "@/components/ui/field";
+import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
 import { grantPatternSchema } from "@/lib/agents/whitelist";
+import { WhitelistDraft } from "@/lib/agents/whitelist-draft";
+import type { WhitelistView } from "@/lib/agents/whitelist-views";
 import { describeOrigin, type Editing, originHints } from "./editing";
 
 /** Wildcards, and grants that match no tool. */
@@ -52,6 +55,14 @@ export function PatternList({ draft, setGranted }: Editing) {
       {setGranted && <PatternForm add={(pattern) => setGranted([pattern], true)} />}
     </Section>
   );
+}
+
+/** The list of patterns may be far below. This goes by what is saved, so that no row moves during an edit. */
+export function UnmatchedNotice({ whitelist }: { whitelist: WhitelistView }) {
+  const patterns = useMemo(() => new WhitelistDraft(whitelist, new Map()).patterns(), [whitelist]);
+  const unmatched = patterns.filter(({ matches }) => matches === 0).length;
+  if (unmatched === 0) return null;
+  return <Notice tone="warning">No tool matches {countOf(unmatched, "grant")}. See Patterns, below.</Notice>;
 }
 
 function PatternForm({ add }: { add(pattern: string): void }) {

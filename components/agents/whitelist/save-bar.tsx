@@ -5,12 +5,13 @@ import { Button } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { Notice } from "@/components/ui/notice";
 import type { Holder } from "@/lib/agents/grants";
+import { isWildcard } from "@/lib/agents/whitelist";
 import type { WhitelistDraft } from "@/lib/agents/whitelist-draft";
 import type { GrantableTool } from "@/lib/agents/whitelist-views";
 import { ToolBadges } from "./tool-badges";
 
 const MOST_LISTED = 100;
-const RISK = { destructive: 0, write: 1, read: 2 };
+const RANKS = { wildcard: 0, destructive: 1, write: 2, read: 3, idle: 4 };
 
 interface SaveBarProps {
   holder: Holder;
@@ -53,7 +54,7 @@ export function SaveBar({ holder, name, draft, edit, reset }: SaveBarProps) {
       >
         {destructive > 0 && (
           <Notice tone="danger" title={`This grants ${countOf(destructive, "destructive tool")}`}>
-            A call to one is held until a person approves it.
+            By default, a call to one is held until a person approves it.
           </Notice>
         )}
         <Changes title="Added" patterns={others(add)} tools={gained} />
@@ -63,18 +64,21 @@ export function SaveBar({ holder, name, draft, edit, reset }: SaveBarProps) {
   );
 }
 
-/** The riskiest come first, so that they are never among those left out. */
+/** The riskiest come first, since a long list is cut short. */
 function Changes({ title, patterns, tools }: { title: string; patterns: string[]; tools: GrantableTool[] }) {
-  const rows = [
-    ...patterns.map((name) => ({ name, key: name, badges: <Badge>Pattern</Badge> })),
-    ...[...tools]
-      .sort((a, b) => RISK[a.effect] - RISK[b.effect])
-      .map((tool) => ({
-        name: tool.name,
-        key: `${tool.kind} ${tool.name}`,
-        badges: <ToolBadges tool={tool} />,
-      })),
-  ];
+  const toolRows = tools.map((tool) => ({
+    name: tool.name,
+    key: `${tool.kind} ${tool.name}`,
+    rank: RANKS[tool.effect],
+    badges: <ToolBadges tool={tool} />,
+  }));
+  const patternRows = patterns.map((name) => ({
+    name,
+    key: name,
+    rank: isWildcard(name) ? RANKS.wildcard : RANKS.idle,
+    badges: <Badge>{isWildcard(name) ? "Wildcard" : "Changes no access"}</Badge>,
+  }));
+  const rows = [...toolRows, ...patternRows].sort((a, b) => a.rank - b.rank);
   if (rows.length === 0) return null;
 
   return (
