@@ -29,11 +29,12 @@ const { schema } = fc.letrec((tie) => {
     keyword("$id", "urn:a", "#a"),
     keyword("nullable", true, false, "yes"),
     keyword("pattern", "^a$", "\\-", "\\p{L}", "(?i)a"),
+    keyword("format", "date"),
     keyword("enum", [], [{ id: "a" }]),
     keyword("required", [], ["a"], true),
     keyword("exclusiveMinimum", 1, true),
     fc.tuple(
-      fc.constantFrom("id", "$anchor", "$dynamicAnchor", "$comment", "format", "formatMinimum"),
+      fc.constantFrom("id", "$anchor", "$dynamicAnchor", "$comment", "formatMinimum"),
       fc.constant("a"),
     ),
     fc.tuple(
