@@ -31,4 +31,11 @@ test("changes read as sentences, and verifying the log finds an edited record", 
   await button(page, "Verify the log").click();
   await expect(page.getByText(`Record ${seq} of ${chain} is altered.`)).toBeVisible();
   await checkScreen(page, "audit-verified");
+  await button(page, "Done").click();
+
+  // Enough to take more than one stretch.
+  await product.sql(`INSERT INTO records (chain, seq, at, kind, data, hash)
+    SELECT 'chn_forged', seq, now(), 'run.started', '{}', 'wrong' FROM generate_series(1, 12000) seq`);
+  await button(page, "Verify the log").click();
+  await expect(page.getByText("Faults: 12,001.")).toBeVisible();
 });

@@ -36,7 +36,7 @@ export function Arguments({ approvalId, source, read }: ArgumentsProps) {
     return (
       <Section
         title="Arguments"
-        description="They were erased when the call ended. Its trace keeps their shape and digest."
+        description="They are erased when a call ends or is held again. Its trace keeps their shape and digest."
       />
     );
   }

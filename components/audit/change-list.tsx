@@ -13,6 +13,7 @@ const subjectLabels: Record<ChangeSubject, string> = {
   team: "Teams",
   source: "Sources",
   tool: "Tools",
+  policy: "Policy",
   user: "Users",
   session: "Sign-ins",
   limits: "Limits",

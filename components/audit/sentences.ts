@@ -47,6 +47,8 @@ const sentences: Record<string, (facts: Facts) => string> = {
   "tool.refused": ({ tool }) => `refused the definition of ${tool}`,
   "tool.restored": ({ tool }) => `restored ${tool}, which matches its pin again`,
   "tool.vanished": ({ tool }) => `found that ${tool} is no longer offered`,
+  "policy.saved": ({ data: { version, restoredFrom } }) =>
+    `saved version ${version} of the policy${restoredFrom ? `, restoring version ${restoredFrom}` : ""}`,
   "user.created": () => "became the first admin",
   "user.invited": ({ user, data }) => `invited ${user} as ${data.role}`,
   "user.renamed": ({ user }) => `changed the name of ${user}`,

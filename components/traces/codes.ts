@@ -10,6 +10,8 @@ const explanations: Record<string, string> = {
     "The tool's definition changed while the call was held, so the approval no longer covered it.",
   ARGUMENTS_INVALID:
     "The arguments did not fit the tool's schema. The agent was told which field to correct.",
+  POLICY_DENIED:
+    "A rule denied the call. The trace gives each rule's outcome; the agent is not told which it was.",
   APPROVAL_REJECTED: "A person rejected the call.",
   APPROVAL_EXPIRED:
     "The call was not approved and started in time (limit approvalSeconds, or the end of its run).",

@@ -49,6 +49,7 @@ export function Timeline({ records, nameOf }: { records: TraceRecord[]; nameOf(a
               </span>
             </div>
             <Remarks record={record} />
+            <RuleOutcomes record={record} />
             {record.steps && <Waterfall steps={record.steps} before={before} total={total} />}
             <details className="text-muted text-xs">
               <summary className="w-fit py-1">
@@ -67,6 +68,18 @@ export function Timeline({ records, nameOf }: { records: TraceRecord[]; nameOf(a
       })}
     </ol>
   );
+}
+
+function RuleOutcomes({ record: { rules = {}, shadowRules = {} } }: { record: TraceRecord }) {
+  const outcomes = [
+    ...Object.entries(rules).map(([name, outcome]) => `Rule ${name}: ${outcome}`),
+    ...Object.entries(shadowRules).map(([name, outcome]) => `Shadow rule ${name}: ${outcome}`),
+  ];
+  return outcomes.map((line) => (
+    <p key={line} className="wrap-anywhere text-xs">
+      {line}
+    </p>
+  ));
 }
 
 function describeGap(previous: TraceRecord, record: TraceRecord): string {

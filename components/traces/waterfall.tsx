@@ -26,7 +26,7 @@ const PASSED = new Set([
   "answered",
   "passed",
 ]);
-const HELD = new Set(["destructive", "hold"]);
+const FLAGGED = new Set(["destructive", "hold", "mask", "warn"]);
 
 export function microsOf(steps: Steps = {}): number {
   return Object.values(steps).reduce((sum, { micros }) => sum + micros, 0);
@@ -49,7 +49,7 @@ export function Waterfall({ steps, before, total }: WaterfallProps) {
           const start = before + microsOf(Object.fromEntries(entries.slice(0, index)));
           const colour = PASSED.has(outcome)
             ? "text-accent"
-            : HELD.has(outcome)
+            : FLAGGED.has(outcome)
               ? "text-warning"
               : "text-danger";
           return (

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { addRules } from "@/test/policy";
 import { idsOf, startGateWithAgents } from "@/test/traffic";
 import { countPendingApprovals, getApproval, listApprovals } from "./views";
 
@@ -30,6 +31,17 @@ test("a list previews small requests, and leaves a large one to be read by its i
   const { items } = await listApprovals(context, approver, { include: "preview" });
   expect(items.map(({ preview }) => preview)).toEqual([null, { arguments: { m: "small" } }]);
   expect((await getApproval(context, approver, large.approvalId)).preview.arguments.m).toHaveLength(20_000);
+});
+
+test("an approval that was superseded leads to the new one, and does not show that one's arguments", async () => {
+  const { gate, context, approver, mine, hold } = await startGateWithAgents();
+  const { approvalId } = await hold(mine, 1);
+  await addRules(gate, { name: "fixed", tools: ["crm__wipe"], set: { m: 2 } });
+  await gate.decide(approvalId, "approve");
+
+  const { id } = await gate.pendingApproval();
+  expect(await getApproval(context, approver, approvalId)).toMatchObject({ supersededBy: id, preview: null });
+  expect((await getApproval(context, approver, id)).preview.arguments).toEqual({ m: 2 });
 });
 
 test("a member sees only their own agents' requests, and only those who decide see arguments", async () => {

@@ -35,7 +35,7 @@ const previewSchema = z
     subject: z.string().optional().describe("The end user that the run acts for."),
   })
   .nullable()
-  .describe("Only for those who may decide, and only until the call has ended.");
+  .describe("Only for those who may decide, and only until the call has ended or been held again.");
 
 export const approvalSchema = z.object({
   id: z.string(),
@@ -92,7 +92,7 @@ export async function listApprovals(
     cursor: (row) => row.id,
     item: (row) => ({
       ...toView(context, row),
-      preview: requests && toPreview(context, actor, row.callId, requests.get(row.callId)),
+      preview: requests && toPreview(context, actor, row, requests.get(row.callId)),
     }),
   });
 }
@@ -108,7 +108,7 @@ export async function getApproval(context: Context, actor: Actor, id: string): P
   return {
     ...toView(context, row),
     reason: openNote(context.keys, row),
-    preview: toPreview(context, actor, row.callId, row.call.sealedRequest),
+    preview: toPreview(context, actor, row, row.call.sealedRequest),
   };
 }
 
@@ -116,7 +116,7 @@ export async function getApproval(context: Context, actor: Actor, id: string): P
 export async function readArguments(context: Context, actor: Actor, id: string): Promise<string> {
   authorize(actor, "decide approvals");
   const { preview } = await getApproval(context, actor, id);
-  if (!preview) throw new GatehouseError("CONFLICT", "The call has ended, and its arguments were erased.");
+  if (!preview) throw new GatehouseError("CONFLICT", "This request no longer has its arguments.");
   return stringifyJson(preview.arguments);
 }
 
@@ -136,11 +136,13 @@ async function readSmallRequests({ db }: Context, rows: Row[]): Promise<Map<stri
 function toPreview(
   { keys }: Context,
   actor: Actor,
-  callId: string,
+  { id, call }: Row,
   sealedRequest: Uint8Array | null | undefined,
 ): ApprovalDetail["preview"] {
   if (!sealedRequest || !may(actor, "decide approvals")) return null;
-  const request = openRequest(keys, callId, sealedRequest);
+  // A later approval may be for other arguments, which this one must not seem to have approved.
+  if (call.approvalId !== id) return null;
+  const request = openRequest(keys, call.id, sealedRequest);
   return { arguments: request.arguments, subject: request.run.subject };
 }
 

@@ -12,6 +12,7 @@ const changeSubjects = [
   "team",
   "source",
   "tool",
+  "policy",
   "user",
   "session",
   "limits",

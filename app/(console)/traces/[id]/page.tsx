@@ -23,6 +23,7 @@ export default consolePage<{ id: string }>("any role", async ({ context, actor, 
     records.map(({ actorId }) => actorId),
   );
   const args = records.find((record) => record.arguments)?.arguments;
+  const sent = records.findLast((record) => record.sentArguments)?.sentArguments;
   const result = records.find((record) => record.result)?.result;
   const leftOut = new Set(records.filter(({ kind }) => kind === "call.joined").slice(MOST_JOINS_SHOWN));
   const unnamed = tool ? "" : " The name that it asked for is its own text, and is not stored.";
@@ -54,6 +55,7 @@ export default consolePage<{ id: string }>("any role", async ({ context, actor, 
             description="Values are never stored in a trace: only each part's type and length, and a digest that equal payloads share."
           >
             {args && <Payload title="Arguments" payload={args} />}
+            {sent && <Payload title="As rules changed them" payload={sent} />}
             {result && <Payload title="Result" payload={result} />}
           </Section>
         </div>
