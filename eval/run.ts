@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { evaluateSchemaSuite } from "./json-schema-suite";
+import { evaluateOpenapi } from "./openapi";
 import { type Evaluator, printReport } from "./report";
 import { evaluateSql } from "./sql";
 import { evaluateToolDefinitions } from "./tool-definitions";
@@ -9,6 +10,7 @@ import { evaluateToolDefinitions } from "./tool-definitions";
 const EVALUATORS: Record<string, Evaluator> = {
   "json-schema-suite": evaluateSchemaSuite,
   sql: evaluateSql,
+  openapi: evaluateOpenapi,
   "tool-definitions": evaluateToolDefinitions,
 };
 
