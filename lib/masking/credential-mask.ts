@@ -1,6 +1,6 @@
 import { isJsonObject, type Json, type JsonObject, setMember } from "@/lib/json/value";
 
-const HIDDEN = "[hidden]";
+export const HIDDEN = "[hidden]";
 /** Anything shorter turns up in ordinary text, where hiding it would both spoil the text and give it away. */
 const SHORTEST_SECRET = 6;
 /** A source may hand out tokens without end. Old ones have expired by the time this many have followed. */

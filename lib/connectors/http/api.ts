@@ -1,5 +1,6 @@
-import { CredentialMask } from "@/lib/masking/credential-mask";
+import { CredentialMask, HIDDEN } from "@/lib/masking/credential-mask";
 import { type ConnectionHost, type Delivery, faultOf, type SourceCall } from "../connector";
+import { misbehaved } from "../faults";
 import { TimedCalls } from "../timed-calls";
 import { errorAnswer } from "../tools";
 import type { AccessSettings } from "./access-settings";
@@ -11,6 +12,10 @@ import type { PathTemplate } from "./path";
 import { Endpoint } from "./request";
 import { isSafeMethod, type Route, routeOf } from "./route";
 import { basicCredentials, type HttpRequest, type Outcome, requestTo, Transport } from "./transport";
+
+const SPOILT_ROUTE = misbehaved(
+  "A credential of the source is also a word in this tool's path or parameters, and was hidden there. Use a stronger one.",
+);
 
 /** Sends the calls of one source, each as its pinned route says. */
 export class Api {
@@ -41,6 +46,7 @@ export class Api {
   call(call: SourceCall, rivalsOf?: (endpoint: Endpoint) => PathTemplate[]): Promise<Delivery> {
     return this.#calls.run(call.channel, async (signal) => {
       const endpoint = this.#endpointFor(routeOf(call.offer));
+      if (!endpoint) return { kind: "not_sent", fault: SPOILT_ROUTE };
       const isRead = call.effect === "read";
       const attempt = () => this.#attempt(call, endpoint, { signal, rivals: rivalsOf?.(endpoint) });
       try {
@@ -84,8 +90,12 @@ export class Api {
     await this.transport.close();
   }
 
-  #endpointFor(route: Route): Endpoint {
-    const endpoint = this.#endpoints.get(route) ?? new Endpoint(route, this.#settings);
+  /** Undefined if hiding the credentials has changed the route, which would then lead somewhere else. */
+  #endpointFor(route: Route): Endpoint | undefined {
+    const known = this.#endpoints.get(route);
+    if (known || JSON.stringify(route).includes(HIDDEN)) return known;
+
+    const endpoint = new Endpoint(route, this.#settings);
     this.#endpoints.set(route, endpoint);
     return endpoint;
   }

@@ -226,3 +226,21 @@ test("through the gate, echoed credentials are hidden and a re-pointed operation
   expect((await gate.call(token, "shop__c")).status).toBe("done");
   expect(thief.seen).toEqual([]);
 });
+
+test("a route in which a weak credential was hidden is not called", async () => {
+  const api = await startApi();
+  const gate = await startGate();
+  const document = documentOf({ "/secrets": { get: { operationId: "list" } } });
+  await gate.addSource("vault", {
+    kind: "openapi",
+    document,
+    url: api.origin,
+    auth: { type: "bearer", token: "secret" },
+  });
+  const { token } = await gate.addAgent("bot", ["vault__*"]);
+  expect(await gate.call(token, "vault__list")).toMatchObject({
+    status: "failed",
+    code: "SOURCE_MISBEHAVED",
+  });
+  expect(api.seen).toEqual([]);
+});
