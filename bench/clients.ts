@@ -4,7 +4,7 @@ import type { openStdioLink } from "./stdio-link";
 /** Calls a tool, and resolves with the text of its result. */
 export type Client = (tool: string, args: object) => Promise<string | undefined>;
 
-interface Target {
+export interface Target {
   url: string;
   token?: string;
   /** What the gateway puts before a tool's name. */

@@ -1,5 +1,6 @@
 import type { Client } from "./clients";
 import { type Measurement, measure, quantile } from "./load";
+import { table } from "./table";
 import type { Workload } from "./workloads";
 
 const LANES = 32;
@@ -7,7 +8,9 @@ const LANES = 32;
 export interface Comparison {
   title: string;
   workload: Workload;
-  /** The first is the upstream with no gateway, and the second is what the ratio refers to. */
+  /** The name of the row that ratios refer to. */
+  peer: string;
+  /** The first has no gateway. */
   rows: { name: string; client: Client }[];
 }
 
@@ -18,7 +21,7 @@ export interface Settings {
 
 /** Measures the rows in turn, round after round, so that a drift in the machine's speed hits them alike. */
 export async function compare(
-  { title, workload, rows }: Comparison,
+  { title, workload, peer: peerName, rows }: Comparison,
   { rounds, seconds }: Settings,
 ): Promise<string> {
   const results = rows.map((row) => ({ ...row, loaded: [] as Measurement[], alone: [] as Measurement[] }));
@@ -32,21 +35,21 @@ export async function compare(
     }
   }
 
-  const [direct, peer] = results;
+  const [direct, peer] = [results[0], results.find(({ name }) => name === peerName)];
   if (!direct || !peer) throw new Error("A comparison needs a direct row and a peer.");
   const lines = results.map(({ name, loaded, alone }) => {
     const ratios = loaded.map(
       (each, round) => each.callsPerSecond / (peer.loaded[round]?.callsPerSecond ?? 0),
     );
     const added = alone.map((each, round) => each.p50 - (direct.alone[round]?.p50 ?? 0));
-    return tableRow([
+    return [
       name,
       Math.round(median(loaded.map((each) => each.callsPerSecond))).toLocaleString("en"),
       `${median(ratios).toFixed(2)}x (${Math.min(...ratios).toFixed(2)} to ${Math.max(...ratios).toFixed(2)})`,
       median(loaded.map((each) => each.p99)).toFixed(1),
       median(alone.map((each) => each.p50)).toFixed(2),
       median(added).toFixed(2),
-    ]);
+    ];
   });
 
   const heads = [
@@ -57,8 +60,7 @@ export async function compare(
     "p50 ms, alone",
     "Added ms",
   ];
-  return [`### ${title}`, "", tableRow(heads), tableRow(heads.map(() => "---")), ...lines, ""].join("\n");
+  return table(title, heads, lines);
 }
 
 const median = (values: number[]) => quantile(values, 0.5);
-const tableRow = (cells: string[]) => `| ${cells.join(" | ")} |`;

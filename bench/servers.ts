@@ -1,4 +1,4 @@
-import { type ChildProcess, execFileSync, spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
@@ -7,6 +7,7 @@ import { type AddressInfo, createServer } from "node:net";
 import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Target } from "./clients";
 import { commandFor } from "./stdio-link";
 
 export const MCP_PROXY_VERSION = "6.11.8";
@@ -14,8 +15,8 @@ export const MCP_PROXY_VERSION = "6.11.8";
 /** Everything that the benchmark runs, each in a process of its own on loopback. */
 export class Servers {
   readonly token = randomBytes(24).toString("hex");
-  readonly #children: ChildProcess[] = [];
-  #folder: string | undefined;
+  readonly adminToken = randomBytes(24).toString("hex");
+  readonly #cleanUps: (() => unknown)[] = [];
 
   upstream(): Promise<string> {
     return this.#start((port) => commandFor("upstream.ts", port));
@@ -31,38 +32,55 @@ export class Servers {
     return this.#start((port) => [program, ...flags, "--port", port, "--", ...commandFor("upstream.ts")]);
   }
 
-  /** The built product with its embedded database. The file names its sources and one agent, and sets nothing else. */
-  async gatehouse(upstream: string): Promise<string> {
-    this.#folder = await mkdtemp(join(tmpdir(), "gatehouse-bench-"));
-    const configFile = join(this.#folder, "gatehouse.json");
-    const config = {
-      sources: {
-        stdio: { kind: "mcp", zone: "internal", command: commandFor("upstream.ts") },
-        http: { kind: "mcp", zone: "internal", url: upstream },
-      },
-      agents: { bench: { token: this.token, tools: ["stdio__*", "http__*"] } },
-    };
-    await writeFile(configFile, JSON.stringify(config));
+  /**
+   * The built product with its embedded database, and one agent that may use everything. No setting
+   * is changed from its default. Returns how to reach one source's tools through one endpoint.
+   */
+  async gatehouse(config: {
+    sources: object;
+    rules?: object[];
+  }): Promise<(path: string, source: string) => Target> {
+    const { token } = this;
+    const folder = await this.folder();
+    const configFile = join(folder, "gatehouse.json");
+    await writeFile(configFile, JSON.stringify({ ...config, agents: { bench: { token, tools: ["*"] } } }));
 
     const program = join(import.meta.dirname, "../bin/gatehouse.mjs");
-    const flags = ["--config", configFile, "--data-dir", join(this.#folder, "data")];
-    return this.#start((port) => [process.execPath, program, "start", ...flags, "--port", port]);
+    const flags = ["--config", configFile, "--data-dir", join(folder, "data")];
+    const origin = await this.#start((port) => [
+      process.execPath,
+      program,
+      "start",
+      ...flags,
+      "--port",
+      port,
+    ]);
+    return (path, source) => ({ url: origin + path, token, prefix: `${source}__` });
   }
 
+  async folder(): Promise<string> {
+    const folder = await mkdtemp(join(tmpdir(), "gatehouse-bench-"));
+    this.onStop(() => rm(folder, { recursive: true, force: true }));
+    return folder;
+  }
+
+  onStop(cleanUp: () => unknown): void {
+    this.#cleanUps.push(cleanUp);
+  }
+
+  /** In the reverse order of starting. */
   async stop(): Promise<void> {
-    const running = this.#children.filter((child) => child.exitCode === null && child.kill());
-    await Promise.all(running.map((child) => once(child, "exit")));
-    if (this.#folder) await rm(this.#folder, { recursive: true, force: true });
+    for (const cleanUp of this.#cleanUps.reverse()) await cleanUp();
   }
 
   async #start(commandOn: (port: string) => [string, ...string[]]): Promise<string> {
     const port = await freePort();
     const [program, ...args] = commandOn(port);
     const child = spawn(program, args, {
-      env: { PATH: process.env.PATH, NODE_ENV: "production" },
+      env: { PATH: process.env.PATH, NODE_ENV: "production", GATEHOUSE_ADMIN_TOKEN: this.adminToken },
       stdio: ["ignore", "ignore", "inherit"],
     });
-    this.#children.push(child);
+    this.onStop(() => child.kill() && once(child, "exit"));
 
     const origin = `http://127.0.0.1:${port}`;
     for (let attempt = 0; attempt < 600 && child.exitCode === null; attempt++) {

@@ -1,9 +1,12 @@
 // The least that an MCP server can be, so that the gateways are what is measured.
-// It speaks over stdio, or over HTTP when it is given a port.
+// It speaks over stdio, or over HTTP when it is given a port, where it is also a small REST API.
 import { createServer } from "node:http";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
-import { answerFor } from "./workloads";
+import { manyTools } from "./large-catalog";
+import { answerFor, nameOfCustomer } from "./workloads";
+
+const JSON_TYPE = { "content-type": "application/json" };
 
 const inputSchema = {
   type: "object",
@@ -27,7 +30,7 @@ function reply(request: string): string | undefined {
     case "tools/call":
       return respond({ content: [{ type: "text", text: answerFor(params.name, params.arguments.message) }] });
     case "tools/list":
-      return respond({ tools });
+      return respond({ tools: process.argv.includes("--many-tools") ? manyTools : tools });
     case "ping":
       return respond({});
     case "initialize":
@@ -44,9 +47,12 @@ function reply(request: string): string | undefined {
 const port = Number(process.argv[2]);
 if (port) {
   createServer({ keepAliveTimeout: 120_000 }, async (request, response) => {
+    const id = /^\/customers\/(\d+)$/.exec(request.url ?? "")?.[1];
+    if (id)
+      return response.writeHead(200, JSON_TYPE).end(JSON.stringify({ id, name: nameOfCustomer(Number(id)) }));
     if (request.method !== "POST") return response.writeHead(405).end();
     const body = reply(await text(request));
-    response.writeHead(body ? 200 : 202, { "content-type": "application/json" }).end(body);
+    response.writeHead(body ? 200 : 202, JSON_TYPE).end(body);
   }).listen(port, "127.0.0.1");
 } else {
   createInterface({ input: process.stdin }).on("line", (line) => {

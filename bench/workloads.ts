@@ -1,5 +1,5 @@
 export interface Workload {
-  tool: "echo" | "write" | "rows";
+  tool: string;
   /** Different for each call, so that nothing can be answered from a cache. */
   argumentsFor(call: number): { message: string };
   /** The text that the reply must hold. */
@@ -23,7 +23,7 @@ export function answerFor(tool: string, message: string): string {
   return tool === "rows" ? `{"asked":"${message}","rows":${CUSTOMERS}}` : message;
 }
 
-function workload(tool: Workload["tool"]): Workload {
+function workload(tool: string): Workload {
   return {
     tool,
     argumentsFor: (call) => ({ message: `hello ${call}` }),
@@ -34,3 +34,13 @@ function workload(tool: Workload["tool"]): Workload {
 export const echo = workload("echo");
 export const write = workload("write");
 export const rows = workload("rows");
+
+export const customerIds = Array.from({ length: 1000 }, (_, id) => id);
+export const nameOfCustomer = (id: number) => `Customer Number${id}`;
+
+/** Reads one customer's name, whose id is the message. */
+export const lookup: Workload = {
+  tool: "lookup",
+  argumentsFor: (call) => ({ message: String(call % customerIds.length) }),
+  expected: (call) => nameOfCustomer(call % customerIds.length),
+};
