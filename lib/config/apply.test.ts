@@ -253,3 +253,34 @@ describe("a name that was made in the console", () => {
     ]);
   });
 });
+
+describe("rules", () => {
+  const noDrops = { name: "no-drops", tools: ["crm__drop"], agents: ["bot"], verdict: "deny" };
+
+  it("are applied with the rest, kept as they are when applied again, and removed with the file's", async () => {
+    const { crm } = await crmSource();
+    const file = { sources: { crm }, agents: { bot: { token: ONE, tools: ["crm__*"] } }, rules: [noDrops] };
+    const gate = await startWith(file);
+    const body = { tool: "crm__drop", arguments: {}, waitSeconds: 0 };
+    const code = async () => (await gate.request("/api/v1/calls", { token: ONE, body })).body.code;
+    expect(await code()).toBe("POLICY_DENIED");
+
+    await gate.apply(file);
+    expect(gate.context.snapshots.latest.policy.version).toBe(1);
+    await gate.apply({ ...file, rules: [] });
+    expect(await code()).toBe("APPROVAL_PENDING");
+  });
+
+  it("must name sources, agents and teams that exist, and are safe from an empty file", async () => {
+    const gate = await startWith({ rules: [{ name: "all", verdict: "deny" }] });
+    const misspelt = { agents: { bots: {} }, rules: [{ ...noDrops, teams: ["support"] }] };
+    expect(await mistakesOf(gate.apply(misspelt))).toEqual([
+      expect.stringMatching(/rules.0.tools.0: crm__drop names no source/),
+      expect.stringMatching(/rules.0.agents.0: names no agent. Did you mean bots\?/),
+      expect.stringMatching(/rules.0.teams.0: names no team/),
+    ]);
+    expect(await mistakesOf(gate.apply("# nothing"))).toEqual([expect.stringMatching(/the file is empty/)]);
+    expect(await gate.db.agent.count()).toBe(0);
+    expect(gate.context.snapshots.latest.policy.rules).toHaveLength(1);
+  });
+});

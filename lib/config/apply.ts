@@ -1,6 +1,7 @@
 import type { Context } from "@/lib/context";
 import { configFileActor } from "@/lib/core/actor";
 import { defaultLimits, type Limits, limitsSchema } from "@/lib/core/limits";
+import { declareRules } from "@/lib/policy/store";
 import { applyChange, type Change } from "@/lib/records/change";
 import { changedFields } from "@/lib/records/changed-fields";
 import { applyAgents } from "./apply-agents";
@@ -19,6 +20,7 @@ export function applyConfig(context: Context, config: LoadedConfig): Promise<voi
     await refuseConflicts(change, config, stored);
     await applySources(change, config.sources, stored);
     await applyAgents(change, config, stored);
+    await declareRules(change, config.rules);
     await applyLimits(change, config.limits);
   });
 }

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { type ConfigDocument, isMapping } from "./document";
+import { withJsonValues } from "./json-values";
 import { closest, didYouMean, type Path } from "./mistakes";
 
 /** One value in the file. */
@@ -10,13 +11,13 @@ export interface Entry {
 }
 
 /** Ignoring one of these would leave its author believing in a control that does not exist. */
-const UNSUPPORTED_KEYS = new Set(["rules", "providers", "mayRequest", "models"]);
+const UNSUPPORTED_KEYS = new Set(["approvers", "providers", "mayRequest", "models"]);
 
 const EXPECTED: Record<string, string> = {
   array: "a list",
   boolean: "true or false",
   int: "a whole number",
-  number: "a whole number",
+  number: "a number",
   object: "a mapping of keys to values",
   record: "a mapping of keys to values",
   string: "text",
@@ -28,7 +29,7 @@ export function check<Schema extends z.ZodType>(
   schema: Schema,
   keys: string[] = [],
 ): z.output<Schema> | undefined {
-  const typed = withScalarTypes(schema, value ?? {});
+  const typed = withJsonValues(schema, { document, path, value: withScalarTypes(schema, value ?? {}) });
   const parsed = schema.safeParse(typed, { error: plainCause });
   for (const issue of parsed.error?.issues ?? []) {
     const at = [...path, ...issue.path];
@@ -45,6 +46,13 @@ export function namedEntries({ document, path, value = {} }: Entry): (Entry & { 
     return [];
   }
   return Object.entries(value).map(([name, value]) => ({ document, path: [...path, name], name, value }));
+}
+
+export function listedEntries({ document, path, value = [] }: Entry): Entry[] {
+  if (Array.isArray(value))
+    return value.map((item, index) => ({ document, path: [...path, index], value: item }));
+  document.refuse(path, "must be a list, each item of which starts with -");
+  return [];
 }
 
 export function child({ document, path, value }: Entry, key: string): Entry {

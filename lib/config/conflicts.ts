@@ -3,7 +3,7 @@ import { prefixOf } from "@/lib/catalog/names";
 import { findPreset } from "@/lib/catalog/presets/presets";
 import { openSettings } from "@/lib/catalog/source-settings";
 import type { Change } from "@/lib/records/change";
-import { declaredGrants } from "./declared-grants";
+import { declaredPatterns } from "./declared-patterns";
 import { isMapping } from "./document";
 import { suggestGrant } from "./grant-spelling";
 import type { LoadedConfig } from "./load";
@@ -24,15 +24,21 @@ export async function refuseConflicts(change: Change, config: LoadedConfig, stor
   const comparison = { change, config, stored, refuse };
 
   checkBlankFile(comparison);
-  checkGrants(comparison);
+  checkPatterns(comparison);
   checkTeams(comparison);
+  checkRuleScopes(comparison);
   checkTakeOvers(comparison);
   await checkTokens(comparison);
   mistakes.throwIfAny();
 }
 
 function checkBlankFile({ config, stored, refuse }: Comparison): void {
-  const rows = [...stored.sources.values(), ...stored.teams.values(), ...stored.agents.values()];
+  const rows = [
+    ...stored.sources.values(),
+    ...stored.teams.values(),
+    ...stored.agents.values(),
+    ...stored.rules,
+  ];
   if (config.isBlank && rows.some((row) => row.managed)) {
     refuse([], "the file is empty, and would remove all that it declared before. To do that, write {} in it");
   }
@@ -44,9 +50,9 @@ function namesAfter(declared: { name: string }[], rows: Map<string, { name: stri
   return [...new Set([...declared, ...fromConsole].map(({ name }) => name))];
 }
 
-function checkGrants({ config, stored, refuse }: Comparison): void {
+function checkPatterns({ config, stored, refuse }: Comparison): void {
   const sources = namesAfter(config.sources, stored.sources);
-  for (const { path, pattern } of declaredGrants(config)) {
+  for (const { path, pattern } of declaredPatterns(config)) {
     if (pattern === "*" || sources.some((source) => pattern.startsWith(prefixOf(source)))) continue;
     refuse(path, `${pattern} names no source${didYouMean(suggestGrant(pattern, sources))}`);
   }
@@ -57,6 +63,21 @@ function checkTeams({ config, stored, refuse }: Comparison): void {
   for (const { name, team } of config.agents) {
     if (team !== undefined && !teams.includes(team)) {
       refuse(["agents", name, "team"], `names no team${didYouMean(closest(team, teams))}`);
+    }
+  }
+}
+
+function checkRuleScopes({ config, stored, refuse }: Comparison): void {
+  for (const [section, noun] of [
+    ["agents", "agent"],
+    ["teams", "team"],
+  ] as const) {
+    const known = namesAfter(config[section], stored[section]);
+    for (const [position, rule] of config.rules.entries()) {
+      for (const [index, name] of (rule[section] ?? []).entries()) {
+        if (known.includes(name)) continue;
+        refuse(["rules", position, section, index], `names no ${noun}${didYouMean(closest(name, known))}`);
+      }
     }
   }
 }

@@ -9,11 +9,11 @@ import {
   LineCounter,
   parseDocument,
 } from "yaml";
+import type { Json } from "@/lib/json/value";
 import { Mistakes, type Path, type Place } from "./mistakes";
+import { WrittenScalar } from "./scalar";
 import { syntaxCause } from "./syntax-errors";
-import { expandVariables, type Variables } from "./variables";
-
-const NOTHING = /^(|~|null|Null|NULL)$/;
+import type { Variables } from "./variables";
 
 /**
  * A parsed file that can still say where each value stands. Every scalar is kept as the text that was
@@ -26,10 +26,15 @@ export class ConfigDocument {
   readonly #lines = new LineCounter();
   readonly #document: Document;
   readonly #variables: Variables;
+  readonly #text: string;
+  readonly #scalars: WrittenScalar[] = [];
+  /** The file with its aliases and merges resolved, and each scalar as its position in `#scalars`. */
+  readonly #outline: unknown;
 
   constructor(file: string, text: string, variables: Variables) {
     this.mistakes = new Mistakes(file);
     this.#variables = variables;
+    this.#text = text;
     this.#document = parseDocument(text, {
       schema: "failsafe",
       merge: true,
@@ -50,7 +55,8 @@ export class ConfigDocument {
     if (faults.some(({ code }) => code !== "DUPLICATE_KEY")) this.mistakes.throwIfAny();
 
     this.#prepare(this.#document.contents, []);
-    this.value = this.#toValue();
+    this.#outline = this.#toOutline();
+    this.value = this.#fill(this.#outline, (scalar) => scalar?.text);
   }
 
   /** The line of the value's key, or of the nearest one above it that exists. */
@@ -70,6 +76,19 @@ export class ConfigDocument {
     this.mistakes.add(this.placeOf(path), cause);
   }
 
+  /** For a mistake at `offset` in a text, once trimmed. `cause` may quote that text, unless a variable is in it. */
+  refuseWithin(path: Path, offset: number, cause: string): void {
+    const scalar = this.#scalarOf(valueAt(this.#outline, path));
+    const position = scalar && this.#lines.linePos(scalar.positionOf(offset, this.#text));
+    const place = position ? { line: position.line, column: position.col, path } : this.placeOf(path);
+    this.mistakes.add(place, scalar?.readsVariable ? "is not valid once its variables are filled in" : cause);
+  }
+
+  /** The value with the types that its author wrote: `5` is a number, and `"5"` is text. */
+  jsonAt(path: Path): Json {
+    return this.#fill(valueAt(this.#outline, path), (scalar) => scalar?.json ?? null) as Json;
+  }
+
   #lineOf(node: unknown): number {
     return isNode(node) && node.range ? this.#lines.linePos(node.range[0]).line : 1;
   }
@@ -86,13 +105,9 @@ export class ConfigDocument {
     } else if (isAlias(node)) {
       if (!node.resolve(this.#document)) refuse(syntaxCause("BAD_ALIAS"));
     } else if (isScalar(node)) {
-      const isListed = typeof path.at(-1) === "number";
-      if (node.type === "PLAIN" && !isListed && NOTHING.test(String(node.value))) node.value = null;
-      else {
-        const { text, faults } = expandVariables(String(node.value), this.#variables);
-        node.value = text;
-        if (faults.length > 0) this.refuse(path, [...new Set(faults)].join("; "));
-      }
+      const scalar = new WrittenScalar(node, this.#variables, typeof path.at(-1) === "number");
+      node.value = this.#scalars.push(scalar) - 1;
+      if (scalar.faults.length > 0) this.refuse(path, scalar.faults.join("; "));
     }
   }
 
@@ -105,11 +120,11 @@ export class ConfigDocument {
     else this.#prepare(value, [...parent, name]);
   }
 
-  /** A key with no value stays, so that it is still checked, and holds undefined. */
-  #toValue(): unknown {
+  #toOutline(): unknown {
     this.#document.options.logLevel = "silent";
     try {
-      return withoutNulls(this.#document.toJS({ maxAliasCount: 10_000 }));
+      // The copy fails where an alias refers to itself.
+      return JSON.parse(JSON.stringify(this.#document.toJS({ maxAliasCount: 10_000 })));
     } catch {
       // Aliases that point nowhere were already noted.
       this.mistakes.throwIfAny();
@@ -117,12 +132,24 @@ export class ConfigDocument {
       this.mistakes.throwIfAny();
     }
   }
+
+  /** A key with no value stays, so that it is still checked. */
+  #fill(outline: unknown, read: (scalar?: WrittenScalar) => unknown): unknown {
+    if (Array.isArray(outline)) return outline.map((item) => this.#fill(item, read));
+    if (!isMapping(outline)) return read(this.#scalarOf(outline));
+    return Object.fromEntries(Object.entries(outline).map(([key, item]) => [key, this.#fill(item, read)]));
+  }
+
+  #scalarOf(outline: unknown): WrittenScalar | undefined {
+    return typeof outline === "number" ? this.#scalars[outline] : undefined;
+  }
 }
 
-function withoutNulls(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(withoutNulls);
-  if (!isMapping(value)) return value ?? undefined;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withoutNulls(item)]));
+export function valueAt(root: unknown, path: Path): unknown {
+  return path.reduce(
+    (node, step) => (typeof node === "object" && node ? Reflect.get(node, step) : undefined),
+    root,
+  );
 }
 
 export function isMapping(value: unknown): value is Record<string, unknown> {

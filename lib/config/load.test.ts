@@ -150,7 +150,7 @@ agents:
       - chat.post
       - chat
     mayRequest: [crm__query]
-rules: []
+providers: {}
 limits: { jsonDepth: 0 }
 `;
     expect(await mistakesOf(configFrom(text))).toEqual([
@@ -168,7 +168,7 @@ limits: { jsonDepth: 0 }
       expect.stringMatching(/^15: agents.bot.tools.0: must be source__tool.* Did you mean chat__post\?$/),
       expect.stringMatching(/^16: .* Did you mean chat__\*\?$/),
       expect.stringMatching(/^17: agents.bot.mayRequest: is not supported by this version/),
-      expect.stringMatching(/^18: rules: is not supported by this version/),
+      expect.stringMatching(/^18: providers: is not supported by this version/),
       "19: limits.jsonDepth: must be at least 1",
     ]);
   });

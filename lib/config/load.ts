@@ -3,10 +3,12 @@ import { dirname, resolve } from "node:path";
 import { z } from "zod";
 import { setupFailed } from "@/lib/core/errors";
 import { defaultLimits, type Limits, limitsSchema } from "@/lib/core/limits";
+import type { Rule } from "@/lib/policy/rule";
 import { check, child, type Entry, namedEntries } from "./check";
 import { ConfigDocument } from "./document";
 import type { Path, Place } from "./mistakes";
 import { type DeclaredAgent, type DeclaredTeam, holderReaders } from "./read-agent";
+import { readRules } from "./read-rules";
 import { type DeclaredSource, readSource } from "./read-source";
 import type { Variables } from "./variables";
 
@@ -18,11 +20,12 @@ export interface LoadedConfig {
   sources: DeclaredSource[];
   teams: DeclaredTeam[];
   agents: DeclaredAgent[];
+  rules: Rule[];
   limits: Limits;
   placeOf(path: Path): Place;
 }
 
-const SECTIONS = ["sources", "teams", "agents", "limits"];
+const SECTIONS = ["sources", "teams", "agents", "rules", "limits"];
 const sections = z.strictObject(Object.fromEntries(SECTIONS.map((name) => [name, z.unknown().optional()])));
 
 const READ_FAULTS: Record<string, string> = {
@@ -47,6 +50,7 @@ export async function loadConfig(path: string, env: Variables): Promise<LoadedCo
     sources: sources.flatMap((entry) => readSource(entry, dirname(file)) ?? []),
     teams: namedEntries(child(root, "teams")).flatMap((entry) => readTeam(entry) ?? []),
     agents: namedEntries(child(root, "agents")).flatMap((entry) => readAgent(entry) ?? []),
+    rules: readRules(child(root, "rules")),
     limits: check(child(root, "limits"), limitsSchema, Object.keys(defaultLimits)) ?? defaultLimits,
     placeOf: document.placeOf,
   };

@@ -6,6 +6,7 @@ export type Path = readonly PropertyKey[];
 
 export interface Place {
   line: number;
+  column?: number;
   path: Path;
 }
 
@@ -36,8 +37,9 @@ export class Mistakes {
   }
 }
 
-export function describePlace(file: string, { line, path }: Place): string {
-  return path.length > 0 ? `${file}:${line}: ${path.map(printableKey).join(".")}:` : `${file}:${line}:`;
+export function describePlace(file: string, { line, column, path }: Place): string {
+  const position = column === undefined ? `${file}:${line}:` : `${file}:${line}:${column}:`;
+  return path.length > 0 ? `${position} ${path.map(printableKey).join(".")}:` : position;
 }
 
 /** A missing colon or space turns a value into part of a key, so only keys that look like names are shown. */

@@ -5,6 +5,8 @@ import { presetNameSchema } from "@/lib/catalog/presets/presets";
 import { type SettingsByTool, toolSettingsSchema } from "@/lib/catalog/tool-settings";
 import { pathSettings, type SourceSettings, sourceSettingsSchema } from "@/lib/connectors/settings";
 import { Content, Zone } from "@/lib/db/generated/enums";
+import { parseStored } from "@/lib/json/stored";
+import { stringifyJson } from "@/lib/json/stringify";
 import { check, child, type Entry } from "./check";
 import { isMapping } from "./document";
 import { closest, didYouMean } from "./mistakes";
@@ -44,7 +46,7 @@ export function readSource(entry: Entry & { name: string }, folder: string): Dec
 
   resolvePaths(settings, folder);
   // A key that was left without a value must not differ from one that was never stored.
-  return JSON.parse(JSON.stringify({ name, ...common, settings }));
+  return parseStored(stringifyJson({ name, ...common, settings }));
 }
 
 function resolvePaths(settings: SourceSettings & Record<string, unknown>, folder: string): void {

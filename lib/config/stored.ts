@@ -1,13 +1,15 @@
+import { loadPolicy } from "@/lib/policy/store";
 import type { Change } from "@/lib/records/change";
 
 export type Stored = Awaited<ReturnType<typeof readStored>>;
 
 /** What the database holds before the file is applied, by name. */
-export async function readStored({ db }: Change) {
+export async function readStored({ db, context }: Change) {
   return {
     sources: byName(await db.source.findMany()),
     teams: byName(await db.team.findMany()),
     agents: byName(await db.agent.findMany()),
+    rules: (await loadPolicy(db, context.keys, context.snapshots.latest.policy)).rules,
   };
 }
 

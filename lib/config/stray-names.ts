@@ -4,7 +4,7 @@ import type { CatalogTool } from "@/lib/catalog/load";
 import { prefixOf } from "@/lib/catalog/names";
 import type { Context } from "@/lib/context";
 import { declaredKeys } from "@/lib/schemas/compile";
-import { declaredGrants } from "./declared-grants";
+import { declaredPatterns } from "./declared-patterns";
 import type { LoadedConfig } from "./load";
 import { closest, describePlace, didYouMean, type Path } from "./mistakes";
 
@@ -23,7 +23,7 @@ export function reportStrayNames(context: Context, config: LoadedConfig): Promis
   async function report(): Promise<void> {
     const faults: { sourceId: string; message: string }[] = [];
     for (const { id, name, offered } of listedSources(context.snapshots.latest.tools)) {
-      const strays = [...straySettings(config, name, offered), ...strayGrants(config, name, offered)];
+      const strays = [...straySettings(config, name, offered), ...strayPatterns(config, name, offered)];
       for (const { path, cause } of strays) {
         const message = `${describePlace(config.file, config.placeOf(path))} ${cause}`;
         if (reported.has(message)) continue;
@@ -72,9 +72,9 @@ function* straySettings(config: LoadedConfig, source: string, offered: CatalogTo
   }
 }
 
-function* strayGrants(config: LoadedConfig, source: string, offered: CatalogTool[]): Generator<Stray> {
+function* strayPatterns(config: LoadedConfig, source: string, offered: CatalogTool[]): Generator<Stray> {
   const names = new Set(offered.map(({ exposedName }) => exposedName));
-  for (const { path, pattern } of declaredGrants(config)) {
+  for (const { path, pattern } of declaredPatterns(config)) {
     if (!pattern.startsWith(prefixOf(source)) || names.has(pattern)) continue;
     if (isWildcard(pattern) && offered.some((tool) => tool.exposedName.startsWith(pattern.slice(0, -1))))
       continue;

@@ -15,3 +15,19 @@ export function expandVariables(text: string, variables: Variables): { text: str
   });
   return { text: expanded, faults };
 }
+
+/** Where a character of the expanded text stands in the written one. Within a variable, that is at its `$`. */
+export function writtenOffset(written: string, variables: Variables, offset: number): number {
+  let growth = 0;
+  for (const { 0: reference, index } of written.matchAll(REFERENCE)) {
+    if (offset < index + growth) break;
+    const { length } = expandVariables(reference, variables).text;
+    if (offset < index + growth + length) return index;
+    growth += length - reference.length;
+  }
+  return offset - growth;
+}
+
+export function variablesIn(written: string): string[] {
+  return [...written.matchAll(REFERENCE)].flatMap(([, escaped, name]) => (!escaped && name ? [name] : []));
+}

@@ -1,0 +1,49 @@
+import { parseStored } from "@/lib/json/stored";
+import { stringifyJson } from "@/lib/json/stringify";
+import { checkRules } from "@/lib/policy/compile-rule";
+import { type Rule, ruleSchema } from "@/lib/policy/rule";
+import { check, child, type Entry, listedEntries } from "./check";
+import { isMapping, valueAt } from "./document";
+
+/** Left without a value, each of these would widen its rule to every call. */
+const NARROWING_KEYS = ["tools", "agents", "teams", "when"];
+
+const { shape } = ruleSchema;
+const KEYS = [shape, shape.budget.unwrap().shape, shape.consult.unwrap().shape].flatMap(Object.keys);
+
+export function readRules(section: Entry): Rule[] {
+  const sound = listedEntries(section).flatMap((entry) => {
+    const rule = readRule(entry);
+    return rule ? [{ entry, rule }] : [];
+  });
+
+  const { rules, mistakes } = checkRules(sound.map(({ rule }) => rule));
+  for (const {
+    path: [position, ...field],
+    message,
+    start,
+  } of mistakes) {
+    const path = [...(sound[Number(position)]?.entry ?? section).path, ...field];
+    if (start === undefined) section.document.refuse(path, message);
+    else section.document.refuseWithin(path, start, message);
+  }
+  // A key that was left without a value must not differ from one that was never stored.
+  return parseStored(stringifyJson(rules));
+}
+
+function readRule(entry: Entry): Rule | undefined {
+  for (const key of NARROWING_KEYS) {
+    const { path, value } = child(entry, key);
+    if (value === undefined && isMapping(entry.value) && key in entry.value) {
+      entry.document.refuse(path, "has no value. Give it one, or remove it to cover every call");
+    }
+  }
+
+  const rule = check(entry, ruleSchema, KEYS);
+  for (const name of Object.keys(rule?.set ?? {})) {
+    // An expression is text, even one such as `true`.
+    const cel = valueAt(entry.value, ["set", name, "cel"]);
+    if (rule?.set && typeof cel === "string") rule.set[name] = { cel: cel.trim() };
+  }
+  return rule;
+}
