@@ -1,6 +1,7 @@
-import { createHmac, createSecretKey, hkdfSync, type KeyObject, randomBytes } from "node:crypto";
+import { createSecretKey, hkdfSync, type KeyObject, randomBytes } from "node:crypto";
 import { GatehouseError } from "@/lib/core/errors";
 import { decrypt, encrypt, type Sealed } from "./cipher";
+import { Hmac } from "./hmac";
 
 /** Each purpose has its own key, so a digest made for one is useless for another. */
 type DigestPurpose = "chain" | "payload" | "token" | "session" | "throttle";
@@ -11,7 +12,7 @@ const ROOT_KEY = "root key";
 export class Keys {
   readonly #root: string;
   readonly #sealing: KeyObject;
-  readonly #digestKeys = new Map<DigestPurpose, KeyObject>();
+  readonly #hmacs = new Map<DigestPurpose, Hmac>();
 
   private constructor(root: string) {
     this.#root = root;
@@ -35,12 +36,12 @@ export class Keys {
 
   /** HMAC-SHA-256 in base64url. Without the key, guessing the text does not confirm it. */
   digest(purpose: DigestPurpose, text: string): string {
-    let key = this.#digestKeys.get(purpose);
-    if (!key) {
-      key = deriveKey(this.#root, purpose);
-      this.#digestKeys.set(purpose, key);
+    let hmac = this.#hmacs.get(purpose);
+    if (!hmac) {
+      hmac = new Hmac(deriveKey(this.#root, purpose).export());
+      this.#hmacs.set(purpose, hmac);
     }
-    return createHmac("sha256", key).update(text).digest("base64url");
+    return hmac.of(text);
   }
 
   /** `boundTo` names the row and column, so that sealed bytes cannot be moved to another. */
