@@ -3,10 +3,10 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
-import { type AddressInfo, createServer } from "node:net";
 import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { freePort } from "@/test/free-port";
 import type { Target } from "./clients";
 import { commandFor } from "./stdio-link";
 
@@ -74,7 +74,7 @@ export class Servers {
   }
 
   async #start(commandOn: (port: string) => [string, ...string[]]): Promise<string> {
-    const port = await freePort();
+    const port = String(await freePort());
     const [program, ...args] = commandOn(port);
     const child = spawn(program, args, {
       env: { PATH: process.env.PATH, NODE_ENV: "production", GATEHOUSE_ADMIN_TOKEN: this.adminToken },
@@ -111,12 +111,4 @@ async function installMcpProxy(): Promise<string> {
     ]);
   }
   return program;
-}
-
-async function freePort(): Promise<string> {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), "close");
-  return String(port);
 }

@@ -1,13 +1,12 @@
 import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
 import { existsSync, mkdirSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
-import { type AddressInfo, createServer } from "node:net";
 import path from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { asList, asObject } from "@/lib/connectors/http/subschemas";
 import { parseDocument } from "@/lib/connectors/openapi/document";
 import { stringifyJson } from "@/lib/json/stringify";
+import { freePort } from "@/test/free-port";
 
 /** The last release that runs on Node 20. It brings 185 packages, so it is installed apart, on first use. */
 export const PRISM = "@stoplight/prism-cli@5.14.2";
@@ -76,12 +75,4 @@ export async function withConsumes(document: string): Promise<string> {
   mkdirSync(HOME, { recursive: true });
   await writeFile(copy, stringifyJson(root));
   return copy;
-}
-
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), "close");
-  return port;
 }

@@ -1,50 +1,17 @@
 import { onTestFinished } from "vitest";
 import type { CallerChannel, ConnectionHost, OfferKind, SourceFault } from "@/lib/connectors/connector";
 import { connect, sourceSettingsSchema } from "@/lib/connectors/kinds";
-import { type Clock, systemClock } from "@/lib/core/clock";
 import { defaultLimits, type Limits } from "@/lib/core/limits";
 import type { JsonObject } from "@/lib/json/value";
-
-/** Runs in real time, and can also skip ahead. */
-export function skippingClock(): Clock & { skip(ms: number): void } {
-  const timers = new Set<{ at: number; arm(): void; cancel(): void }>();
-  let skipped = 0;
-  const now = () => Date.now() + skipped;
-  return {
-    now,
-    after(delayMs, action) {
-      const timer = {
-        at: now() + delayMs,
-        cancel() {},
-        arm() {
-          timer.cancel();
-          timer.cancel = systemClock.after(Math.max(timer.at - now(), 0), () => {
-            timers.delete(timer);
-            action();
-          });
-        },
-      };
-      timers.add(timer);
-      timer.arm();
-      return () => {
-        timers.delete(timer);
-        timer.cancel();
-      };
-    },
-    skip(ms) {
-      skipped += ms;
-      for (const timer of timers) timer.arm();
-    },
-  };
-}
+import { TestClock } from "../clock";
 
 export interface SourceOptions {
   limits?: Partial<Limits>;
-  clock?: ReturnType<typeof skippingClock>;
+  clock?: TestClock;
 }
 
 /** Connects as the catalog would, notes what the connection reports, and closes it when the test ends. */
-export async function openSource(settings: object, { limits, clock = skippingClock() }: SourceOptions = {}) {
+export async function openSource(settings: object, { limits, clock = new TestClock() }: SourceOptions = {}) {
   const heard = { changes: 0, endings: [] as (SourceFault | undefined)[] };
   const allLimits = { ...defaultLimits, ...limits };
   const host: ConnectionHost = {

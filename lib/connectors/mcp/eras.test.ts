@@ -90,7 +90,7 @@ describe.each([
   test("puts its question to the caller, and the time-out waits for the answer", async () => {
     const { call, clock } = await open();
     const ask = vi.fn(async (questions) => {
-      clock.skip(5 * MINUTE);
+      clock.advance(5 * MINUTE);
       await call("era");
       return { [Object.keys(questions)[0]]: { action: "accept", content: { name: "Mina" } } };
     });

@@ -44,7 +44,7 @@ test("a cancelled call counts for a while, since the source may still be working
   cancellation.abort();
 
   expect(await call("ask", ELICIT, caller("second"))).toEqual(REFUSED_AS_AMBIGUOUS);
-  clock.skip(60 * SECOND);
+  clock.advance(60 * SECOND);
   expect(await call("ask", ELICIT, caller("second"))).toEqual(ACCEPTED);
 });
 
@@ -65,14 +65,14 @@ test("progress starts the time-out again, even for a caller that cannot take it"
   const kept = call("park", {}, { onProgress });
   for (let step = 0; step < 3; step++) {
     await call("tick");
-    clock.skip(30 * SECOND);
+    clock.advance(30 * SECOND);
   }
   await call("release");
   expect(await kept).toEqual(answered("released"));
 
   const silent = call("park");
   await call("tick");
-  clock.skip(60 * SECOND);
+  clock.advance(60 * SECOND);
   expect(await silent).toEqual(failed("lost", "SOURCE_TIMEOUT", "The source did not answer within 60 s."));
   expect(await call("release")).toEqual(answered("released"));
 });

@@ -68,7 +68,7 @@ test("a later round that is turned away still counts as possibly done", async ()
 });
 
 test.each([
-  ["time is up", "SOURCE_TIMEOUT", ({ clock }) => clock.skip(ANSWER_WAIT_MS)],
+  ["time is up", "SOURCE_TIMEOUT", ({ clock }) => clock.advance(ANSWER_WAIT_MS)],
   ["the caller cancels", "CALL_CANCELLED", ({ cancellation }) => cancellation.abort()],
   ["the caller fails", "CALL_CANCELLED", () => Promise.reject(new Error("Gone"))],
   ["the connection closes", "SOURCE_UNAVAILABLE", ({ connection }) => connection.close()],

@@ -87,7 +87,7 @@ test("a call that hangs times out, and the source is told", async () => {
   const { server, call, clock } = await openUnruly({ "tools/call": () => {} });
   const hanging = call("pay");
   await expect.poll(() => server.received("tools/call")).toHaveLength(1);
-  clock.skip(60 * SECOND);
+  clock.advance(60 * SECOND);
   expect(await hanging).toMatchObject(failed("lost", "SOURCE_TIMEOUT"));
   const requestId = server.received("tools/call")[0].id;
   await expect

@@ -78,7 +78,7 @@ test("what waits for a child that does not read is bounded, and known to be unse
 
   const queued = Array.from({ length: 16 }, () => call("echo", payload));
   expect(await call("echo")).toMatchObject(failed("not_sent", "SOURCE_UNAVAILABLE"));
-  clock.skip(60 * SECOND);
+  clock.advance(60 * SECOND);
   expect(await stuck).toMatchObject(failed("lost", "SOURCE_TIMEOUT"));
   expect(await Promise.all(queued)).toMatchObject(queued.map(() => failed("not_sent", "SOURCE_TIMEOUT")));
 });
