@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
@@ -7,6 +8,9 @@ export default defineConfig({
     include: ["**/*.test.{ts,tsx}"],
     exclude: ["**/node_modules/**", ".next/**", "dist/**", "e2e/**"],
     globalSetup: "test/global-setup.ts",
+    // Modules hold no state, and loading them again for each file would take a third of the run.
+    isolate: false,
+    maxWorkers: Math.min(availableParallelism(), 4),
     // Generous, so that a busy machine fails no test.
     testTimeout: 30_000,
     hookTimeout: 60_000,
