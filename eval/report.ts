@@ -14,6 +14,10 @@ export function percent(part: number, whole: number): string {
   return whole === 0 ? "n/a" : `${((100 * part) / whole).toFixed(1)}%`;
 }
 
+export function share(count: number, of: number) {
+  return { count, of, share: percent(count, of) };
+}
+
 export function printReport({ table, notes, targets }: Report): void {
   console.table(table);
   for (const note of notes) console.log(`  ${note}`);

@@ -7,7 +7,8 @@ import { schemaGapsOf } from "@/lib/catalog/schema-gaps";
 import { suggestEffect } from "@/lib/catalog/suggest/suggest";
 import { isJsonObject, type JsonObject } from "@/lib/json/value";
 import { readJsonFiles } from "./files";
-import { percent, type Report } from "./report";
+import { reportLint } from "./lint";
+import { type Report, share } from "./report";
 
 /** The longest that a source's name may be, which leaves its tools the least room. */
 const SOURCE_NAME = "s".repeat(24);
@@ -31,7 +32,11 @@ export async function evaluateToolDefinitions(folder: string): Promise<Report> {
     outcomes.push(...(await importSource(name.replace(/\.json$/, ""), tools)));
   }
 
-  const reports = [await reportImport(outcomes, offered), reportSuggestions(outcomes)];
+  const reports = [
+    await reportImport(outcomes, offered),
+    reportSuggestions(outcomes),
+    await reportLint(outcomes.filter(({ withheld }) => !withheld)),
+  ];
   return {
     table: Object.assign({}, ...reports.map(({ table }) => table)),
     notes: reports.flatMap(({ notes }) => notes),
@@ -132,8 +137,4 @@ function reportSuggestions(outcomes: Outcome[]): Report {
       { target: "at least 85% of annotated reads are found", met: found.length >= 0.85 * reads.length },
     ],
   };
-}
-
-function share(tools: number, of: number) {
-  return { tools, of, share: percent(tools, of) };
 }

@@ -41,6 +41,7 @@ const sentences: Record<string, (facts: Facts) => string> = {
   "source.pinned": ({ data }) =>
     `pinned ${countOf(Object.keys(data.pins ?? {}).length, "definition")} of the source ${data.name}`,
   "tool.classified": ({ tool, changes }) => `classified ${tool}: ${changes}`,
+  "tool.overlaid": ({ tool, data }) => `${data.digest ? "changed" : "removed"} the overlay of ${tool}`,
   "tool.quarantined": ({ tool, data }) => `quarantined ${tool}, which ${data.pin ? "has changed" : "is new"}`,
   "tool.withheld": ({ tool }) => `withheld ${tool}, whose definition cannot be enforced`,
   "tool.accepted": ({ tool }) => `accepted the definition of ${tool}`,

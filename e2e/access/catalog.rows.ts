@@ -12,6 +12,11 @@ const newSource = ({ uniqueName }: World) => ({
 const addSource = (world: World) => world.product.act("addSourceAction", newSource(world));
 const ofSource = (shows: string) => (world: World) => ({ params: { id: world.sourceId }, shows });
 
+async function draft({ product }: World) {
+  const [{ id }] = await product.sql("SELECT id FROM tools WHERE exposed_name = 'shop__look'");
+  return { toolId: id, text: '{ "properties": { "m": { "description": "Looks." } } }' };
+}
+
 export const rows: Row[] = [
   { target: "GET /catalog", allowed: viewers, prepare: () => ({ shows: "Needs attention" }) },
   { target: "GET /catalog/new", allowed: admin, prepare: () => ({ shows: "PostgreSQL" }) },
@@ -49,6 +54,17 @@ export const rows: Row[] = [
     target: "classifyToolsAction",
     allowed: admin,
     prepare: ({ sourceId }) => ({ input: { sourceId, tools: [{ name: "look", effect: "read" }] } }),
+  },
+  {
+    target: "previewOverlayAction",
+    allowed: admin,
+    prepare: async (world) => ({ input: await draft(world), shows: "Looks." }),
+  },
+  { target: "saveOverlayAction", allowed: admin, prepare: async (world) => ({ input: await draft(world) }) },
+  {
+    target: "fixFindingsAction",
+    allowed: admin,
+    prepare: async (world) => ({ input: { toolId: (await draft(world)).toolId } }),
   },
   {
     target: "reviewToolsAction",

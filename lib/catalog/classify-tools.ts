@@ -5,7 +5,13 @@ import { parseInput } from "@/lib/core/input";
 import { refuseIfManaged } from "@/lib/core/managed";
 import { canonicalJson } from "@/lib/json/canonical";
 import type { Change } from "@/lib/records/change";
-import { type SettingsByTool, settingsOf, type ToolSettings, toolSettingsSchema } from "./tool-settings";
+import {
+  type SettingsByTool,
+  settingsOf,
+  type ToolSettings,
+  toolSettingsSchema,
+  withoutOverlay,
+} from "./tool-settings";
 
 const { effect, zone, content } = toolSettingsSchema.shape;
 
@@ -46,7 +52,11 @@ export async function classifyTools(change: Change, input: unknown): Promise<voi
     const after = Object.fromEntries(Object.entries({ ...before, ...update }).filter(([, value]) => value));
     if (canonicalJson(before) === canonicalJson(after)) continue;
     settings.set(name, after);
-    change.record({ kind: "tool.classified", tool, data: { before, after } });
+    change.record({
+      kind: "tool.classified",
+      tool,
+      data: { before: withoutOverlay(before), after: withoutOverlay(after) },
+    });
   }
   await change.db.source.update({
     where: { id: sourceId },

@@ -1,10 +1,13 @@
 import type { OfferKind } from "@/lib/connectors/connector";
+import type { Keys } from "@/lib/crypto/keys";
 import type { Transaction } from "@/lib/db/client";
 import type { ToolState } from "@/lib/db/generated/enums";
 import { PinnedDefinition } from "./definition";
 import type { LinkedSource } from "./link";
 import { bareNameFor } from "./names";
-import { offerKey } from "./pin";
+import { attachOverlays, type Overlays } from "./overlay/load";
+import type { OverlaidDefinition } from "./overlay/overlaid-definition";
+import { offerKey, type PinnedOffer } from "./pin";
 import { type Classification, classify } from "./tool-settings";
 
 export interface CatalogTool extends Classification {
@@ -22,6 +25,12 @@ export interface CatalogTool extends Classification {
   state: ToolState;
   /** The accepted definition. Undefined until there is one. */
   pinned: PinnedDefinition | undefined;
+  overlaid?: OverlaidDefinition;
+}
+
+/** The definition that agents are shown. */
+export function shownOf(tool: CatalogTool): PinnedOffer | undefined {
+  return tool.overlaid ?? tool.pinned;
 }
 
 /** By kind and pin. */
@@ -29,11 +38,13 @@ export type Definitions = Map<string, PinnedDefinition>;
 
 const definitionKey = (row: { kind: OfferKind; pin: string | null }) => `${row.kind}:${row.pin}`;
 
-/** Every source and tool, oldest first. Only definitions that are not in `known` are read and parsed. */
+/** Every source and tool, oldest first. Only definitions that are not in `previous` are read and parsed. */
 export async function loadCatalog(
   db: Transaction,
-  known: Definitions = new Map(),
-): Promise<{ sources: LinkedSource[]; tools: CatalogTool[]; definitions: Definitions }> {
+  keys: Keys,
+  previous?: { definitions: Definitions; overlays: Overlays },
+): Promise<{ sources: LinkedSource[]; tools: CatalogTool[]; definitions: Definitions; overlays: Overlays }> {
+  const known: Definitions = previous?.definitions ?? new Map();
   const sources = new Map((await db.source.findMany()).map((source) => [source.id, source]));
   const rows = await db.tool.findMany({
     select: { id: true, sourceId: true, kind: true, name: true, exposedName: true, state: true, pin: true },
@@ -70,7 +81,8 @@ export async function loadCatalog(
       },
     ];
   });
-  return { sources: [...sources.values()], tools, definitions };
+  const overlays = await attachOverlays(keys, { sources, tools }, previous?.overlays);
+  return { sources: [...sources.values()], tools, definitions, overlays };
 }
 
 async function readDefinitions(db: Transaction, tools: { id: string }[]): Promise<Definitions> {

@@ -3,7 +3,13 @@ import type { Actor } from "@/lib/core/actor";
 import { notFound } from "@/lib/core/errors";
 import { diffDefinitions, type FieldDiff } from "./definition-diff";
 import { schemaGapsOf } from "./schema-gaps";
-import { type Classification, classify, settingsOf, type ToolSettings } from "./tool-settings";
+import {
+  type Classification,
+  classify,
+  settingsOf,
+  type ToolSettings,
+  withoutOverlay,
+} from "./tool-settings";
 import { getTool, type ToolDetail } from "./tool-views";
 
 export interface ToolReview extends ToolDetail {
@@ -28,8 +34,8 @@ export async function getToolReview(context: Context, actor: Actor, id: string):
   const { definition, offeredDefinition, kind, ownName: name } = tool;
   return {
     ...tool,
-    chosen: settingsOf(source.toolSettings, name),
-    declared: settingsOf(source.declaredToolSettings, name),
+    chosen: withoutOverlay(settingsOf(source.toolSettings, name)),
+    declared: withoutOverlay(settingsOf(source.declaredToolSettings, name)),
     unchosen: classify({ ...source, toolSettings: {} }, { kind, name, definition: definition ?? {} }),
     changes: definition && offeredDefinition ? diffDefinitions(definition, offeredDefinition) : [],
     gaps: await schemaGapsOf({ kind, name, definition: offeredDefinition ?? definition ?? {} }),

@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Offer } from "@/lib/connectors/connector";
 import { Content, Effect, Zone } from "@/lib/db/generated/enums";
 import { isJsonObject } from "@/lib/json/value";
+import type { SealedOverlay } from "./overlay/sealed";
 import { findPreset, presetEffect } from "./presets/presets";
 import { argumentKindsSchema } from "./presets/schema";
 
@@ -13,7 +14,7 @@ export const toolSettingsSchema = z.strictObject({
   arguments: argumentKindsSchema.optional(),
 });
 
-export type ToolSettings = z.output<typeof toolSettingsSchema>;
+export type ToolSettings = z.output<typeof toolSettingsSchema> & { overlay?: SealedOverlay };
 
 /** By the source's own tool names. */
 export type SettingsByTool = Record<string, ToolSettings>;
@@ -70,6 +71,17 @@ export function classify(source: SourceClassification, offer: Offer): Classifica
 export function settingsOf(stored: unknown, toolName: string): ToolSettings {
   const byTool = stored as SettingsByTool;
   return (Object.hasOwn(byTool, toolName) && byTool[toolName]) || {};
+}
+
+/** The file's overlay replaces an admin's as a whole. */
+export function overlayOf(source: SourceClassification, toolName: string): SealedOverlay | undefined {
+  const [declared, chosen] = [source.declaredToolSettings, source.toolSettings];
+  return settingsOf(declared, toolName).overlay ?? settingsOf(chosen, toolName).overlay;
+}
+
+/** For records and pages. Even encrypted, an overlay belongs in neither. */
+export function withoutOverlay({ overlay: _, ...settings }: ToolSettings): ToolSettings {
+  return settings;
 }
 
 function annotatedEffect({ definition: { annotations } }: Offer): Effect | undefined {

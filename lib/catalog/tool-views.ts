@@ -8,6 +8,7 @@ import { Content, Effect, ToolKind, ToolState, Zone } from "@/lib/db/generated/e
 import { parseStored } from "@/lib/json/stored";
 import type { JsonObject } from "@/lib/json/value";
 import type { CatalogTool } from "./load";
+import { describeFault } from "./overlay/overlay";
 import { type Suggestion, suggestEffect } from "./suggest/suggest";
 import { type Classification, classify, EFFECT_ORIGINS } from "./tool-settings";
 
@@ -160,6 +161,11 @@ function suggestionFor(tool: CatalogTool, unaccepted: Unaccepted | undefined): S
   return effectFrom === "default" || isDoubtful ? suggestion : null;
 }
 
+function misfitOf({ overlaid, state }: CatalogTool): string | null {
+  const fault = state === "withheld" && overlaid?.faults.find(({ widens }) => !widens);
+  return fault ? `Its overlay does not fit. ${describeFault(fault)}` : null;
+}
+
 function toView(tool: CatalogTool, unaccepted: Unaccepted | undefined): ToolView {
   return {
     id: tool.id,
@@ -179,6 +185,6 @@ function toView(tool: CatalogTool, unaccepted: Unaccepted | undefined): ToolView
     pin: tool.pinned?.pin ?? null,
     offeredPin: unaccepted?.pin ?? null,
     offeredEffect: unaccepted?.classification.effect ?? null,
-    withheldReason: unaccepted?.withheldReason ?? null,
+    withheldReason: unaccepted?.withheldReason ?? misfitOf(tool),
   };
 }

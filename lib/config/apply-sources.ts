@@ -1,9 +1,10 @@
 import { addSource, removeSource, updateSource } from "@/lib/catalog/manage-sources";
 import { findPreset } from "@/lib/catalog/presets/presets";
-import type { SettingsByTool } from "@/lib/catalog/tool-settings";
+import { type SettingsByTool, withoutOverlay } from "@/lib/catalog/tool-settings";
 import type { Source } from "@/lib/db/generated/client";
 import { canonicalJson } from "@/lib/json/canonical";
 import type { Change } from "@/lib/records/change";
+import { withSealedOverlays } from "./overlays";
 import type { DeclaredSource } from "./read-source";
 import { dropped, type Stored } from "./stored";
 
@@ -17,7 +18,7 @@ async function applySource(
   declared: DeclaredSource,
   source: Source | undefined,
 ): Promise<void> {
-  const { name, tools, preset = null, zone, prefix: prefixed = true, settings } = declared;
+  const { name, preset = null, zone, prefix: prefixed = true, settings } = declared;
   // Every field is given, so that one which was taken out of the file returns to its default.
   const content = declared.content ?? findPreset(preset)?.content ?? "records";
   const fields = { preset, zone, content, prefixed, settings };
@@ -30,11 +31,18 @@ async function applySource(
   if (source) await updateSource(change, { id, ...fields });
 
   const before = (source?.declaredToolSettings ?? {}) as SettingsByTool;
-  if (canonicalJson(before) !== canonicalJson(tools)) {
-    await change.db.source.update({ where: { id }, data: { declaredToolSettings: tools } });
+  const after = withSealedOverlays(change, id, declared, before);
+  if (canonicalJson(before) === canonicalJson(after)) return;
+  await change.db.source.update({ where: { id }, data: { declaredToolSettings: after } });
+
+  const { tools } = declared;
+  const recorded = Object.fromEntries(
+    Object.entries(before).map(([tool, settings]) => [tool, withoutOverlay(settings)]),
+  );
+  if (canonicalJson(recorded) !== canonicalJson(tools)) {
     change.record({
       kind: "source.updated",
-      data: { sourceId: id, name, before: { tools: before }, after: { tools } },
+      data: { sourceId: id, name, before: { tools: recorded }, after: { tools } },
     });
   }
 }

@@ -8,6 +8,7 @@ import { isMapping } from "./document";
 import { suggestGrant } from "./grant-spelling";
 import type { LoadedConfig } from "./load";
 import { closest, didYouMean, Mistakes, type Path } from "./mistakes";
+import { unfitOverlays } from "./overlays";
 import type { Stored } from "./stored";
 
 interface Comparison {
@@ -29,6 +30,7 @@ export async function refuseConflicts(change: Change, config: LoadedConfig, stor
   checkRuleScopes(comparison);
   checkTakeOvers(comparison);
   await checkTokens(comparison);
+  for (const { path, cause } of await unfitOverlays(change, config, stored)) refuse(path, cause);
   mistakes.throwIfAny();
 }
 

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { z } from "zod";
 import { sourceNameSchema } from "@/lib/catalog/names";
+import type { Overlay } from "@/lib/catalog/overlay/overlay";
 import { presetNameSchema } from "@/lib/catalog/presets/presets";
 import { type SettingsByTool, toolSettingsSchema } from "@/lib/catalog/tool-settings";
 import { pathSettings, type SourceSettings, sourceSettingsSchema } from "@/lib/connectors/settings";
@@ -10,6 +11,7 @@ import { stringifyJson } from "@/lib/json/stringify";
 import { check, child, type Entry } from "./check";
 import { isMapping } from "./document";
 import { closest, didYouMean } from "./mistakes";
+import { readOverlays } from "./overlays";
 
 export interface DeclaredSource {
   name: string;
@@ -19,8 +21,12 @@ export interface DeclaredSource {
   content?: Content;
   prefix?: boolean;
   tools: SettingsByTool;
+  /** Apart from `tools`, which is stored and recorded as it is. */
+  overlays?: Record<string, Overlay>;
   settings: SourceSettings;
 }
+
+const toolFields = toolSettingsSchema.extend({ overlay: z.unknown().optional() });
 
 /** What every kind of source has. All other keys are the kind's own. */
 const commonFields = z.object({
@@ -28,12 +34,18 @@ const commonFields = z.object({
   zone: z.enum(Zone).optional(),
   content: z.enum(Content).optional(),
   prefix: z.boolean().optional(),
-  tools: z.record(z.string(), toolSettingsSchema).default({}),
+  tools: z
+    .record(
+      z.string(),
+      toolFields.transform(({ overlay: _, ...settings }) => settings),
+    )
+    .default({}),
 });
 
 export function readSource(entry: Entry & { name: string }, folder: string): DeclaredSource | undefined {
   const name = check({ ...entry, value: entry.name }, sourceNameSchema);
-  const common = check(entry, commonFields, Object.keys(toolSettingsSchema.shape));
+  const common = check(entry, commonFields, Object.keys(toolFields.shape));
+  const overlays = readOverlays(child(entry, "tools"));
   const settings = readSettings(entry);
   const zone = child(entry, "zone");
   if (zone.value === undefined && child(entry, "preset").value === undefined) {
@@ -46,7 +58,7 @@ export function readSource(entry: Entry & { name: string }, folder: string): Dec
 
   resolvePaths(settings, folder);
   // A key that was left without a value must not differ from one that was never stored.
-  return parseStored(stringifyJson({ name, ...common, settings }));
+  return parseStored(stringifyJson({ name, ...common, overlays, settings }));
 }
 
 function resolvePaths(settings: SourceSettings & Record<string, unknown>, folder: string): void {

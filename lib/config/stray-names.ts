@@ -53,11 +53,15 @@ function listedSources(tools: CatalogTool[]) {
 
 function* straySettings(config: LoadedConfig, source: string, offered: CatalogTool[]): Generator<Stray> {
   const tools = new Map(offered.filter(({ kind }) => kind === "tool").map((tool) => [tool.name, tool]));
-  const declared = config.sources.find(({ name }) => name === source)?.tools ?? {};
+  const { tools: declared = {}, overlays } = config.sources.find(({ name }) => name === source) ?? {};
 
   for (const [name, settings] of Object.entries(declared)) {
     const path = ["sources", source, "tools", name];
     const tool = tools.get(name);
+    for (const { place, message, widens } of (overlays?.[name] && tool?.overlaid?.faults) || []) {
+      const outcome = widens ? "" : ". The tool is withheld";
+      yield { path: [...path, "overlay", ...place], cause: `${message}${outcome}` };
+    }
     if (!tool) {
       const hint = hintFor(name.replace(prefixOf(source), ""), tools.keys());
       yield { path, cause: `${source} offers no such tool, so this has no effect${hint}` };

@@ -61,7 +61,8 @@ export async function judge(
   if (granted) stopwatch.lap("pin", offer ? "pinned" : granted.state);
 
   const schema = await offer?.argumentRules();
-  let issues = schema?.validate(proposal.arguments) ?? [];
+  const prepared = offer && granted?.overlaid && (await granted.overlaid.prepare(proposal.arguments, run));
+  let issues = prepared?.issues ?? schema?.validate(proposal.arguments) ?? [];
   const summary = summarizeArguments(lookups.keys, proposal.arguments, schema?.declared);
   const argumentsDigest = summary.digest;
   if (schema) stopwatch.lap("schema", issues.length === 0 ? "valid" : "invalid");
@@ -69,7 +70,15 @@ export async function judge(
   let examination: Examination | undefined;
   let history = NO_HISTORY;
   if (agent?.status === "active" && granted && offer && schema && issues.length === 0) {
-    const valid = { agent, run, tool: granted, offer, schema, arguments: proposal.arguments, proposedAt };
+    const valid = {
+      agent,
+      run,
+      tool: granted,
+      offer,
+      schema: prepared?.schema ?? schema,
+      arguments: prepared?.arguments ?? proposal.arguments,
+      proposedAt,
+    };
     examination = await examine(lookups, snapshot.policy, valid, stopwatch);
     issues = examination.issues;
     if (mayHaveHistory(examination)) {

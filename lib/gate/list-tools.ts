@@ -1,4 +1,4 @@
-import type { CatalogTool } from "@/lib/catalog/load";
+import { type CatalogTool, shownOf } from "@/lib/catalog/load";
 import type { OfferKind } from "@/lib/connectors/connector";
 import type { JsonObject } from "@/lib/json/value";
 import type { GateAgent, Snapshot } from "./snapshot";
@@ -13,10 +13,10 @@ export function isUsable(tool: CatalogTool, agent: GateAgent): boolean {
   return tool.state === "active" && agent.whitelist.covers(tool.exposedName);
 }
 
-/** The pinned definitions, never a source's latest word, under the names that agents use. */
+/** The pinned definitions under their overlays, never a source's latest word, by the names that agents use. */
 export function listDefinitions(snapshot: Snapshot, agent: GateAgent, kind: "tool" | "prompt"): JsonObject[] {
   const granted = usableTools(snapshot, agent, kind).map(
-    (tool): JsonObject => ({ ...tool.pinned?.definition, name: tool.listedName }),
+    (tool): JsonObject => ({ ...shownOf(tool)?.definition, name: tool.listedName }),
   );
   return kind === "tool" ? [...granted, waitToolDefinition] : granted;
 }

@@ -1,6 +1,7 @@
 import { Whitelist } from "@/lib/agents/whitelist";
 import type { LinkedSource } from "@/lib/catalog/link";
 import { type CatalogTool, type Definitions, loadCatalog } from "@/lib/catalog/load";
+import type { Overlays } from "@/lib/catalog/overlay/load";
 import type { OfferKind } from "@/lib/connectors/connector";
 import type { Context } from "@/lib/context";
 import { type Limits, limitsSchema } from "@/lib/core/limits";
@@ -35,6 +36,7 @@ export interface Snapshot {
   /** Under both their exposed and their listed names. */
   toolsByName: Record<OfferKind, Map<string, CatalogTool>>;
   definitions: Definitions;
+  overlays: Overlays;
 }
 
 /** Definitions and rules that `previous` has already parsed and compiled are reused. */
@@ -46,7 +48,7 @@ export function loadSnapshot(
     async (db) => {
       const { version, limits } = await db.installation.findFirstOrThrow();
       const agents = await loadAgents(db);
-      const catalog = await loadCatalog(db, previous?.definitions);
+      const catalog = await loadCatalog(db, keys, previous);
       return {
         version,
         limits: limitsSchema.parse(limits),

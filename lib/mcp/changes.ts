@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { shownOf } from "@/lib/catalog/load";
 import type { OfferKind } from "@/lib/connectors/connector";
 import type { Context } from "@/lib/context";
 import { GatehouseError } from "@/lib/core/errors";
@@ -35,7 +36,7 @@ export interface ChangeListener {
 export function viewOf(snapshot: Snapshot, agent: GateAgent): View {
   const digestOf = (kind: OfferKind) => {
     const entries = usableTools(snapshot, agent, kind).map(
-      (tool) => `${tool.listedName} ${tool.pinned?.pin}`,
+      (tool) => `${tool.listedName} ${shownOf(tool)?.pin}`,
     );
     return hash("sha256", entries.join("\n"), "base64url").slice(0, 12);
   };

@@ -1,3 +1,4 @@
+import { shownOf } from "@/lib/catalog/load";
 import { GatehouseError } from "@/lib/core/errors";
 import { isId } from "@/lib/core/ids";
 import { usableTools } from "@/lib/gate/list-tools";
@@ -23,9 +24,11 @@ export function listOffers(exchange: Exchange, kind: "tool" | "prompt"): void {
   const items: string[] = [];
   let bytes = 0;
   let nextCursor: string | undefined;
-  for (const { id, pinned, listedName } of usableTools(caller.snapshot, caller.agent, kind)) {
-    if (!pinned || id < cursor) continue;
-    const text = context.mcp.definitions.textOf(pinned, listedName, client.era);
+  for (const tool of usableTools(caller.snapshot, caller.agent, kind)) {
+    const { id, listedName } = tool;
+    const shown = shownOf(tool);
+    if (!shown || id < cursor) continue;
+    const text = context.mcp.definitions.textOf(shown, listedName, client.era);
     bytes += text.length;
     if (bytes > PAGE_BYTES && items.length > 0) {
       nextCursor = id;

@@ -1,3 +1,4 @@
+import { shownOf } from "@/lib/catalog/load";
 import { routingHeaders } from "@/lib/connectors/mcp/modern";
 import type { Caller } from "@/lib/gate/authenticate";
 import { isUsable } from "@/lib/gate/list-tools";
@@ -29,7 +30,7 @@ export function findParamMismatch(
   if (method !== "tools/call" || typeof params.name !== "string") return undefined;
   const tool = snapshot.toolsByName.tool.get(params.name);
   // An error for a tool that is not granted would tell that it exists.
-  const offer = tool && isUsable(tool, agent) && tool.pinned;
+  const offer = tool && isUsable(tool, agent) && shownOf(tool);
   if (!offer || !isJsonObject(params.arguments)) return undefined;
 
   const expected = routingHeaders(method, {}, { offer, arguments: params.arguments });

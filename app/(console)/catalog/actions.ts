@@ -3,8 +3,11 @@
 import { changeAction, consoleAction } from "@/app/_console/console-action";
 import { classifyTools } from "@/lib/catalog/classify-tools";
 import { addAndConnect, checkSource, editAndConnect } from "@/lib/catalog/connect-source";
+import { fixFindings } from "@/lib/catalog/lint/fix";
 import { removeSource } from "@/lib/catalog/manage-sources";
 import { grantSource, previewPasted } from "@/lib/catalog/onboarding";
+import { saveOverlay } from "@/lib/catalog/overlay/save";
+import { previewOverlay } from "@/lib/catalog/overlay/views";
 import { reviewTools } from "@/lib/catalog/review";
 import { listTools } from "@/lib/catalog/tool-views";
 
@@ -21,6 +24,11 @@ export const readPastedAction = consoleAction(({ context, actor }, input) =>
   previewPasted(context, actor, input),
 );
 export const listToolsAction = consoleAction(({ context, actor }, input) => listTools(context, actor, input));
+export const previewOverlayAction = consoleAction(({ context, actor }, input) =>
+  previewOverlay(context, actor, input),
+);
+export const saveOverlayAction = changeAction(saveOverlay);
+export const fixFindingsAction = changeAction(fixFindings);
 export const removeSourceAction = changeAction(removeSource);
 export const classifyToolsAction = changeAction(classifyTools);
 export const reviewToolsAction = changeAction(reviewTools);

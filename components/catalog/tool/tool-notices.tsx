@@ -10,7 +10,10 @@ export function ToolNotices({ tool }: { tool: ToolReview }) {
   return (
     <div className="flex flex-col gap-2 empty:hidden">
       {withheldReason && (
-        <Notice tone="danger" title="Withheld from agents until its source puts this right">
+        <Notice
+          tone="danger"
+          title={`Withheld from agents until ${tool.offeredDefinition ? "its source puts this right" : "its overlay is corrected"}`}
+        >
           <VisibleText text={withheldReason} />
         </Notice>
       )}

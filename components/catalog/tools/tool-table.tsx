@@ -1,9 +1,11 @@
 import { Badge } from "@/components/ui/badge";
 import { Checkbox } from "@/components/ui/field";
 import { RowLink, Table, Td, Th, Tr } from "@/components/ui/table";
+import type { Scored } from "@/lib/catalog/lint/scores";
 import type { ToolView } from "@/lib/catalog/tool-views";
 import { EffectBadge, effectLabels, kindLabels, originLabels, StateBadge } from "../labels";
 import { toolPath } from "../paths";
+import { ScoreBadge } from "../schema/score-badge";
 import { ToolDescription } from "./tool-description";
 
 interface Selection {
@@ -11,7 +13,8 @@ interface Selection {
   set(tools: ToolView[], selected: boolean): void;
 }
 
-export function ToolTable({ tools, selection }: { tools: ToolView[]; selection?: Selection }) {
+export function ToolTable({ tools, selection }: { tools: (ToolView & Scored)[]; selection?: Selection }) {
+  const hasScores = tools.some(({ score }) => score !== undefined);
   const head = (
     <>
       {selection && (
@@ -25,6 +28,11 @@ export function ToolTable({ tools, selection }: { tools: ToolView[]; selection?:
       )}
       <Th>Name</Th>
       <Th className="w-32">Effect</Th>
+      {hasScores && (
+        <Th from="sm" className="w-20">
+          Schema
+        </Th>
+      )}
       <Th from="md" className="w-1/3">
         Why
       </Th>
@@ -60,6 +68,7 @@ export function ToolTable({ tools, selection }: { tools: ToolView[]; selection?:
               <StateBadge state={tool.status} />
             )}
           </Td>
+          {hasScores && <Td from="sm">{tool.score !== undefined && <ScoreBadge score={tool.score} />}</Td>}
           <Td from="md" className="text-muted text-xs">
             <Why tool={tool} />
           </Td>

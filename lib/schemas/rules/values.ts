@@ -58,7 +58,7 @@ export function typeAdvice(types: JsonType[]): string {
   return `must be ${[...new Set(types)].map((type) => TYPES[type].noun).join(" or ")}`;
 }
 
-function readTypes(keywords: Keywords): JsonType[] | undefined {
+export function readTypes(keywords: Keywords): JsonType[] | undefined {
   const names = [keywords.get("type") ?? []].flat().map((name) => {
     if (name !== null && typeof name !== "string")
       keywords.fail("type", "must be a type name or a list of them");

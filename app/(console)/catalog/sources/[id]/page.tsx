@@ -13,6 +13,7 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { FilterBar } from "@/components/ui/filter-bar";
 import { PageHeader } from "@/components/ui/page-header";
 import { Tabs } from "@/components/ui/tabs";
+import { withScores } from "@/lib/catalog/lint/scores";
 import { findPreset } from "@/lib/catalog/presets/presets";
 import { getSource } from "@/lib/catalog/source-views";
 import { findTools } from "@/lib/catalog/tool-views";
@@ -26,6 +27,7 @@ export default consolePage<{ id: string }>("see the catalog", async ({ context, 
   const chosen = toolFilterOf(query);
   const filter = { ...chosen, source: source.id };
   const found = await findTools(context, actor, { ...filter, cursor: query.cursor });
+  const rows = await withScores(context, actor, found.items);
   const manages = may(actor, "manage the catalog");
   const path = sourcePath(source.id);
   const showsDetails = query.tab === "details";
@@ -43,13 +45,13 @@ export default consolePage<{ id: string }>("see the catalog", async ({ context, 
             <BulkTools
               key={JSON.stringify(filter)}
               sourceId={source.id}
-              tools={found.items}
+              tools={rows}
               total={found.total}
               filter={filter}
               actions={{ list: listToolsAction, classify: classifyToolsAction, review: reviewToolsAction }}
             />
           ) : (
-            <ToolTable tools={found.items} />
+            <ToolTable tools={rows} />
           )}
         </ToolResults>
       </>

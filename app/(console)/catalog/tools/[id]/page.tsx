@@ -1,6 +1,7 @@
 import { consolePage } from "@/app/_console/console-page";
 import { EffectBadge, kindLabels, StateBadge } from "@/components/catalog/labels";
 import { sourcePath } from "@/components/catalog/paths";
+import { SchemaPanel } from "@/components/catalog/schema/schema-panel";
 import { Definition } from "@/components/catalog/tool/definition";
 import { OfferedDefinition } from "@/components/catalog/tool/offered-definition";
 import { ToolNotices } from "@/components/catalog/tool/tool-notices";
@@ -8,15 +9,25 @@ import { ToolSettings } from "@/components/catalog/tool/tool-settings";
 import { Badge } from "@/components/ui/badge";
 import { PageHeader } from "@/components/ui/page-header";
 import { Card, Section } from "@/components/ui/section";
+import { getOverlayView } from "@/lib/catalog/overlay/views";
 import { getToolReview } from "@/lib/catalog/tool-review-view";
 import { may } from "@/lib/core/actor";
-import { classifyToolsAction, reviewToolsAction } from "../../actions";
+import {
+  classifyToolsAction,
+  fixFindingsAction,
+  previewOverlayAction,
+  reviewToolsAction,
+  saveOverlayAction,
+} from "../../actions";
 
 export const metadata = { title: "Tool" };
+
+const overlayActions = { preview: previewOverlayAction, save: saveOverlayAction, fix: fixFindingsAction };
 
 export default consolePage<{ id: string }>("see the catalog", async ({ context, actor, params }) => {
   const tool = await getToolReview(context, actor, params.id);
   const { definition, offeredDefinition, changes: _, ...settings } = tool;
+  const schema = await getOverlayView(context, actor, tool.id);
   const manages = may(actor, "manage the catalog");
   const awaitsReview = tool.status === "quarantined" || tool.status === "refused";
 
@@ -38,10 +49,17 @@ export default consolePage<{ id: string }>("see the catalog", async ({ context, 
       <div className="grid items-start gap-6 lg:grid-cols-[minmax(0,1fr)_18rem]">
         <div className="flex min-w-0 flex-col gap-6">
           {awaitsReview && <OfferedDefinition tool={tool} review={manages ? reviewToolsAction : undefined} />}
-          {tool.status === "withheld" && (
+          {tool.status === "withheld" && offeredDefinition && (
             <Section title="Offered definition">
               <Definition definition={offeredDefinition} />
             </Section>
+          )}
+          {schema && (
+            <SchemaPanel
+              key={`${tool.pin} ${schema.revision}`}
+              view={schema}
+              actions={manages && !schema.managed ? overlayActions : undefined}
+            />
           )}
           {definition && (
             <Section title="Accepted definition">
