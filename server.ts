@@ -10,28 +10,40 @@ import { logStrayErrors } from "@/lib/cli/stray-errors";
 import { loadConfig } from "@/lib/config/load";
 import type { Context } from "@/lib/context";
 import { packageRoot } from "@/lib/core/package-root";
+import { type RunningDemo, startDemo } from "@/lib/demo/start";
+import { prepareWorkspace, refuseWorkspace } from "@/lib/demo/workspace";
 import { shareContext } from "@/lib/http/shared-context";
 import { createGateServer } from "@/lib/runtime/serve";
 import { startRuntime } from "@/lib/runtime/start";
 
-async function start(
-  { configPath, dataDir, host, port }: StartCommand,
-  invocation: Invocation,
-): Promise<void> {
+async function start(command: StartCommand, invocation: Invocation): Promise<void> {
+  const { configPath, host, port } = command;
   const { environment, lifetime } = invocation;
+  refuseWorkspace(command.dataDir);
+  const dataDir = command.demo ? await prepareWorkspace(command.dataDir, command.demo) : command.dataDir;
   const config = configPath ? await loadConfig(configPath, environment.variables) : undefined;
   const storage = await openStorage(dataDir, invocation);
   const reserved = await reservePort(host, port);
   const site = { url: environment.publicUrl ?? reserved.url, host };
 
   const runtime = await startRuntime({ ...storage, adminToken: environment.adminToken, site, config });
-  lifetime.defer(runtime.stop);
+  let demo: RunningDemo | undefined;
+  // The company's systems outlast the calls that are still running against them.
+  lifetime.defer(() => runtime.stop().finally(() => demo?.stop()));
+  if (command.demo) {
+    demo = await startDemo(runtime, { workspace: dataDir, databaseUrl: storage.databaseUrl });
+    runtime.demo = demo;
+  }
   const server = createGateServer(runtime, await loadConsole(runtime, reserved.url));
   await reserved.handTo(server);
   // No new connection is taken while the runtime lets the running calls finish.
   lifetime.defer(() => server.close());
   await rememberSiteUrl(dataDir, environment, site.url);
 
+  if (demo) {
+    lifetime.defer(demo.startAgent(reserved.url));
+    console.log(`\nOpen this one-time link to enter the demo:\n  ${demo.link}\n`);
+  }
   const link = await createFirstAdminLink(runtime);
   if (link) console.log(`\nOpen this one-time link to create the first admin:\n  ${link}\n`);
   if (site.url !== reserved.url) console.log(`Listening on ${reserved.url}`);

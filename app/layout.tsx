@@ -3,8 +3,10 @@ import { GeistSans } from "geist/font/sans";
 import type { Metadata } from "next";
 import { cookies } from "next/headers";
 import type { ReactNode } from "react";
+import { DemoBanner } from "@/components/demo/banner";
 import { THEME_COOKIE, toTheme } from "@/components/shell/theme";
 import { Toasts } from "@/components/shell/toasts";
+import { getContext } from "@/lib/http/shared-context";
 import "./globals.css";
 
 export const metadata: Metadata = {
@@ -14,9 +16,11 @@ export const metadata: Metadata = {
 
 export default async function RootLayout({ children }: { children: ReactNode }) {
   const theme = toTheme((await cookies()).get(THEME_COOKIE)?.value);
+  const isDemo = getContext().demo !== undefined;
   return (
     <html lang="en" data-theme={theme} className={`${GeistSans.variable} ${GeistMono.variable}`}>
-      <body>
+      <body className={isDemo ? "[--banner:2rem]" : "[--banner:0px]"}>
+        {isDemo && <DemoBanner />}
         {children}
         <Toasts />
       </body>

@@ -6,6 +6,7 @@ import type { Log } from "@/lib/core/log";
 import type { Keys } from "@/lib/crypto/keys";
 import type { Database } from "@/lib/db/client";
 import type { Signals } from "@/lib/db/signals";
+import type { Demo } from "@/lib/demo/demo";
 import type { CallsInFlight } from "@/lib/gate/in-flight";
 import type { Snapshots } from "@/lib/gate/snapshots";
 import type { McpState } from "@/lib/mcp/state";
@@ -29,6 +30,8 @@ export interface Context {
   sources: Sources;
   inFlight: CallsInFlight;
   mcp: McpState;
+  /** Only in the demo's workspace. */
+  demo?: Demo;
   readonly limits: Limits;
   /** Aborts when the process begins to stop. Whatever waits or streams ends then. */
   stopping: AbortSignal;

@@ -41,15 +41,17 @@ export function Shell({ person, pendingApprovals, children }: ShellProps) {
   );
 
   return (
-    <div className="flex min-h-dvh max-md:flex-col">
+    <div className="flex min-h-[calc(100dvh-var(--banner))] max-md:flex-col">
       <a
         href="#content"
-        className="overlay fixed top-2 left-2 not-focus:-translate-y-20 px-3 py-2 font-medium"
+        className="overlay fixed top-2 left-2 z-40 not-focus:-translate-y-20 px-3 py-2 font-medium"
       >
         Skip to content
       </a>
-      <aside className="sticky top-0 h-dvh w-56 shrink-0 max-md:hidden">{sidebar}</aside>
-      <header className="sticky top-0 z-20 flex h-12 items-center gap-2 border-b bg-canvas px-2 md:hidden">
+      <aside className="sticky top-(--banner) h-[calc(100dvh-var(--banner))] w-56 shrink-0 max-md:hidden">
+        {sidebar}
+      </aside>
+      <header className="sticky top-(--banner) z-20 flex h-12 items-center gap-2 border-b bg-canvas px-2 md:hidden">
         <Dialog.Root {...control("drawer")}>
           <Dialog.Trigger asChild>
             <Button

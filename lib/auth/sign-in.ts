@@ -4,6 +4,7 @@ import { GatehouseError } from "@/lib/core/errors";
 import { newId } from "@/lib/core/ids";
 import { parseInput } from "@/lib/core/input";
 import { describeDevice } from "./device";
+import { linkToken, unusableLink } from "./links";
 import { LONGEST_PASSWORD } from "./password-rules";
 import { verifyPassword } from "./passwords";
 import { SESSION_LIFETIME } from "./sessions";
@@ -11,6 +12,8 @@ import { throttled } from "./throttle";
 import { emailAddress } from "./user-fields";
 
 const credentials = z.object({ email: emailAddress, password: z.string().max(LONGEST_PASSWORD) });
+
+const demoLink = z.object({ link: linkToken });
 
 export interface Client {
   address: string;
@@ -24,6 +27,8 @@ export function prepareSignIn(context: Pick<Context, "site">): void {
 
 /** Returns the new session's id. An unknown, invited or disabled account is refused just as a wrong password is. */
 export async function signIn(context: Context, input: unknown, client: Client): Promise<string> {
+  const link = context.demo && demoLink.safeParse(input).data?.link;
+  if (link !== undefined) return signInToDemo(context, link, client);
   const { email, password } = parseInput(credentials, input);
 
   const sessionId = await throttled(context, { email, address: client.address }, async () => {
@@ -32,6 +37,14 @@ export async function signIn(context: Context, input: unknown, client: Client): 
     return user && matches ? openSession(context, user, client) : undefined;
   });
   if (!sessionId) throw new GatehouseError("UNAUTHENTICATED", "The email or the password is wrong.");
+  return sessionId;
+}
+
+async function signInToDemo(context: Context, link: string, client: Client): Promise<string> {
+  const id = context.demo?.redeemLink(link);
+  const user = id && (await context.db.user.findUnique({ where: { id } }));
+  const sessionId = user && (await openSession(context, user, client));
+  if (!sessionId) throw unusableLink();
   return sessionId;
 }
 

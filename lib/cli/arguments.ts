@@ -12,6 +12,8 @@ export interface StartCommand {
   dataDir: string;
   port: number;
   host: string;
+  /** Given with `--demo`. */
+  demo?: { fresh: boolean };
 }
 
 export interface ResetPasswordCommand {
@@ -27,6 +29,8 @@ const OPTIONS = {
   "data-dir": { type: "string" },
   port: { type: "string" },
   host: { type: "string" },
+  demo: { type: "boolean" },
+  fresh: { type: "boolean" },
   help: { type: "boolean", short: "h" },
   version: { type: "boolean", short: "v" },
 } as const;
@@ -43,9 +47,12 @@ export function parseCommand(args: string[]): Command {
 
   if (name === "start") {
     if (operands.length > 0) throw misuse(`start takes only options, but was given "${operands[0]}".`);
+    if (values.fresh && !values.demo) throw misuse("--fresh erases the demo, and needs --demo.");
+    if (values.demo && values.config) throw misuse("--demo brings its own set-up, and takes no --config.");
     return {
       name,
       dataDir,
+      demo: values.demo ? { fresh: values.fresh ?? false } : undefined,
       configPath: values.config && resolvePath(values.config),
       port: values.port ? parsePort(values.port) : DEFAULT_PORT,
       host: values.host?.replace(/^\[(.+)\]$/, "$1") ?? DEFAULT_HOST,

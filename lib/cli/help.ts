@@ -15,6 +15,8 @@ Options
   --data-dir DIR   Where the embedded database lives (${defaultDataDir()})
   --port N         The port to listen on, or 0 for any free one (${DEFAULT_PORT})
   --host H         The address to listen on (${DEFAULT_HOST})
+  --demo           Open a separate workspace with an invented company and a scripted agent
+  --fresh          With --demo: erase that workspace first
 
 Environment
   DATABASE_URL           Use this PostgreSQL instead of the embedded one

@@ -30,6 +30,11 @@ async function dispatch(args: string[], startServer: StartServer, lifetime: Life
   if (command.name === "help") return console.log(help());
   if (command.name === "version") return console.log(packageVersion());
 
+  if (command.name === "start" && command.demo) {
+    // The demo has a database and a key of its own, whatever is set for the real installation.
+    delete process.env.DATABASE_URL;
+    delete process.env.GATEHOUSE_SECRET;
+  }
   const invocation = { environment: takeEnvironment(process.env), lifetime };
   if (command.name === "reset-password") return resetPassword(command, invocation);
 

@@ -6,7 +6,7 @@ const AREAS = ["server", "proxy", "app", "components", "lib"];
 
 const LIB_LAYERS = [
   ["cli"],
-  ["runtime"],
+  ["runtime", "demo"],
   ["api", "mcp", "llm", "hooks"],
   ["http"],
   ["gate", "config", "insights"],

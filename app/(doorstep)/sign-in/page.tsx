@@ -22,8 +22,11 @@ export default async function SignInPage({ searchParams }: { searchParams: Promi
         />
       );
     }
+    const footer = getContext().demo
+      ? "The demo has no password. Open the link that it printed, or restart it for a new one."
+      : "Forgot your password? Ask an admin for a reset link.";
     return (
-      <Doorstep title="Sign in to Gatehouse" footer="Forgot your password? Ask an admin for a reset link.">
+      <Doorstep title="Sign in to Gatehouse" footer={footer}>
         <SignInForm returnTo={returnTo} />
       </Doorstep>
     );

@@ -1,0 +1,84 @@
+import type { NewSource } from "@/lib/catalog/manage-sources";
+import type { Rule } from "@/lib/policy/rule";
+import { type Chat, LONGEST_MESSAGE } from "./chat";
+import type { ChannelName } from "./demo";
+
+/** Where the company's systems are at this start. */
+export interface Systems {
+  databaseUrl: string;
+  documents: string;
+  chat: Chat;
+}
+
+export const AGENT = {
+  name: "support-bot",
+  grants: [
+    "crm__*",
+    "docs__list",
+    "docs__read",
+    "docs__search",
+    "docs__write",
+    "team-chat__*",
+    "partner-chat__*",
+  ],
+};
+
+export const RULES: Rule[] = [
+  {
+    name: "large-refunds",
+    description: "Small refunds go through. A person checks those over $500.",
+    tools: ["crm__refund_order"],
+    when: "args.amount > 500",
+    verdict: "hold",
+    message: "A person checks refunds of this size.",
+  },
+  {
+    name: "partner-posts",
+    description: "A person reads whatever is posted outside the company.",
+    tools: ["partner-chat__post"],
+    verdict: "hold",
+  },
+  {
+    name: "no-addresses-to-partners",
+    description: "A post to the partner that holds an e-mail address is refused, and nobody is asked.",
+    tools: ["partner-chat__post"],
+    when: "args.text.matches('[a-zA-Z0-9]@[a-zA-Z0-9]')",
+    verdict: "deny",
+    message: "Share totals with partners, not contact details.",
+  },
+];
+
+export function sourcesOf({ databaseUrl, documents, chat }: Systems): NewSource[] {
+  const refund = {
+    description: "Refunds a disputed order, by an amount in dollars of up to its total.",
+    sql: `UPDATE orders SET status = 'refunded', refunded = :amount
+WHERE id = :order_id AND status = 'disputed' AND :amount BETWEEN 0.01 AND total
+RETURNING id, item, refunded`,
+    parameters: { order_id: "integer", amount: "number" },
+    effect: "write",
+  } as const;
+
+  return [
+    {
+      name: "crm",
+      zone: "internal",
+      settings: { kind: "postgres", url: databaseUrl, queries: { refund_order: refund } },
+    },
+    { name: "docs", zone: "internal", settings: { kind: "files", root: documents } },
+    { name: "team-chat", zone: "internal", settings: postingTo(chat, "support") },
+    { name: "partner-chat", zone: "external", settings: postingTo(chat, "partner-external") },
+  ];
+}
+
+function postingTo(chat: Chat, channel: ChannelName): NewSource["settings"] {
+  const text = { type: "string", minLength: 1, maxLength: LONGEST_MESSAGE, description: "The message." };
+  return {
+    kind: "http",
+    name: "post",
+    description: `Posts a message to #${channel}.`,
+    method: "POST",
+    url: chat.urlOf(channel),
+    schema: { type: "object", properties: { text }, required: ["text"] },
+    auth: { type: "bearer", token: chat.token },
+  };
+}

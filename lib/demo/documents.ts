@@ -1,0 +1,30 @@
+import { existsSync } from "node:fs";
+import { mkdir, rename, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+
+const DOCUMENTS = {
+  "README.md":
+    "# Example Furniture\n\nAn invented company that sells furniture in Korea, Britain and America.\n",
+  "policies/refunds.md":
+    "# Refunds\n\nSupport may refund up to $500 of a disputed order.\nA person checks anything larger.\n",
+  "policies/shipping.md":
+    "# Shipping\n\nOrders leave the warehouse within 2 working days.\nDelivery is free from $150.\nVIP customers choose their delivery day.\n",
+  "policies/배송-안내.md":
+    "# 배송 안내\n\n주문 후 영업일 기준 2일 이내에 출고됩니다.\nVIP 고객은 배송일을 지정할 수 있습니다.\n",
+  "partners/delivery.md":
+    "# Our delivery partner\n\nTheir staff read #partner-external.\nShare totals there, never a customer's details.\n",
+  "archive/price-list.csv": "item,price\nDesk lamp,45\nOak desk,690\nSofa,1190\n",
+};
+
+/** Only once, so that what people and agents change stays changed. */
+export async function writeDocuments(folder: string): Promise<void> {
+  if (existsSync(folder)) return;
+
+  const draft = `${folder}.new`;
+  for (const [name, text] of Object.entries(DOCUMENTS)) {
+    const path = join(draft, name);
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(path, text);
+  }
+  await rename(draft, folder);
+}
