@@ -12,6 +12,11 @@ export default {
   // In development, Next would print each URL and the input of each action, passwords included.
   logging: false,
   agentRules: false,
-  // Lets a page answer 403 with `forbidden()`.
-  experimental: { authInterrupts: true },
+  experimental: {
+    // Lets a page answer 403 with `forbidden()`.
+    authInterrupts: true,
+    // For an uploaded API document. lib/runtime/form-size.ts holds every other form to 1 MB.
+    serverActions: { bodySizeLimit: "34mb" },
+    proxyClientMaxBodySize: "34mb",
+  },
 };

@@ -22,13 +22,21 @@ export function changeAction<Value>(verb: (change: Change, input: unknown) => Pr
 export function consoleAction<Value>(
   run: (request: Viewer & { context: Context }, input: unknown) => Promise<Value>,
 ): Action<Value> {
+  return queryAction(async (request, input) => {
+    const value = await run(request, input);
+    refresh();
+    return value;
+  });
+}
+
+/** The same without the refresh, for an action that changes nothing on the page. */
+export function queryAction<Value>(
+  run: (request: Viewer & { context: Context }, input: unknown) => Promise<Value>,
+): Action<Value> {
   return publicAction(async (context, input) => {
     const viewer = await currentViewer();
     if (!viewer) throw new GatehouseError("UNAUTHENTICATED", "Your session has ended. Sign in again.");
-
-    const value = await run({ ...viewer, context }, input);
-    refresh();
-    return value;
+    return run({ ...viewer, context }, input);
   });
 }
 

@@ -116,6 +116,7 @@ function Facts({ card }: { card: Card }) {
   return (
     <DescriptionList className="lg:px-4">
       <CallerFacts {...card} />
+      {card.triedByName && <Description term="Tried by">{card.triedByName}, from the console</Description>}
       {tool && (
         <Description term="Source">
           {tool.sourceName}, {tool.zone}

@@ -1,5 +1,6 @@
 import { Description, DescriptionList } from "@/components/ui/description-list";
 import { Link } from "@/components/ui/link";
+import { NO_AGENT } from "@/lib/core/no-agent";
 import type { TraceView } from "@/lib/insights/trace-schemas";
 import { formatDuration, REMOVED_AGENT } from "./labels";
 
@@ -9,7 +10,11 @@ export function TraceFacts({ trace }: { trace: TraceView }) {
       <CallerFacts {...trace} />
       {trace.effect && <Description term="Effect">{trace.effect}</Description>}
       {trace.verdict && <Description term="Verdict">{trace.verdict}</Description>}
-      {trace.entry && <Description term="Came by">{trace.entry.toUpperCase()}</Description>}
+      {trace.entry && (
+        <Description term="Came by">
+          {trace.entry === "console" ? "The console" : trace.entry.toUpperCase()}
+        </Description>
+      )}
       <Description term="Steps took">{formatDuration(trace.micros)}</Description>
       <Description term="Id">
         <span className="select-all font-mono text-xs">{trace.id}</span>
@@ -22,12 +27,12 @@ export function CallerFacts({ agent, agentId, runId }: Pick<TraceView, "agent" |
   return (
     <>
       <Description term="Agent">
-        {agent ? (
+        {agent && agentId !== NO_AGENT.id ? (
           <Link href={`/agents/${agentId}`} className="link">
             {agent}
           </Link>
         ) : (
-          REMOVED_AGENT
+          (agent ?? REMOVED_AGENT)
         )}
       </Description>
       <Description term="Run">

@@ -1,6 +1,7 @@
 import { unstable_isUnrecognizedActionError, unstable_rethrow } from "next/navigation";
 import { useState, useTransition } from "react";
 import { toast } from "sonner";
+import { FORM_TOO_LARGE } from "@/lib/core/errors";
 import type { Action, ActionResult } from "./action-result";
 
 export interface ActionOptions<Value> {
@@ -41,9 +42,10 @@ function toRefusal(error: unknown): ActionResult<never> {
 function describeLostRequest(error: unknown): string {
   if (unstable_isUnrecognizedActionError(error))
     return "Gatehouse was updated. Reload the page and try again.";
+  if (error instanceof Error && error.message === FORM_TOO_LARGE) return FORM_TOO_LARGE;
   // Our actions never throw, so an error from the server is Next's own refusal of the request.
   if (error instanceof Error && "digest" in error) {
-    return "Gatehouse could not read this request. A form may hold at most 1 MB.";
+    return "Gatehouse could not read this request. It may be too large.";
   }
   return "Gatehouse did not answer. Check the connection and try again.";
 }

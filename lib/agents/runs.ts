@@ -22,6 +22,8 @@ export interface Run {
   subject?: string;
   claims?: JsonObject;
   expiresAt?: number;
+  /** The person whose trials from the console it holds. No token carries such a run. */
+  triedBy?: string;
 }
 
 interface RunToken {

@@ -25,7 +25,7 @@ export interface HeldRequest {
   arguments: JsonObject;
   /** As the agent sent them, if that differs. */
   proposedArguments?: JsonObject;
-  run: { id: string; subject?: string; claims?: JsonObject; expiresAt?: number };
+  run: { id: string; subject?: string; claims?: JsonObject; expiresAt?: number; triedBy?: string };
 }
 
 export function sealRequest(keys: Keys, callId: string, request: HeldRequest): Sealed {

@@ -5,6 +5,7 @@ import { type Actor, authorize, may } from "@/lib/core/actor";
 import { GatehouseError, notFound } from "@/lib/core/errors";
 import { isId } from "@/lib/core/ids";
 import { parseInput } from "@/lib/core/input";
+import { agentName } from "@/lib/core/no-agent";
 import { filterText, type Page, pageQuery, toPage } from "@/lib/core/page";
 import type { Prisma } from "@/lib/db/generated/client";
 import { ApprovalStatus, Effect, HeldStatus } from "@/lib/db/generated/enums";
@@ -33,6 +34,7 @@ const previewSchema = z
   .object({
     arguments: jsonObjectSchema,
     subject: z.string().optional().describe("The end user that the run acts for."),
+    triedBy: z.string().optional().describe("The person who is trying the call from the console."),
   })
   .nullable()
   .describe("Only for those who may decide, and only until the call has ended or been held again.");
@@ -143,7 +145,7 @@ function toPreview(
   // A later approval may be for other arguments, which this one must not seem to have approved.
   if (call.approvalId !== id) return null;
   const request = openRequest(keys, call.id, sealedRequest);
-  return { arguments: request.arguments, subject: request.run.subject };
+  return { arguments: request.arguments, subject: request.run.subject, triedBy: request.run.triedBy };
 }
 
 function toView(context: Context, { call, ...approval }: Row): ApprovalView {
@@ -152,7 +154,7 @@ function toView(context: Context, { call, ...approval }: Row): ApprovalView {
     status: approval.status,
     revision: approval.revision,
     agentId: call.agentId,
-    agent: context.snapshots.latest.agents.get(call.agentId)?.name ?? null,
+    agent: agentName(context.snapshots.latest.agents, call.agentId),
     runId: call.runId,
     tool: call.tool,
     effect: call.effect,

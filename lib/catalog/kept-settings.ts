@@ -6,8 +6,8 @@ import { canonicalJson } from "@/lib/json/canonical";
 import { isJsonObject } from "@/lib/json/value";
 import { CREDENTIAL_NAME } from "./import/placeholders";
 
-/** Fields that say how to reach a source, and cannot hold a credential. */
-const HARMLESS = ["cwd", "transport"];
+/** Fields that say how to reach a source or read its document, and are sent to no source. */
+const HARMLESS = ["cwd", "transport", "spec", "document"];
 
 /**
  * Completes an edit in which null stands for a stored value, which the browser never had. Stored values go to
@@ -21,11 +21,12 @@ export function withKeptValues(stored: SourceSettings, edit: unknown, resend: bo
       keepsCredential ||= kept !== undefined && !HARMLESS.includes(key);
       return kept;
     }
-    if (!isJsonObject(given)) return given;
+    // A null in a JSON Schema is the schema's own.
+    if (!isJsonObject(given) || key === "schema") return given;
     const before = new Map(Object.entries(isJsonObject(kept) ? kept : {}));
     const members = Object.entries(given).map(([name, value]) => [
       name,
-      complete(value, before.get(name), name),
+      complete(value, before.get(name), key ? `${key}.${name}` : name),
     ]);
     return Object.fromEntries(members.filter(([, value]) => value !== undefined));
   }
@@ -44,10 +45,20 @@ export function withKeptValues(stored: SourceSettings, edit: unknown, resend: bo
 
 /** All that decides who receives a source's credentials. Of a kind that is not told apart here, every setting does. */
 function destinationOf(settings: SourceSettings): string {
+  if (settings.kind === "postgres" || settings.kind === "mysql") return settings.url;
+  if (settings.kind === "http" || settings.kind === "openapi") return destinationOfApi(settings);
   if (settings.kind !== "mcp") return canonicalJson(settings);
 
   const { url, command = [], cwd = "", env = {} } = settings;
   // Arguments choose the program (`npx NAME`), and variables its host (`API_URL`) or its code (`NODE_OPTIONS`).
   const steering = Object.entries(env).filter(([name]) => !CREDENTIAL_NAME.test(name));
   return url ? new URL(url).origin : canonicalJson([command, cwd, Object.fromEntries(steering)]);
+}
+
+function destinationOfApi(settings: Extract<SourceSettings, { kind: "http" | "openapi" }>): string {
+  const { url, auth } = settings;
+  // Without a URL, the document says where calls go.
+  const document = settings.kind === "openapi" && (settings.spec ?? settings.document);
+  const server = url ? new URL(url).origin : { document };
+  return canonicalJson([server, auth?.type === "oauth" && new URL(auth.tokenUrl).origin]);
 }

@@ -26,6 +26,7 @@ const permissions = {
   /** Includes reading a held call's exact arguments. */
   "decide approvals": ["admin", "approver"],
   "manage the catalog": ["admin"],
+  "try tools": ["admin"],
   "manage the policy": ["admin"],
   "manage agents": ["admin"],
   "manage users": ["admin"],

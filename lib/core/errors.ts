@@ -46,3 +46,5 @@ export function notFound(what: string): GatehouseError {
 export function setupFailed(message: string): GatehouseError {
   return new GatehouseError("SETUP_FAILED", message);
 }
+
+export const FORM_TOO_LARGE = "Gatehouse could not read this request. A form may hold at most 1 MB.";

@@ -20,7 +20,7 @@ export interface Attendance {
 
 export interface CallRequest extends Attendance {
   /** The interface that it came through. */
-  entry: "mcp" | "rest";
+  entry: "mcp" | "rest" | "console";
   /** Defaults to `tool`. */
   kind?: OfferKind;
   tool: string;

@@ -30,8 +30,11 @@ export async function claim(
       }
 
       call.dispatched = true;
-      // The person who approved was told of these, so they hold up no later call.
-      await db.dispatch.deleteMany({ where: { callId: { in: history.unknownCallIds }, unknown: true } });
+      // The person who approved was told of these, so they hold up no later call. A trial clears only its own.
+      const runId = call.run.triedBy && call.run.id;
+      await db.dispatch.deleteMany({
+        where: { callId: { in: history.unknownCallIds }, unknown: true, runId },
+      });
       const { steps, policyVersion, rules, shadowRules } = takeDetails(call);
       record({
         kind: "call.dispatched",

@@ -6,6 +6,7 @@ import type { JsonObject } from "@/lib/json/value";
 import { type Decision, decide } from "@/lib/policy/decide";
 import type { CallDetails, CallIdentity } from "@/lib/records/entry";
 import type { ArgumentIssue } from "@/lib/schemas/compile";
+import { actingAgent } from "./acting-agent";
 import type { AdmittedCall } from "./call";
 import { decisionDetails, noticesFor } from "./decision-details";
 import { type Examination, examine } from "./examine";
@@ -52,7 +53,7 @@ export async function judge(
   stopwatch: Stopwatch,
 ): Promise<Judgement> {
   const { agentId, run, proposedAt } = proposal;
-  const agent = snapshot.agents.get(agentId);
+  const agent = actingAgent(snapshot, agentId, run);
   const named = snapshot.toolsByName[proposal.kind].get(proposal.tool);
   const granted = named && agent?.whitelist.covers(named.exposedName) ? named : undefined;
   stopwatch.lap("grant", granted ? "granted" : named ? "not granted" : "no such tool");
@@ -100,6 +101,7 @@ export async function judge(
 
   const details: CallDetails = {
     entry: proposal.entry,
+    triedBy: run.triedBy,
     effect: (examination?.tool ?? named)?.effect,
     pin: offer?.pin,
     arguments: summary,

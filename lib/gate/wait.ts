@@ -4,6 +4,7 @@ import type { Context } from "@/lib/context";
 import { SECOND } from "@/lib/core/clock";
 import type { HeldCall } from "@/lib/db/generated/client";
 import { signal } from "@/lib/db/signals";
+import { actingAgent } from "./acting-agent";
 import type { Caller } from "./authenticate";
 import type { Answer, Attendance, Outcome } from "./call";
 import { openAnswer } from "./kept-answer";
@@ -87,7 +88,7 @@ async function deliver(context: Context, caller: Caller, call: Held, status: End
   const { db, keys } = context;
   if (call.sealedAnswer) {
     // The agent may have been paused or revoked while it waited.
-    const agentStatus = (await context.snapshots.confirmed()).agents.get(caller.agent.id)?.status;
+    const agentStatus = actingAgent(await context.snapshots.confirmed(), caller.agent.id, caller.run)?.status;
     if (agentStatus !== "active") return { status, code: call.code ?? undefined, message: RESULT_WITHHELD };
   }
   if (!call.deliveredAt) await markDelivered(context, call.id);

@@ -18,6 +18,8 @@ export interface ApprovalCard extends ApprovalDetail {
   /** Null if the tool has gone or its definition has changed, in which case the call cannot run. */
   pinnedTool: CardTool | null;
   decidedByName: string | null;
+  /** Set for a trial from the console, until it has ended. */
+  triedByName: string | null;
   /** Identical calls that may already have happened. */
   unknownCallIds: string[];
   /** The request that has waited longest, this one aside. */
@@ -28,6 +30,7 @@ export interface ApprovalCard extends ApprovalDetail {
 export async function getApprovalCard(context: Context, actor: Actor, id: string): Promise<ApprovalCard> {
   const approval = await getApproval(context, actor, id);
   const { agentId, tool, callId, decidedBy } = approval;
+  const triedBy = approval.preview?.triedBy ?? null;
   const { pin, argumentsDigest } = await context.db.heldCall.findUniqueOrThrow({
     where: { id: callId },
     select: { pin: true, argumentsDigest: true },
@@ -35,7 +38,7 @@ export async function getApprovalCard(context: Context, actor: Actor, id: string
 
   const [pinnedTool, nameOf, unknownCalls, waiting] = await Promise.all([
     findPinnedTool(context, tool, pin),
-    nameActors(context, [decidedBy]),
+    nameActors(context, [decidedBy, triedBy]),
     context.db.dispatch.findMany({
       where: { agentId, tool, argumentsDigest, unknown: true, callId: { not: callId } },
       orderBy: { callId: "desc" },
@@ -46,6 +49,7 @@ export async function getApprovalCard(context: Context, actor: Actor, id: string
     ...approval,
     pinnedTool,
     decidedByName: decidedBy && nameOf(decidedBy),
+    triedByName: triedBy && nameOf(triedBy),
     unknownCallIds: unknownCalls.map((call) => call.callId),
     nextId: waiting.items.find((other) => other.id !== id)?.id ?? null,
   };

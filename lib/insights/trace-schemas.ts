@@ -33,6 +33,7 @@ const recordSchema = z.object({
   seq: z.number().int(),
   hash: z.string(),
   ...traceSchema.pick({ entry: true, effect: true, verdict: true, code: true, approvalId: true }).shape,
+  triedBy: z.string().optional().describe("The person who tried the call from the console."),
   pin: z.string().optional(),
   policyVersion: z.number().int().optional(),
   rules: z.record(z.string(), z.string()).optional().describe("Each rule's outcome, by its name."),

@@ -4,6 +4,7 @@ import type { Actor } from "@/lib/core/actor";
 import { notFound } from "@/lib/core/errors";
 import { isId } from "@/lib/core/ids";
 import { parseInput } from "@/lib/core/input";
+import { agentName } from "@/lib/core/no-agent";
 import { type Page, toPage } from "@/lib/core/page";
 import { Prisma, type Record as StoredRecord } from "@/lib/db/generated/client";
 import type { CallDetails, CallEvent, TraceStatus } from "@/lib/records/entry";
@@ -68,7 +69,7 @@ function summarize({ snapshots }: Context, allRecords: StoredRecord[]): TraceVie
     id: first.traceId,
     status: last.status as TraceStatus,
     agentId: first.agentId,
-    agent: snapshots.latest.agents.get(first.agentId)?.name ?? null,
+    agent: agentName(snapshots.latest.agents, first.agentId),
     runId: first.runId,
     tool: first.tool,
     entry,

@@ -30,6 +30,8 @@ export interface PayloadSummary {
 export interface CallDetails {
   /** The interface that the call came through. */
   entry?: string;
+  /** The person who tried the call from the console. */
+  triedBy?: string;
   effect?: string;
   pin?: string;
   verdict?: string;

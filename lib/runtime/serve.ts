@@ -4,11 +4,13 @@ import { getHealth } from "@/lib/api/health";
 import { stampClientAddress } from "@/lib/auth/client-address";
 import type { Context } from "@/lib/context";
 import { SECOND } from "@/lib/core/clock";
+import { FORM_TOO_LARGE } from "@/lib/core/errors";
 import { errorReply } from "@/lib/http/endpoint";
 import type { Endpoint } from "@/lib/http/exchange";
 import { NodeRequest, sendReply } from "@/lib/http/node";
 import { checkHostAndOrigin } from "@/lib/http/origin";
 import { deleteMcp, getMcp, postMcp } from "@/lib/mcp/endpoint";
+import { isFormTooLarge } from "./form-size";
 
 /** Next's router costs several times as much as a whole call, so what agents use is also mounted here. */
 const agentRoutes = new Map<string, Endpoint>([
@@ -37,6 +39,10 @@ export function createGateServer(context: Context, fallback: RequestListener): S
 
     try {
       checkHostAndOrigin(context.site, incoming.headers.host, incoming.headers.origin);
+      if (await isFormTooLarge(context, incoming)) {
+        // Next hands a plain text on to the form as its error.
+        return void response.writeHead(413, { "content-type": "text/plain" }).end(FORM_TOO_LARGE);
+      }
     } catch (error) {
       return sendReply(response, errorReply(context, error));
     }

@@ -1,6 +1,6 @@
 "use server";
 
-import { changeAction, consoleAction } from "@/app/_console/console-action";
+import { changeAction, consoleAction, queryAction } from "@/app/_console/console-action";
 import { classifyTools } from "@/lib/catalog/classify-tools";
 import { addAndConnect, checkSource, editAndConnect } from "@/lib/catalog/connect-source";
 import { fixFindings } from "@/lib/catalog/lint/fix";
@@ -9,7 +9,9 @@ import { grantSource, previewPasted } from "@/lib/catalog/onboarding";
 import { saveOverlay } from "@/lib/catalog/overlay/save";
 import { previewOverlay } from "@/lib/catalog/overlay/views";
 import { reviewTools } from "@/lib/catalog/review";
+import { readApiDocument, testConnection } from "@/lib/catalog/test-connection";
 import { listTools } from "@/lib/catalog/tool-views";
+import { followTrial, tryTool } from "@/lib/trial/try-tool";
 
 export const addSourceAction = consoleAction(({ context, actor }, input) =>
   addAndConnect(context, actor, input),
@@ -33,3 +35,13 @@ export const removeSourceAction = changeAction(removeSource);
 export const classifyToolsAction = changeAction(classifyTools);
 export const reviewToolsAction = changeAction(reviewTools);
 export const grantSourceAction = changeAction(grantSource);
+export const testConnectionAction = queryAction(({ context, actor }, input) =>
+  testConnection(context, actor, input),
+);
+export const readApiDocumentAction = queryAction(({ context, actor }, input) =>
+  readApiDocument(context, actor, input),
+);
+export const tryToolAction = queryAction(({ context, actor }, input) => tryTool(context, actor, input));
+export const followTrialAction = queryAction(({ context, actor }, input) =>
+  followTrial(context, actor, input),
+);

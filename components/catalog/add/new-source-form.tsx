@@ -8,12 +8,12 @@ import { CREDENTIAL_NAME, fillPlaceholders, findPlaceholders } from "@/lib/catal
 import type { PresetOption } from "@/lib/catalog/presets/presets";
 import { presetForSettings } from "@/lib/catalog/presets/signs";
 import { ConnectForm } from "../forms/connect-form";
-import { type Draft, type SourceForm, verbatim } from "../forms/source-form";
+import { type Draft, type ProbeActions, type SourceForm, verbatim } from "../forms/source-form";
 import { TreatmentFields, treatmentUnder } from "../forms/treatment-fields";
 
 export interface AddingProps {
   presets: PresetOption[];
-  actions: { add: Action<SourceCheck>; edit: Action<SourceCheck>; remove: Action };
+  actions: ProbeActions & { add: Action<SourceCheck>; edit: Action<SourceCheck>; remove: Action };
 }
 
 interface NewSourceFormProps extends AddingProps {
@@ -33,12 +33,14 @@ export function NewSourceForm({
 }: NewSourceFormProps) {
   const [name, setName] = useState(initial?.name ?? "");
   const [draft, setDraft] = useState(initial?.settings ?? {});
-  const likely = presetForSettings(presets, draft);
+  // Presets and placeholders belong to MCP servers. In SQL or a document, the same signs mean something else.
+  const mcpDraft = draft.kind === "mcp" ? draft : {};
+  const likely = presetForSettings(presets, mcpDraft);
   const [treatment, setTreatment] = useState(treatmentUnder(likely));
   /** Set once the source is saved. From then on the form edits it. */
   const [id, setId] = useState<string>();
   const removal = useAction(actions.remove, { onSuccess: onDiscarded });
-  const placeholders = findPlaceholders(draft);
+  const placeholders = findPlaceholders(mcpDraft);
 
   function toInput(data: FormData) {
     const values = new Map(placeholders.map(({ text }) => [text, String(data.get(text))]));
@@ -53,6 +55,7 @@ export function NewSourceForm({
   return (
     <ConnectForm
       action={id ? actions.edit : actions.add}
+      test={actions.test}
       toInput={toInput}
       submit="Connect"
       onChecked={afterCheck}
@@ -80,7 +83,11 @@ export function NewSourceForm({
           onChange={(event) => setName(event.target.value)}
         />
       </Field>
-      <form.Fields initial={initial?.settings} onChange={setDraft} />
+      <form.Fields
+        initial={initial?.settings}
+        readDocument={(settings) => actions.readDocument({ settings })}
+        onChange={setDraft}
+      />
       {placeholders.length > 0 && (
         <div className="flex flex-col gap-3 rounded-md border bg-subtle p-3">
           {placeholders.map(({ text, fallback }) => (

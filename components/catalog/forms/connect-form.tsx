@@ -3,9 +3,13 @@ import type { Action } from "@/components/ui/action-result";
 import { Form, FormActions, SubmitButton } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
 import type { SourceCheck } from "@/lib/catalog/connect-source";
+import { useConnectionTest } from "../connection-test";
+import { Progress } from "./progress";
+import type { ProbeActions } from "./source-form";
 
 interface ConnectFormProps {
   action: Action<SourceCheck>;
+  test: ProbeActions["test"];
   toInput(data: FormData): object;
   submit: string;
   /** Buttons beside the one that submits. */
@@ -17,6 +21,7 @@ interface ConnectFormProps {
 /** Saves a source and waits for its first answer. If none comes, it shows the cause and keeps what was typed. */
 export function ConnectForm({
   action,
+  test,
   toInput,
   submit,
   alternatives,
@@ -26,10 +31,12 @@ export function ConnectForm({
   const frame = useRef<HTMLDivElement>(null);
   const [connecting, setConnecting] = useState(false);
   const [fault, setFault] = useState<string | null>(null);
+  const testing = useConnectionTest(test, (form) => toInput(new FormData(form ?? undefined)));
 
   function start(data: FormData) {
     setConnecting(true);
     setFault(null);
+    testing.forget();
     return toInput(data);
   }
 
@@ -49,41 +56,22 @@ export function ConnectForm({
   }, [connecting]);
 
   return (
-    <div ref={frame}>
+    // What a test found holds only for the settings that it was run with.
+    <div ref={frame} onInput={testing.forget}>
       <Form action={connect} toInput={start} onSuccess={finish}>
         {children}
-        {connecting && <Progress />}
+        {connecting ? <Progress /> : testing.findings}
         {fault && (
           <Notice tone="danger" title="Saved, but it could not be reached">
             {fault}
           </Notice>
         )}
         <FormActions>
+          <div className="mr-auto">{testing.button}</div>
           {alternatives}
           <SubmitButton>{fault ? "Try again" : submit}</SubmitButton>
         </FormActions>
       </Form>
     </div>
-  );
-}
-
-function Progress() {
-  const [seconds, setSeconds] = useState(0);
-  useEffect(() => {
-    const timer = setInterval(() => setSeconds((before) => before + 1), 1000);
-    return () => clearInterval(timer);
-  }, []);
-
-  return (
-    <Notice
-      action={
-        <span aria-hidden className="tabular-nums">
-          {seconds} s
-        </span>
-      }
-    >
-      Connecting and listing its tools…
-      {seconds >= 5 && " A first start can be slow while a package downloads."}
-    </Notice>
   );
 }

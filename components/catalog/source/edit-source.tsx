@@ -10,7 +10,7 @@ import type { SourceCheck } from "@/lib/catalog/connect-source";
 import type { PresetOption } from "@/lib/catalog/presets/presets";
 import type { SourceDetail } from "@/lib/catalog/source-views";
 import { ConnectForm } from "../forms/connect-form";
-import type { Draft } from "../forms/source-form";
+import type { Draft, ProbeActions } from "../forms/source-form";
 import { sourceForms } from "../forms/source-forms";
 import { type Treatment, TreatmentFields } from "../forms/treatment-fields";
 import { sourcePath } from "../paths";
@@ -18,10 +18,12 @@ import { sourcePath } from "../paths";
 interface EditSourceProps {
   source: SourceDetail;
   presets: PresetOption[];
-  edit: Action<SourceCheck>;
+  /** The stored settings that may be shown. */
+  initial: Draft;
+  actions: ProbeActions & { edit: Action<SourceCheck> };
 }
 
-export function EditSource({ source, presets, edit }: EditSourceProps) {
+export function EditSource({ source, presets, initial, actions }: EditSourceProps) {
   const { id, name, preset, zone, content, prefixed } = source;
   const router = useRouter();
   const [settings, setSettings] = useState<Draft>();
@@ -38,7 +40,8 @@ export function EditSource({ source, presets, edit }: EditSourceProps) {
 
   return (
     <ConnectForm
-      action={edit}
+      action={actions.edit}
+      test={actions.test}
       toInput={() => ({ id, settings, resend, ...treatment })}
       submit="Save"
       onChecked={afterCheck}
@@ -48,7 +51,14 @@ export function EditSource({ source, presets, edit }: EditSourceProps) {
         </ButtonLink>
       }
     >
-      {form && <form.Fields stored={source.settings} onChange={setSettings} />}
+      {form && (
+        <form.Fields
+          initial={initial}
+          readDocument={(draft) => actions.readDocument({ id, settings: draft, resend })}
+          stored={source.settings}
+          onChange={setSettings}
+        />
+      )}
       {settings && (
         <Checkbox
           label="Send stored values on"

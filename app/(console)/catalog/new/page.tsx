@@ -7,7 +7,14 @@ import { WayTabs } from "@/components/catalog/add/way-tabs";
 import { PageHeader } from "@/components/ui/page-header";
 import { proposeSourceName } from "@/lib/catalog/onboarding";
 import { presetOptions } from "@/lib/catalog/presets/presets";
-import { addSourceAction, editSourceAction, readPastedAction, removeSourceAction } from "../actions";
+import {
+  addSourceAction,
+  editSourceAction,
+  readApiDocumentAction,
+  readPastedAction,
+  removeSourceAction,
+  testConnectionAction,
+} from "../actions";
 
 export const metadata = { title: "Add a source" };
 
@@ -16,7 +23,13 @@ export default consolePage("manage the catalog", async ({ context, actor, query 
   const presets = presetOptions();
   const adding = {
     presets,
-    actions: { add: addSourceAction, edit: editSourceAction, remove: removeSourceAction },
+    actions: {
+      add: addSourceAction,
+      edit: editSourceAction,
+      remove: removeSourceAction,
+      test: testConnectionAction,
+      readDocument: readApiDocumentAction,
+    },
   };
   const preset = presets.find(({ name }) => name === query.preset);
   const initial = preset && {

@@ -18,10 +18,8 @@ const MOST_JOINS_SHOWN = 10;
 export default consolePage<{ id: string }>("any role", async ({ context, actor, params }) => {
   const trace = await getTrace(context, actor, params.id);
   const { records, tool, status, code } = trace;
-  const nameOf = await nameActors(
-    context,
-    records.map(({ actorId }) => actorId),
-  );
+  const triedBy = records[0]?.triedBy ?? null;
+  const nameOf = await nameActors(context, [triedBy, ...records.map(({ actorId }) => actorId)]);
   const args = records.find((record) => record.arguments)?.arguments;
   const sent = records.findLast((record) => record.sentArguments)?.sentArguments;
   const result = records.find((record) => record.result)?.result;
@@ -33,7 +31,11 @@ export default consolePage<{ id: string }>("any role", async ({ context, actor, 
         back={{ label: "Traces", href: "/traces" }}
         title={tool ? <span className="font-mono text-[0.92em]">{tool}</span> : UNKNOWN_TOOL}
         status={<TraceStatusBadge status={status} />}
-        description={`${trace.agent ?? REMOVED_AGENT} made this call.${unnamed}`}
+        description={
+          triedBy
+            ? `${nameOf(triedBy)} tried this call from the console.`
+            : `${trace.agent ?? REMOVED_AGENT} made this call.${unnamed}`
+        }
       />
       {code && <Notice tone={statusLabels[status].tone}>{explainCode(code) ?? code}</Notice>}
       <div className="grid items-start gap-x-10 gap-y-6 lg:grid-cols-[minmax(0,1fr)_20rem]">

@@ -1,5 +1,6 @@
 import { Unplug } from "lucide-react";
 import { consolePage } from "@/app/_console/console-page";
+import { SavedSourceTest } from "@/components/catalog/connection-test";
 import { HealthBadge, ManagedBadge } from "@/components/catalog/labels";
 import { sourcePath } from "@/components/catalog/paths";
 import { SourceActions } from "@/components/catalog/source/source-actions";
@@ -18,7 +19,13 @@ import { findPreset } from "@/lib/catalog/presets/presets";
 import { getSource } from "@/lib/catalog/source-views";
 import { findTools } from "@/lib/catalog/tool-views";
 import { may } from "@/lib/core/actor";
-import { checkSourceAction, classifyToolsAction, listToolsAction, reviewToolsAction } from "../../actions";
+import {
+  checkSourceAction,
+  classifyToolsAction,
+  listToolsAction,
+  reviewToolsAction,
+  testConnectionAction,
+} from "../../actions";
 
 export const metadata = { title: "Source" };
 
@@ -79,6 +86,7 @@ export default consolePage<{ id: string }>("see the catalog", async ({ context, 
           { label: "Settings and errors", href: `${path}?tab=details`, current: showsDetails },
         ]}
       />
+      {showsDetails && manages && <SavedSourceTest id={source.id} test={testConnectionAction} />}
       {showsDetails ? <SourceFacts source={source} presetTitle={findPreset(source.preset)?.title} /> : tools}
     </>
   );

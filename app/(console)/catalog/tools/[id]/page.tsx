@@ -6,19 +6,21 @@ import { Definition } from "@/components/catalog/tool/definition";
 import { OfferedDefinition } from "@/components/catalog/tool/offered-definition";
 import { ToolNotices } from "@/components/catalog/tool/tool-notices";
 import { ToolSettings } from "@/components/catalog/tool/tool-settings";
+import { TryTool } from "@/components/catalog/trial/try-tool";
 import { Badge } from "@/components/ui/badge";
 import { PageHeader } from "@/components/ui/page-header";
 import { Card, Section } from "@/components/ui/section";
 import { getOverlayView } from "@/lib/catalog/overlay/views";
 import { getToolReview } from "@/lib/catalog/tool-review-view";
 import { may } from "@/lib/core/actor";
+import { prepareTrial } from "@/lib/trial/try-tool";
 import {
   classifyToolsAction,
   fixFindingsAction,
   previewOverlayAction,
   reviewToolsAction,
   saveOverlayAction,
-} from "../../actions";
+, followTrialAction, tryToolAction } from "../../actions";
 
 export const metadata = { title: "Tool" };
 
@@ -29,6 +31,7 @@ export default consolePage<{ id: string }>("see the catalog", async ({ context, 
   const { definition, offeredDefinition, changes: _, ...settings } = tool;
   const schema = await getOverlayView(context, actor, tool.id);
   const manages = may(actor, "manage the catalog");
+  const trial = may(actor, "try tools") && (await prepareTrial(context, actor, tool.id));
   const awaitsReview = tool.status === "quarantined" || tool.status === "refused";
 
   return (
@@ -61,6 +64,7 @@ export default consolePage<{ id: string }>("see the catalog", async ({ context, 
               actions={manages && !schema.managed ? overlayActions : undefined}
             />
           )}
+          {trial && <TryTool setup={trial} actions={{ run: tryToolAction, follow: followTrialAction }} />}
           {definition && (
             <Section title="Accepted definition">
               <Definition definition={definition} />
