@@ -17,10 +17,12 @@ import { prepareTrial } from "@/lib/trial/try-tool";
 import {
   classifyToolsAction,
   fixFindingsAction,
+  followTrialAction,
   previewOverlayAction,
   reviewToolsAction,
   saveOverlayAction,
-, followTrialAction, tryToolAction } from "../../actions";
+  tryToolAction,
+} from "../../actions";
 
 export const metadata = { title: "Tool" };
 
@@ -57,6 +59,7 @@ export default consolePage<{ id: string }>("see the catalog", async ({ context, 
               <Definition definition={offeredDefinition} />
             </Section>
           )}
+          {trial && <TryTool setup={trial} actions={{ run: tryToolAction, follow: followTrialAction }} />}
           {schema && (
             <SchemaPanel
               key={`${tool.pin} ${schema.revision}`}
@@ -64,7 +67,6 @@ export default consolePage<{ id: string }>("see the catalog", async ({ context, 
               actions={manages && !schema.managed ? overlayActions : undefined}
             />
           )}
-          {trial && <TryTool setup={trial} actions={{ run: tryToolAction, follow: followTrialAction }} />}
           {definition && (
             <Section title="Accepted definition">
               <Definition definition={definition} />
