@@ -15,6 +15,7 @@ import { startRuntime } from "@/lib/runtime/start";
 import { startMariaDb } from "@/test/mariadb";
 import { CLIENT_KINDS, connectClient, type McpClient } from "@/test/mcp-clients";
 import type { Evaluator, Report } from "./report";
+import { addSqlFacts } from "./sql-facts";
 
 const BIG_ROWS = 5_000_000;
 const FLAT_MEGABYTES = 50;
@@ -48,6 +49,7 @@ async function evaluate(folder: string, defer: Defer): Promise<Report> {
     mariadb: { kind: "mysql", zone: "internal", url: mariaDbUrl, maxRows: 10_000 },
   });
   const report: Report = { table: {}, notes: [], targets: [] };
+  await addSqlFacts(report, folder, postgres.direct);
 
   for (const kind of CLIENT_KINDS) {
     const { asked, wrong } = await compareChinook(await connect(kind), postgres.direct);

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Offer } from "@/lib/connectors/connector";
+import { statementArguments } from "@/lib/connectors/sql/statement-tools";
 import { Content, Effect, Zone } from "@/lib/db/generated/enums";
 import { isJsonObject } from "@/lib/json/value";
 import type { SealedOverlay } from "./overlay/sealed";
@@ -20,6 +21,7 @@ export type ToolSettings = z.output<typeof toolSettingsSchema> & { overlay?: Sea
 export type SettingsByTool = Record<string, ToolSettings>;
 
 export interface SourceClassification {
+  kind: string;
   zone: Zone;
   content: Content;
   preset: string | null;
@@ -63,7 +65,12 @@ export function classify(source: SourceClassification, offer: Offer): Classifica
     effectFrom: opinion?.effectFrom ?? "default",
     zone: declared.zone ?? chosen.zone ?? usual.zone ?? source.zone,
     content,
-    argumentKinds: { ...usual.arguments, ...chosen.arguments, ...declared.arguments },
+    argumentKinds: {
+      ...usual.arguments,
+      ...chosen.arguments,
+      ...declared.arguments,
+      ...statementArguments(source.kind, offer.name),
+    },
   };
 }
 

@@ -1,14 +1,19 @@
 import type { Effect } from "@/lib/db/generated/enums";
 import { emptyValues, type ValuesOf } from "./fields";
 import { pathFields } from "./path/fields";
+import { sqlFields } from "./sql/fields";
 import { urlFields } from "./url/fields";
 
 /** What rules see as `facts`. Browser code may import this file. */
-export const factFields = { url: urlFields, path: pathFields };
+export const factFields = { sql: sqlFields, url: urlFields, path: pathFields };
 
 export type Facts = { [Group in keyof typeof factFields]: ValuesOf<(typeof factFields)[Group]> };
 
-export const NO_FACTS: Facts = { url: emptyValues(urlFields), path: emptyValues(pathFields) };
+export const NO_FACTS: Facts = {
+  sql: emptyValues(sqlFields),
+  url: emptyValues(urlFields),
+  path: emptyValues(pathFields),
+};
 
 export interface Findings {
   facts: Facts;

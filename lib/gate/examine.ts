@@ -2,6 +2,7 @@ import type { Run } from "@/lib/agents/runs";
 import type { ArgumentRules, PinnedDefinition } from "@/lib/catalog/definition";
 import type { CatalogTool } from "@/lib/catalog/load";
 import { effectDependsOnState } from "@/lib/connectors/kinds";
+import { runsReadOnly } from "@/lib/connectors/sql/statement-tools";
 import { type Facts, NO_FACTS } from "@/lib/facts/facts";
 import { gatherFacts } from "@/lib/facts/gather";
 import type { JsonObject } from "@/lib/json/value";
@@ -82,7 +83,11 @@ async function findFacts(
   const asksSource = effectDependsOnState(tool.sourceKind);
   if (!asksSource && Object.keys(tool.argumentKinds).length === 0) return plain;
 
-  const { facts, effect: parsed } = await gatherFacts({ arguments: args, kinds: tool.argumentKinds });
+  const { facts, effect: parsed } = await gatherFacts({
+    arguments: args,
+    kinds: tool.argumentKinds,
+    runsReadOnly: runsReadOnly(tool.sourceKind, tool.name),
+  });
   const reported = asksSource
     ? await lookups.effectOf(tool.sourceId, { offer, arguments: args, content: tool.content })
     : undefined;

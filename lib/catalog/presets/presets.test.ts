@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
 import { describe, expect, it } from "vitest";
+import { isSqlDialect } from "@/lib/facts/sql/dialects";
 import { classify } from "../tool-settings";
 import { presetForTools } from "./guess";
 import { PRESETS, presetOptions } from "./presets";
@@ -31,7 +32,7 @@ describe.each([...PRESETS])("the %s preset", (name, { effects, tools, starter })
 
   it("calls no tool that takes SQL or a shell command anything but destructive", () => {
     const general = Object.keys(tools).filter((tool) =>
-      Object.values(tools[tool].arguments ?? {}).some((kind) => kind === "sql" || kind === "shell"),
+      Object.values(tools[tool].arguments ?? {}).some((kind) => isSqlDialect(kind) || kind === "shell"),
     );
     expect(effects.destructive).toEqual(expect.arrayContaining(general));
   });
@@ -60,7 +61,7 @@ it("ranks the file over an admin, an admin over the preset, and the preset over 
   expect(from({})).toMatchObject({
     effect: "destructive",
     effectFrom: "preset",
-    argumentKinds: { sql: "sql" },
+    argumentKinds: { sql: "postgres" },
   });
   expect(from({ toolSettings })).toMatchObject({ effect: "write", effectFrom: "admin" });
   expect(from({ toolSettings, declaredToolSettings })).toMatchObject({ effect: "read", effectFrom: "file" });

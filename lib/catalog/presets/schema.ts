@@ -1,7 +1,11 @@
 import { z } from "zod";
 import { Content, Zone } from "@/lib/db/generated/enums";
+import { SQL_DIALECTS } from "@/lib/facts/sql/dialects";
 
-export const argumentKindsSchema = z.record(z.string(), z.enum(["sql", "shell", "url", "path", "recipient"]));
+export const argumentKindsSchema = z.record(
+  z.string(),
+  z.enum([...SQL_DIALECTS, "shell", "url", "path", "recipient"]),
+);
 
 const toolNames = z.array(z.string()).default([]);
 const texts = z.record(z.string(), z.string());

@@ -1,3 +1,4 @@
+import { mysqlSyntax } from "@/lib/facts/sql/mysql/syntax";
 import type { Connection, ConnectionHost } from "../connector";
 import { parseAddress } from "../sql/address";
 import { boundsOf, connectSql } from "../sql/connect";
@@ -6,7 +7,6 @@ import { describeSchema } from "./describe";
 import { diagnose } from "./diagnose";
 import { openSession } from "./session";
 import { MYSQL_URL } from "./settings";
-import { mysqlSyntax } from "./syntax";
 
 export function connectMysql(settings: SqlSettings, host: ConnectionHost): Promise<Connection> {
   const address = parseAddress(settings.url, MYSQL_URL);

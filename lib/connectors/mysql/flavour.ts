@@ -1,8 +1,8 @@
 import { SECOND } from "@/lib/core/clock";
+import { mysqlSyntax } from "@/lib/facts/sql/mysql/syntax";
+import type { Syntax } from "@/lib/facts/sql/tokens";
 import type { Bounds } from "../sql/dialect";
-import type { Syntax } from "../sql/tokens";
 import type { Client } from "./client";
-import { mysqlSyntax } from "./syntax";
 
 /** How one server reads SQL and names its settings. */
 export interface Flavour {

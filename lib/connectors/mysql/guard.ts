@@ -1,6 +1,7 @@
+import { ESCAPING_WORD, isExecutableComment, isRiskyHint } from "@/lib/facts/sql/mysql/escapes";
+import { type Syntax, spellingOf, tokensOf } from "@/lib/facts/sql/tokens";
 import { openingWords, requireReadingVerb, sessionStatement } from "../sql/guard";
 import { notAllowed, notARead } from "../sql/refusal";
-import { type Syntax, spellingOf, tokensOf } from "../sql/tokens";
 
 // The server itself refuses a second statement, and any change to a table in a read-only session. This is the rest.
 
@@ -11,9 +12,6 @@ const ROW_VERBS = ["insert", "update", "delete", "replace", "select", "with"];
 
 const SESSION_STATEMENT =
   /^(begin(?! not$)|start transaction|commit|rollback|savepoint|release|xa|use|lock|unlock|prepare|handler|set(?! (global|persist|password|default)$))( |$)/;
-
-/** Files, and the well-known plug-in functions that reach other servers or run programs. */
-const ESCAPING_WORD = /^(outfile|dumpfile|sys_(exec|eval)|spider_(bg_)?direct_sql|spider_copy_tables)$/;
 
 export function checkRead(sql: string, syntax: Syntax): void {
   refuseCodeInComments(sql, syntax);
@@ -31,13 +29,12 @@ export function checkWrite(sql: string, syntax: Syntax): { changesOnlyRows: bool
   return { changesOnlyRows: ROW_VERBS.includes(words[0]) };
 }
 
-/** The server runs what is inside `/*!`. A hint can lift a limit, and quotes in it can move the comment's end. */
 function refuseCodeInComments(sql: string, syntax: Syntax): void {
   for (const token of tokensOf(sql, syntax)) {
     if (token.kind !== "comment") continue;
     const comment = spellingOf(sql, token);
-    if (/^\/\*m?!/.test(comment)) throw notAllowed("Write the statement without executable comments.");
-    if (comment.startsWith("/*+") && /['"`]|set_var|max_execution_time/.test(comment)) {
+    if (isExecutableComment(comment)) throw notAllowed("Write the statement without executable comments.");
+    if (isRiskyHint(comment)) {
       throw notAllowed("An optimiser hint may not hold quotes, SET_VAR or MAX_EXECUTION_TIME.");
     }
   }

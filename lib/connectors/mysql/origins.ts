@@ -1,4 +1,4 @@
-import { type Syntax, spellingOf, tokensOf } from "../sql/tokens";
+import { type Syntax, spellingOf, tokensOf } from "@/lib/facts/sql/tokens";
 
 const PLAIN_VERBS = ["select", "table", "insert", "update", "delete", "replace"];
 const STARTS_A_SUBQUERY = ["select", "with", "values", "table"];

@@ -1,6 +1,6 @@
+import { mysqlSyntax } from "@/lib/facts/sql/mysql/syntax";
 import type { UrlForm } from "../sql/address";
 import { describeSql, type SqlSettings, sqlCredentials, sqlSettingsSchema } from "../sql/settings";
-import { mysqlSyntax } from "./syntax";
 
 export const MYSQL_URL: UrlForm = { schemes: ["mysql", "mariadb"], port: 3306, options: [] };
 

@@ -1,3 +1,4 @@
+import { postgresSyntax } from "@/lib/facts/sql/postgres/syntax";
 import type { Connection, ConnectionHost } from "../connector";
 import { parseAddress } from "../sql/address";
 import { connectSql } from "../sql/connect";
@@ -8,7 +9,6 @@ import { describeSchema } from "./describe";
 import { diagnose } from "./diagnose";
 import { PostgresSession } from "./session";
 import { POSTGRES_URL } from "./settings";
-import { postgresSyntax } from "./syntax";
 
 export function connectPostgres(settings: SqlSettings, host: ConnectionHost): Promise<Connection> {
   const address = parseAddress(settings.url, POSTGRES_URL);

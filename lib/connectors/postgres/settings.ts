@@ -1,6 +1,6 @@
+import { postgresSyntax } from "@/lib/facts/sql/postgres/syntax";
 import type { UrlForm } from "../sql/address";
 import { describeSql, type SqlSettings, sqlCredentials, sqlSettingsSchema } from "../sql/settings";
-import { postgresSyntax } from "./syntax";
 
 export const POSTGRES_URL: UrlForm = {
   schemes: ["postgres", "postgresql"],

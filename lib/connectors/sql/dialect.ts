@@ -1,7 +1,7 @@
+import type { Syntax } from "@/lib/facts/sql/tokens";
 import type { Json, JsonObject } from "@/lib/json/value";
 import type { ColumnOrigins } from "../connector";
 import type { Address } from "./address";
-import type { Syntax } from "./tokens";
 
 export interface Statement {
   sql: string;

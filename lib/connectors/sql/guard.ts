@@ -1,5 +1,5 @@
+import { type Syntax, spellingOf, tokensOf } from "@/lib/facts/sql/tokens";
 import { notAllowed, notARead } from "./refusal";
-import { type Syntax, spellingOf, tokensOf } from "./tokens";
 
 /** The first words of a statement, past any comments and opening parentheses. */
 export function openingWords(sql: string, syntax: Syntax): [first: string, second?: string] {

@@ -1,4 +1,4 @@
-import { type Syntax, type Token, tokensOf } from "./tokens";
+import { type Syntax, type Token, tokensOf } from "@/lib/facts/sql/tokens";
 
 /** Replaces each `:name` with the server's own placeholder. `names` says what to bind to each, in order. */
 export function numberPlaceholders(

@@ -1,8 +1,8 @@
 import { z } from "zod";
+import type { Syntax } from "@/lib/facts/sql/tokens";
 import type { SettingsSummary } from "../settings";
 import { parseAddress, type UrlForm } from "./address";
 import { numberPlaceholders } from "./placeholders";
-import type { Syntax } from "./tokens";
 
 export const SQL_DEFAULTS = { maxRows: 5000, timeoutSeconds: 30, maxConnections: 10 };
 

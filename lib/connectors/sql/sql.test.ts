@@ -1,13 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { mysqlSyntax } from "@/lib/facts/sql/mysql/syntax";
+import { postgresSyntax } from "@/lib/facts/sql/postgres/syntax";
+import { tokensOf } from "@/lib/facts/sql/tokens";
 import { credentialsIn, describeSettings, sourceSettingsSchema } from "../kinds";
-import { mysqlSyntax } from "../mysql/syntax";
 import { POSTGRES_URL } from "../postgres/settings";
-import { postgresSyntax } from "../postgres/syntax";
 import { parseAddress } from "./address";
 import { uniqueNames } from "./answer";
 import { numberPlaceholders } from "./placeholders";
-import { tokensOf } from "./tokens";
 
 const seeded = { seed: 1, numRuns: 500 };
 const trickyText = fc.string({ unit: fc.constantFrom(..."'\"`\\$-/*#eE:a \n") });

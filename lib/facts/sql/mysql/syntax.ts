@@ -1,4 +1,4 @@
-import { endOfQuoted, endOfText, type Syntax } from "../sql/tokens";
+import { endOfQuoted, endOfText, type Syntax } from "../tokens";
 
 /** What the quotes and the backslash mean depends on the session's `sql_mode`. */
 export function mysqlSyntax(modes: string[] = []): Syntax {

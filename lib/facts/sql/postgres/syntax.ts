@@ -1,4 +1,4 @@
-import { endOfMatch, endOfQuoted, endOfText, type Syntax } from "../sql/tokens";
+import { endOfMatch, endOfQuoted, endOfText, type Syntax } from "../tokens";
 
 const REST_OF_LINE = /[^\n\r]*/y;
 const DOLLAR_TAG = /\$(?:[A-Za-z_\u0080-\uffff][\w\u0080-\uffff]*)?\$/y;

@@ -1,0 +1,134 @@
+import type { Effect } from "@/lib/db/generated/enums";
+import { strictestEffect } from "../effects";
+import { agreedTokens, effectOfWords } from "./any-dialect";
+import type { SqlDialect } from "./dialects";
+import { ESCAPING_WORD } from "./mysql/escapes";
+import { natureInMysql } from "./mysql/functions";
+import { parseMysql } from "./mysql/parse";
+import { prepareMysql } from "./mysql/prepare";
+import { MysqlWalk } from "./mysql/walk";
+import { ESCAPING_FUNCTION } from "./postgres/escapes";
+import { natureInPostgres } from "./postgres/functions";
+import { parsePostgres } from "./postgres/parse";
+import { PostgresWalk } from "./postgres/walk";
+import { type FunctionNature, mergeFacts, Reading, type SqlFacts } from "./reading";
+import { type Failure, isDeeperThan } from "./tree";
+
+export interface SqlArgument {
+  dialect: SqlDialect;
+  /** Whatever the argument holds. Anything but text is unparsed. */
+  value: unknown;
+}
+
+/** For all of a call's SQL together. */
+export const MAX_SQL_LENGTH = 100_000;
+export const MAX_SQL_TEXTS = 200;
+const MAX_TREE_DEPTH = 1000;
+
+type NatureOf = (path: string[]) => FunctionNature;
+
+/** `runsReadOnly`: the tool uses a read-only transaction, so a write is refused without anyone being asked. */
+export async function sqlFacts(
+  given: SqlArgument[],
+  { runsReadOnly = false } = {},
+): Promise<{ facts: SqlFacts; effect: Effect }> {
+  const texts = given.map(({ dialect, value }) => ({ dialect, sql: typeof value === "string" ? value : "" }));
+  const length = texts.reduce((sum, { sql }) => sum + sql.length, 0);
+  if (length > MAX_SQL_LENGTH || texts.length > MAX_SQL_TEXTS) {
+    const { facts } = unparsed(
+      texts
+        .map(({ sql }) => sql)
+        .join("\n")
+        .slice(0, MAX_SQL_LENGTH),
+    );
+    return { facts: mergeFacts([facts]), effect: "destructive" };
+  }
+
+  const results = await Promise.all(
+    texts.map(async ({ dialect, sql }) => {
+      const outcome = await read(sql, dialect);
+      const { facts, effect } = typeof outcome === "string" ? unparsed(sql) : outcome;
+      const isContained = runsReadOnly && outcome !== "beyond" && !escapesTransaction(facts, dialect);
+      return { facts, effect: isContained ? "read" : effect };
+    }),
+  );
+  return {
+    facts: mergeFacts(results.map(({ facts }) => facts)),
+    effect: strictestEffect(results.map(({ effect }) => effect)),
+  };
+}
+
+function unparsed(sql: string): Reading {
+  const reading = new Reading();
+  reading.facts.unparsed = true;
+  reading.assumeTheWorst(sql);
+  return reading;
+}
+
+function escapesTransaction({ functions }: SqlFacts, dialect: SqlDialect): boolean {
+  const escaping = dialect === "mysql" ? ESCAPING_WORD : ESCAPING_FUNCTION;
+  return functions.some((name) => escaping.test(name.toLowerCase()));
+}
+
+async function read(sql: string, dialect: SqlDialect): Promise<Reading | Failure> {
+  // A NUL ends the text for some parsers and servers, and not for others.
+  if (sql.trim() === "" || /[\0\p{Surrogate}]/u.test(sql)) return "invalid";
+  if (dialect === "postgres") return readPostgres(sql, natureInPostgres);
+  return dialect === "mysql" ? readMysql(sql, natureInMysql) : readAnyDialect(sql);
+}
+
+async function readAnyDialect(sql: string): Promise<Reading | Failure> {
+  const tokens = agreedTokens(sql);
+  if (!tokens) return "invalid";
+
+  // PostgreSQL would take backticks for operators.
+  const hasBackticks = tokens.some(({ text }) => text.startsWith("`"));
+  let outcome = hasBackticks ? "invalid" : await readPostgres(sql, natureAnywhere);
+  if (outcome === "invalid") outcome = await readMysql(sql, natureAnywhere);
+  if (typeof outcome === "string") return outcome;
+
+  const byWords = effectOfWords(tokens);
+  const saysMore = strictestEffect([outcome.effect, byWords]) !== outcome.effect;
+  if (saysMore) outcome.assumeTheWorst(sql);
+  return outcome;
+}
+
+/** Names arrive in lower case unless they were quoted, and `"LOWER"` is somebody's own function in PostgreSQL. */
+function natureAnywhere(path: string[]): FunctionNature {
+  if (path.some((name) => name !== name.toLowerCase())) return "unknown";
+  const natures = [natureInPostgres(path), natureInMysql(path)];
+  if (natures.includes("side effect")) return "side effect";
+  return natures.includes("harmless") ? "harmless" : "unknown";
+}
+
+async function readPostgres(sql: string, natureOf: NatureOf): Promise<Reading | Failure> {
+  const parsed = await parsePostgres(sql);
+  if ("failure" in parsed) return parsed.failure;
+  return walk(sql, parsed.statements, (reading) => new PostgresWalk(reading, natureOf));
+}
+
+async function readMysql(sql: string, natureOf: NatureOf): Promise<Reading | Failure> {
+  const prepared = prepareMysql(sql);
+  if (!prepared) return "invalid";
+  const parsed = await parseMysql(prepared.text);
+  if ("failure" in parsed) return parsed.failure;
+  if (parsed.statements.length !== prepared.statements + 1) return "invalid";
+  return walk(sql, parsed.statements.slice(0, -1), (reading) => new MysqlWalk(reading, natureOf));
+}
+
+function walk(
+  sql: string,
+  statements: unknown[],
+  walkInto: (reading: Reading) => { statement(node: unknown): void },
+): Reading | Failure {
+  if (statements.length === 0) return "invalid";
+  if (isDeeperThan(statements, MAX_TREE_DEPTH)) return "beyond";
+
+  const reading = new Reading();
+  const walker = walkInto(reading);
+  for (const statement of statements) walker.statement(statement);
+  reading.facts.statements = statements.length;
+  reading.noteWholeRows();
+  if (reading.facts.opaque) reading.assumeTheWorst(sql);
+  return reading;
+}
