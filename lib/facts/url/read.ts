@@ -39,7 +39,7 @@ export function readUrl(text: string): { normalised: string; scheme: string; hos
 
 /** Lower case, Punycode, no port or final dot, and one spelling for each address. */
 export function normaliseHost(host: string): string {
-  return URL.canParse(`http://${host}`) ? new URL(`http://${host}`).hostname.replace(/\.+$/, "") : "";
+  return URL.canParse(`http://${host}`) ? new URL(`http://${host}`).hostname.replace(/(?<!\.)\.+$/, "") : "";
 }
 
 /** Names are not resolved, so a public name that points at a private address is not found. */
