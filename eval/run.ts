@@ -3,12 +3,14 @@ import path from "node:path";
 import { evaluateSchemaSuite } from "./json-schema-suite";
 import { evaluateOpenapi } from "./openapi";
 import { type Evaluator, printReport } from "./report";
+import { evaluateShell } from "./shell";
 import { evaluateSql } from "./sql";
 import { evaluateToolDefinitions } from "./tool-definitions";
 
 /** Each folder of data has one evaluator, in the file of the same name. */
 const EVALUATORS: Record<string, Evaluator> = {
   "json-schema-suite": evaluateSchemaSuite,
+  shell: evaluateShell,
   sql: evaluateSql,
   openapi: evaluateOpenapi,
   "tool-definitions": evaluateToolDefinitions,

@@ -1,16 +1,18 @@
 import type { Effect } from "@/lib/db/generated/enums";
 import { emptyValues, type ValuesOf } from "./fields";
 import { pathFields } from "./path/fields";
+import { shellFields } from "./shell/fields";
 import { sqlFields } from "./sql/fields";
 import { urlFields } from "./url/fields";
 
 /** What rules see as `facts`. Browser code may import this file. */
-export const factFields = { sql: sqlFields, url: urlFields, path: pathFields };
+export const factFields = { sql: sqlFields, shell: shellFields, url: urlFields, path: pathFields };
 
 export type Facts = { [Group in keyof typeof factFields]: ValuesOf<(typeof factFields)[Group]> };
 
 export const NO_FACTS: Facts = {
   sql: emptyValues(sqlFields),
+  shell: emptyValues(shellFields),
   url: emptyValues(urlFields),
   path: emptyValues(pathFields),
 };

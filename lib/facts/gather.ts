@@ -1,6 +1,8 @@
 import { isJsonObject, type Json, type JsonObject } from "@/lib/json/value";
+import { strictestEffect } from "./effects";
 import { type Findings, NO_FACTS } from "./facts";
 import { pathFacts } from "./path/read";
+import { shellFacts } from "./shell/read";
 import { isSqlDialect } from "./sql/dialects";
 import { type SqlArgument, sqlFacts } from "./sql/read";
 import { urlFacts } from "./url/read";
@@ -18,10 +20,14 @@ export async function gatherFacts(call: MarkedArguments): Promise<Findings> {
   const [urls, paths] = [textsOf(call, "url"), textsOf(call, "path")];
   const statements = sqlArguments(call);
   const sql = statements.length > 0 ? await sqlFacts(statements, call) : undefined;
+  const commands = markedValues(call, "shell").filter((value) => value !== null);
+  const shell = commands.length > 0 ? shellFacts(commands) : undefined;
+  const effects = [sql, shell].flatMap((found) => found?.effect ?? []);
   return {
-    effect: sql?.effect,
+    effect: effects.length > 0 ? strictestEffect(effects) : undefined,
     facts: {
       sql: sql?.facts ?? NO_FACTS.sql,
+      shell: shell?.facts ?? NO_FACTS.shell,
       url: urls.length > 0 ? urlFacts(urls) : NO_FACTS.url,
       path: paths.length > 0 ? pathFacts(paths) : NO_FACTS.path,
     },
@@ -32,23 +38,34 @@ export async function gatherFacts(call: MarkedArguments): Promise<Findings> {
 function sqlArguments(call: MarkedArguments): SqlArgument[] {
   return Object.entries(call.kinds).flatMap(([name, dialect]) => {
     if (!isSqlDialect(dialect)) return [];
-    const values = valuesAt(call.arguments, Object.hasOwn(call.arguments, name) ? [name] : name.split("."));
+    const values = valuesNamed(call, name).flatMap(itemsOf);
     return (values.length > 0 ? values : [null]).map((value) => ({ dialect, value }));
   });
 }
 
 function textsOf(call: MarkedArguments, kind: string): string[] {
-  return Object.entries(call.kinds)
-    .filter(([, marked]) => marked === kind)
-    .flatMap(([name]) =>
-      valuesAt(call.arguments, Object.hasOwn(call.arguments, name) ? [name] : name.split(".")),
-    )
+  return markedValues(call, kind)
+    .flatMap(itemsOf)
     .filter((value) => typeof value === "string");
 }
 
+function itemsOf(value: Json): Json[] {
+  return Array.isArray(value) ? value.flatMap(itemsOf) : [value];
+}
+
+function markedValues(call: MarkedArguments, kind: string): Json[] {
+  return Object.entries(call.kinds)
+    .filter(([, marked]) => marked === kind)
+    .flatMap(([name]) => valuesNamed(call, name));
+}
+
+function valuesNamed({ arguments: args }: MarkedArguments, name: string): Json[] {
+  return valuesAt(args, Object.hasOwn(args, name) ? [name] : name.split("."));
+}
+
 function valuesAt(value: Json | undefined, path: string[]): Json[] {
-  if (Array.isArray(value)) return value.flatMap((item) => valuesAt(item, path));
   const [name, ...rest] = path;
   if (name === undefined) return value === undefined ? [] : [value];
+  if (Array.isArray(value)) return value.flatMap((item) => valuesAt(item, path));
   return isJsonObject(value) && Object.hasOwn(value, name) ? valuesAt(value[name], rest) : [];
 }
