@@ -1,5 +1,6 @@
 import type { HoldReason } from "@/lib/approvals/reasons";
 import type { CatalogTool } from "@/lib/catalog/load";
+import { concealArguments } from "@/lib/catalog/overlay/conceal";
 import { GatehouseError } from "@/lib/core/errors";
 import type { Effect } from "@/lib/db/generated/enums";
 import type { Facts } from "@/lib/facts/facts";
@@ -112,7 +113,7 @@ export async function explainCall(
     decidingRules,
     effect: listed && explainEffect(listed, examination?.tool ?? listed, reported),
     facts: examination?.facts,
-    arguments: examination?.arguments,
+    arguments: concealArguments(examination?.arguments, listed?.overlaid?.overlay),
     changed: [...new Set(evaluations.flatMap(({ rule, changed = [] }) => (rule.shadow ? [] : changed)))],
     rules,
     reasons: decision.reasons,

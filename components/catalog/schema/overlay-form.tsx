@@ -3,7 +3,7 @@
 import { Button } from "@/components/ui/button";
 import { Checkbox, Field, Textarea } from "@/components/ui/field";
 import { type Fault, isRemoved, type Overlay, type Place, STRICT_MODES } from "@/lib/catalog/overlay/overlay";
-import { isWithin, narrowingAt, type Patch, patched } from "@/lib/catalog/overlay/places";
+import { clearing, isWithin, narrowingAt, type Patch, patched } from "@/lib/catalog/overlay/places";
 import { VENDORS } from "@/lib/catalog/overlay/strict-modes";
 import type { OverlayView } from "@/lib/catalog/overlay/views";
 import { ArgumentItem } from "./argument-item";
@@ -19,8 +19,7 @@ interface OverlayFormProps {
 
 export function OverlayForm({ view, overlay, faults, onChange }: OverlayFormProps) {
   const change = (place: Place, patch: Patch) => onChange?.(patched(overlay, place, patch));
-  const cleared = (place: Place) =>
-    Object.fromEntries(Object.keys(narrowingAt(overlay, place)).map((key) => [key, undefined]));
+  const cleared = (place: Place) => clearing(narrowingAt(overlay, place));
 
   const removed = view.rows.filter(({ place }) => isRemoved(narrowingAt(overlay, place)));
   const rows = view.rows.filter(

@@ -1,7 +1,8 @@
-import type { Json, JsonObject } from "@/lib/json/value";
+import { isJsonObject, type Json, type JsonObject } from "@/lib/json/value";
 import type { Argument } from "../overlay/arguments";
 import { entriesAt, takes, typesOf, valuesOf } from "../overlay/keywords";
 import type { Narrowing } from "../overlay/overlay";
+import { clearing } from "../overlay/places";
 import { refusesOtherKeys } from "../overlay/simplify";
 import type { Finding } from "./finding";
 
@@ -9,6 +10,8 @@ const MAX_LENGTH = 10_000;
 /** For an argument that is named as the body of a document. */
 const MAX_BODY_LENGTH = 1_000_000;
 const MAX_ITEMS = 1000;
+/** A source writes its own minimums, so they cannot be trusted to size anything. */
+const MAX_PLACEHOLDER = 1000;
 
 const BODY_WORDS = new Set(
   "base64 body code content contents data diff html markdown patch script source text".split(" "),
@@ -32,18 +35,12 @@ type Check = (
 const invitesReasoning: Check = (argument, narrowing) => {
   const [text] = freeForms(argument, narrowing, "string");
   const isProse = text && !text.pattern && !text.format && narrowing.pattern === undefined;
-  const isListOfProse = freeForms(argument, narrowing, "array").some(
-    ({ items }) => Object(items).type === "string" && !Object(items).enum,
-  );
+  const [list] = freeForms(argument, narrowing, "array");
+  const isListOfProse = isJsonObject(list?.items) && list.items.type === "string" && !valuesOf(list.items);
   if (!REASONING_WORDS.has(lastWordOf(argument)) || !(isProse || isListOfProse)) return undefined;
 
-  const cleared = Object.fromEntries(Object.keys(narrowing).map((setting) => [setting, undefined]));
-  const filler = (schema: JsonObject | undefined) =>
-    "-".repeat(Number(schema?.minLength ?? 1)).slice(0, Number(schema?.maxLength ?? MAX_LENGTH));
-  const [list] = freeForms(argument, narrowing, "array");
-  const value = isProse
-    ? filler(text)
-    : Array(Number(list?.minItems ?? 0)).fill(filler(list?.items as JsonObject));
+  const cleared = clearing(narrowing);
+  const value = isProse ? placeholderText(text) : placeholderList(list);
   return {
     rule: "reasoning",
     message: "Invites the model's reasoning, which may carry anything from its context.",
@@ -68,8 +65,8 @@ const isOpen: Check = (argument, narrowing, isSimplified) => {
   return {
     rule: "open-object",
     message: isExtensible
-      ? "Takes keys that nobody has reviewed. Both strict modes reject it."
-      : "Does not say that other keys are refused. Both strict modes reject it.",
+      ? "The object takes keys that nobody has reviewed. Both strict modes reject it."
+      : "The object is not marked as closed. Both strict modes reject it.",
     fix: { label: isMap ? "Allow no keys" : "Close it", patch: { closed: true }, drastic: isExtensible },
   };
 };
@@ -135,6 +132,18 @@ function lastWordOf({ name = "" }: Argument): string {
       .at(-1)
       ?.toLowerCase() ?? ""
   );
+}
+
+function placeholderText({ minLength = 1, maxLength = MAX_PLACEHOLDER }: JsonObject = {}): string {
+  return "-".repeat(placeholderSize(Math.min(Number(minLength), Number(maxLength))));
+}
+
+function placeholderList({ minItems = 0, items }: JsonObject = {}): string[] {
+  return Array(placeholderSize(Number(minItems))).fill(placeholderText(items as JsonObject));
+}
+
+function placeholderSize(wanted: number): number {
+  return Math.max(0, Math.min(Math.trunc(wanted), MAX_PLACEHOLDER));
 }
 
 function atLeast(usual: number, minimums: (Json | undefined)[]): number {

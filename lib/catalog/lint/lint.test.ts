@@ -95,3 +95,9 @@ test("a new bound is shown in words to a strict mode that rejects bounds, and is
     { rule: "maxLength" },
   ]);
 });
+
+test("a source's own minimums cannot make a placeholder large", () => {
+  const notes = { type: "array", minItems: 1e9, items: { type: "string", minLength: 1e9 } };
+  const [{ fix }] = lint({ inputSchema: closed({ notes }) }, {});
+  expect([fix.patch.fixed.value.length, fix.patch.fixed.value[0].length]).toEqual([1000, 1000]);
+});

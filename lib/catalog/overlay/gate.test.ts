@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 import { applyConfig } from "@/lib/config/apply";
 import { adminTokenActor } from "@/lib/core/actor";
+import { explainCall } from "@/lib/gate/explain";
+import { liveLookups } from "@/lib/gate/lookups";
 import { stringifyJson } from "@/lib/json/stringify";
 import { ExactNumber } from "@/lib/json/value";
 import { configFrom, mistakesOf } from "@/test/config";
@@ -87,6 +89,9 @@ test("agents are told of an overlay, shown it and held to it, and no fixed value
     "sealed",
   );
   expect((await getOverlayView(gate.context, adminTokenActor, toolId)).text).toContain(SECRET);
+  const sample = { agent: "bot", tool: "app__orders", arguments: {}, subject: "kim" };
+  const { explanation } = await explainCall(liveLookups(gate.context), gate.context.snapshots.latest, sample);
+  expect(explanation.arguments).toEqual({ customer: "kim", key: "(concealed)" });
   const auditor = { ...adminTokenActor, role: "auditor" };
   expect(stringifyJson(await getOverlayView(gate.context, auditor, toolId))).not.toContain(SECRET);
 });

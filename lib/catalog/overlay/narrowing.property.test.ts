@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { object, overlaid } from "@/test/overlays";
 import { withFixes } from "../lint/lint";
 import { isRemoved } from "./overlay";
-import { narrowingAt, patched } from "./places";
+import { clearing, narrowingAt, patched } from "./places";
 
 const some = (fields) => fc.record(fields, { requiredKeys: [], noNullPrototype: true });
 const members = (value) => some({ a: value, b: value });
@@ -97,8 +97,7 @@ async function fitted(inputSchema, overlay) {
   const fault = tool.faults.find(({ widens }) => !widens);
   if (!fault) return tool;
   const place = fault.place.slice(0, fault.place.findLastIndex((key) => key === "a" || key === "b") + 1);
-  const cleared = Object.keys(narrowingAt(overlay, place)).map((setting) => [setting, undefined]);
-  return fitted(inputSchema, patched(overlay, place, Object.fromEntries(cleared)));
+  return fitted(inputSchema, patched(overlay, place, clearing(narrowingAt(overlay, place))));
 }
 
 test("whatever an overlay lets through, the original schema accepts", async () => {

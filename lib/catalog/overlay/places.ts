@@ -36,6 +36,11 @@ export function patched(narrowing: Narrowing, [key, ...rest]: Place, patch: Patc
   return compact({ ...narrowing, properties: unlessEmpty(properties) });
 }
 
+/** The patch that takes back every setting. */
+export function clearing(narrowing: Narrowing): Patch {
+  return Object.fromEntries(Object.keys(narrowing).map((setting) => [setting, undefined]));
+}
+
 function compact<Value extends object>(object: Value): Value {
   return Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined)) as Value;
 }

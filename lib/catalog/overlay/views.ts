@@ -3,21 +3,20 @@ import { type Actor, authorize, may } from "@/lib/core/actor";
 import { notFound } from "@/lib/core/errors";
 import { parseInput } from "@/lib/core/input";
 import { stringifyJson } from "@/lib/json/stringify";
-import { isJsonObject, type JsonObject } from "@/lib/json/value";
+import type { JsonObject } from "@/lib/json/value";
 import { idOf, PENALTIES, scoreOf } from "../lint/finding";
 import { lint } from "../lint/lint";
 import { overlayOf, settingsOf } from "../tool-settings";
+import { concealOverlay } from "./conceal";
 import { faultsOf } from "./fit";
 import { pick } from "./keywords";
-import { type Fault, narrowingsIn, type Overlay } from "./overlay";
-import { nameOf, patched } from "./places";
+import type { Fault, Overlay } from "./overlay";
+import { nameOf } from "./places";
 import { readOverlayText } from "./read";
 import { type ArgumentRow, rowsOf } from "./rows";
 import { overlayDraft } from "./save";
 import { openOverlay } from "./sealed";
 import { show } from "./shown";
-
-const CONCEALED = "(concealed)";
 
 export interface FindingView {
   id: string;
@@ -69,10 +68,7 @@ export async function getOverlayView(
     toolId,
     revision: stored?.digest ?? "",
     managed,
-    text: stringifyJson(
-      may(actor, "manage the catalog") && !managed ? overlay : withoutFixedValues(overlay),
-      2,
-    ),
+    text: stringifyJson(may(actor, "manage the catalog") && !managed ? overlay : concealOverlay(overlay), 2),
     description: typeof definition.description === "string" ? definition.description : "",
     rows: rowsOf(definition),
   };
@@ -116,13 +112,4 @@ async function previewOf(definition: JsonObject, overlay: Overlay): Promise<Over
       drastic: Boolean(finding.fix.drastic),
     })),
   };
-}
-
-function withoutFixedValues(overlay: Overlay): Overlay {
-  let concealed = overlay;
-  for (const [{ fixed }, place] of narrowingsIn(overlay)) {
-    if (isJsonObject(fixed) && "value" in fixed)
-      concealed = patched(concealed, place, { fixed: { value: CONCEALED } });
-  }
-  return concealed;
 }
