@@ -11,6 +11,7 @@ import { NodeRequest, sendReply } from "@/lib/http/node";
 import { checkHostAndOrigin } from "@/lib/http/origin";
 import { deleteMcp, getMcp, postMcp } from "@/lib/mcp/endpoint";
 import { isFormTooLarge } from "./form-size";
+import { answerUnrouted } from "./unrouted";
 
 /** Next's router costs several times as much as a whole call, so what agents use is also mounted here. */
 const agentRoutes = new Map<string, Endpoint>([
@@ -31,7 +32,9 @@ const KEEP_ALIVE = 125 * SECOND;
 /** Serves the agent-facing routes itself, and hands every other request to `fallback`. */
 export function createGateServer(context: Context, fallback: RequestListener): Server {
   return createServer({ keepAliveTimeout: KEEP_ALIVE }, async (incoming, response) => {
-    const route = `${incoming.method} ${incoming.url?.split("?", 1)[0]}`;
+    const { method = "GET", url = "" } = incoming;
+    const [path = ""] = url.split("?", 1);
+    const route = `${method} ${path}`;
     const params = agentRoutes.has(route) ? undefined : ONE_CALL.exec(route)?.groups;
     const endpoint = params ? getCall : agentRoutes.get(route);
     if (endpoint)
@@ -46,6 +49,9 @@ export function createGateServer(context: Context, fallback: RequestListener): S
     } catch (error) {
       return sendReply(response, errorReply(context, error));
     }
+    const refusal = answerUnrouted(context, method, path);
+    if (refusal) return sendReply(response, refusal);
+
     stampClientAddress(incoming);
     fallback(incoming, response);
   });
