@@ -13,6 +13,9 @@ const KEPT_UNDELIVERED = DAY;
 /** Later than this, an identical call means "do it again", and an old answer would mislead. */
 const JOINABLE_AFTER_END = HOUR;
 
+/** These ran nothing, for a reason that may pass. An identical call is judged afresh, and not told old news. */
+const NOT_JOINABLE: EndStatus[] = ["cancelled", "denied"];
+
 interface Ending {
   status: EndStatus;
   code: string | null;
@@ -34,6 +37,7 @@ export async function endHeldCalls(
     where,
     data: {
       ...ending,
+      openKey: NOT_JOINABLE.includes(ending.status) ? null : undefined,
       sealedRequest: null,
       endedAt: now,
       eraseAt: new Date(now.getTime() + KEPT_UNDELIVERED),

@@ -47,7 +47,7 @@ test("however calls, decisions, pauses and expiry interleave, only approved call
       await replica.context.snapshots.refresh();
       for (const round of plan) await Promise.all(round.map((each) => perform(agent, each)));
     }),
-    { seed: 20_270_102, numRuns: 25, endOnFailure: true },
+    { seed: 20_270_102, numRuns: 40, endOnFailure: true },
   );
   await gate.change(async (change) => {
     for (const { id } of await db.agent.findMany()) await setAgentStatus(change, { id, status: "revoked" });

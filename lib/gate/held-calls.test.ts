@@ -282,3 +282,29 @@ describe("what is kept", () => {
     expect(outcomes.filter(({ error }) => error?.code === "TOO_MANY_PENDING")).toHaveLength(10);
   });
 });
+
+test.each([
+  [
+    "a pause",
+    (change, id) => setAgentStatus(change, { id, status: "paused" }),
+    (change, id) => setAgentStatus(change, { id, status: "active" }),
+  ],
+  [
+    "a lost grant",
+    (change, agentId) => editWhitelist(change, { holder: { agentId }, remove: ["app__*"] }),
+    (change, agentId) => editWhitelist(change, { holder: { agentId }, add: ["app__*"] }),
+  ],
+])("once %s is over, the call that it ended is asked anew", async (_, stop, resume) => {
+  const { gate, agent, token } = await startScene();
+  const held = await gate.call(token, "app__drop", {}, NO_WAIT);
+  await gate.change((change) => stop(change, agent.id));
+  await gate.decide(held.approvalId, "approve");
+  await eventually(async () =>
+    expect(await gate.context.db.heldCall.count({ where: { endedAt: null } })).toBe(0),
+  );
+  await gate.change((change) => resume(change, agent.id));
+
+  const retry = await gate.call(token, "app__drop", {}, NO_WAIT);
+  expect(retry.code).toBe("APPROVAL_PENDING");
+  expect(retry.id).not.toBe(held.id);
+});
