@@ -1,7 +1,6 @@
 import { endHeldCalls } from "@/lib/approvals/end";
 import { identityOf, openRequest } from "@/lib/approvals/held-call";
 import { holdAgain } from "@/lib/approvals/open";
-import type { CallerChannel } from "@/lib/connectors/connector";
 import type { Context } from "@/lib/context";
 import type { HeldCall } from "@/lib/db/generated/client";
 import { canonicalJson } from "@/lib/json/canonical";
@@ -15,7 +14,7 @@ import { sealAnswer } from "./kept-answer";
 import { liveLookups } from "./lookups";
 import { settle } from "./settle";
 import { Stopwatch } from "./stopwatch";
-import { hasLeft } from "./watch";
+import { belongsElsewhere, channelOfWaiter, isWanted } from "./waiters";
 
 /**
  * Runs a held call in the background if it is approved and someone still wants it. It is safe to ask
@@ -42,9 +41,11 @@ export function startApproved(context: Context, callId: string): void {
 async function runIfApproved(context: Context, callId: string): Promise<void> {
   const held = await context.db.heldCall.findUnique({
     where: { id: callId, status: "approved" },
-    include: { approvals: { where: { status: "approved" }, select: { reasons: true } } },
+    include: { approvals: { where: { status: "approved" }, select: { reasons: true, decidedAt: true } } },
   });
   if (!held?.sealedRequest || !isWanted(context, held)) return;
+  const approvedAt = Math.max(...held.approvals.map(({ decidedAt }) => Number(decidedAt)));
+  if (belongsElsewhere(context, held, approvedAt)) return;
   const request = openRequest(context.keys, callId, held.sealedRequest);
 
   const sourceId = context.snapshots.latest.toolsByName[request.kind].get(held.tool)?.sourceId;
@@ -88,21 +89,6 @@ async function runIfApproved(context: Context, callId: string): Promise<void> {
       new Date(context.clock.now()),
     ),
   );
-}
-
-/** A caller that left before it heard "pending" believes that the call is over. */
-function isWanted(context: Context, held: HeldCall): boolean {
-  return held.heardPending || presentWaiter(context, held.id) !== undefined;
-}
-
-function presentWaiter(context: Context, callId: string) {
-  return [...(context.inFlight.waiters.get(callId) ?? [])].find((waiter) => !hasLeft(waiter));
-}
-
-/** A waiter hears the call's progress and questions, but cannot cancel what others may be waiting for. */
-function channelOfWaiter(context: Context, callId: string): CallerChannel {
-  const { onProgress, onLog, capabilities, ask } = presentWaiter(context, callId)?.channel ?? {};
-  return { onProgress, onLog, capabilities, ask };
 }
 
 async function deny(

@@ -10,6 +10,7 @@ import type { Answer, Attendance, Outcome } from "./call";
 import { openAnswer } from "./kept-answer";
 import { answerWith } from "./messages";
 import { startApproved } from "./start-approved";
+import { attend } from "./waiters";
 import { CallWatch, hasLeft } from "./watch";
 
 /** `wait` is for the person. Once they have approved, the source gets this much longer. */
@@ -22,18 +23,29 @@ export function deadlineFor(context: Context, caller: Caller, attendance: Attend
 }
 
 /** Waits for a held call of the caller's run, and answers with its outcome or with "pending". */
-export async function awaitHeldCall(
+export function awaitHeldCall(
   context: Context,
   caller: Caller,
   callId: string,
   attendance: Attendance,
 ): Promise<Outcome> {
   const deadline = deadlineFor(context, caller, attendance);
+  attendance.onHeld?.();
+  return attend(context, callId, attendance, () =>
+    awaitOutcome(context, caller, callId, attendance, deadline),
+  );
+}
+
+async function awaitOutcome(
+  context: Context,
+  caller: Caller,
+  callId: string,
+  attendance: Attendance,
+  deadline: number,
+): Promise<Outcome> {
   const watch = new CallWatch(context, callId, attendance);
-  const stopAttending = attend(context, callId, attendance);
 
   try {
-    attendance.onHeld?.();
     for (;;) {
       const call = await context.db.heldCall.findUniqueOrThrow({
         where: { id: callId },
@@ -53,18 +65,8 @@ export async function awaitHeldCall(
       await watch.sleepUntil(giveUpAt);
     }
   } finally {
-    stopAttending();
     watch.close();
   }
-}
-
-function attend({ inFlight }: Context, callId: string, attendance: Attendance): () => void {
-  const waiters = inFlight.waiters.get(callId) ?? new Set();
-  inFlight.waiters.set(callId, waiters.add(attendance));
-  return () => {
-    waiters.delete(attendance);
-    if (waiters.size === 0) inFlight.waiters.delete(callId);
-  };
 }
 
 function pendingAnswer(call: Held): Answer {

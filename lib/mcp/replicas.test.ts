@@ -1,9 +1,10 @@
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { setAgentStatus } from "@/lib/agents/access";
+import { classifyTools } from "@/lib/catalog/classify-tools";
 import { startGate } from "@/test/gate";
 import { textOf } from "@/test/mcp-clients";
-import { addUnheldSource, openSession, responseTo, startRun, wire } from "@/test/mcp-scene";
-import { dumpDatabase, eventually, startScene } from "@/test/scene";
+import { addUnheldSource, connect, openSession, responseTo, startRun, wire } from "@/test/mcp-scene";
+import { dumpDatabase, eventually, getCall, startScene } from "@/test/scene";
 import { latch, tool } from "@/test/tools";
 import { startModernServer } from "@/test/upstreams/sdk-http";
 
@@ -171,5 +172,47 @@ describe("a modern client's request state", () => {
     await eventually(() => expect(replica.context.mcp.links.size).toBe(1));
     replica.clock.advance(11_000);
     expect(await answering).toMatchObject(STALE);
+  });
+});
+
+describe("an approved call that has been answered with pending", () => {
+  async function holdGreeting() {
+    const scene = await startAskingScene();
+    const { gate, replica, token } = scene;
+    const { id: sourceId } = await gate.context.db.source.findFirst({ where: { name: "sdk" } });
+    const tools = [{ name: "greet", effect: "destructive" }];
+    await gate.change((change) => classifyTools(change, { sourceId, tools }));
+    await replica.context.snapshots.refresh();
+    return { ...scene, held: await gate.call(token, "sdk__greet", {}, { waitSeconds: 0 }) };
+  }
+
+  test("runs where a client waits, so that the source's question reaches it", async () => {
+    const { gate, replica, token, held } = await holdGreeting();
+    const { sources, inFlight, db } = replica.context;
+    await sources.checkNow(replica.context.snapshots.latest.sources[0].id);
+    const mcp = await connect(replica, token, { onElicit: () => accept("Ada") });
+    const restWaiter = getCall(gate, token, held.id, 30);
+    const answer = mcp.call("gatehouse__wait", { id: held.id });
+    await eventually(async () => expect((await db.heldCall.findFirst()).attendedBy).not.toBeNull());
+
+    // The client's process is the slower one.
+    const slow = latch();
+    vi.spyOn(sources, "recheck").mockImplementation(() => slow.run().then(() => undefined));
+    await gate.decide(held.approvalId, "approve");
+    await eventually(() =>
+      expect([inFlight.starting.size, gate.context.inFlight.starting.size]).toEqual([1, 0]),
+    );
+    slow.open();
+
+    expect(textOf(await answer)).toBe("Hello, Ada");
+    expect((await restWaiter).status).toBe("done");
+  });
+
+  test("runs elsewhere if the client's process has died", async () => {
+    const { gate, token, held } = await holdGreeting();
+    await gate.context.db.heldCall.updateMany({ data: { attendedBy: "prc_gone" } });
+    await gate.decide(held.approvalId, "approve");
+    gate.clock.advance(5000);
+    expect((await getCall(gate, token, held.id, 10)).status).not.toBe("pending");
   });
 });

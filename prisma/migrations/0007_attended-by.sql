@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "held_calls" ADD COLUMN     "attended_by" TEXT;
