@@ -1,11 +1,28 @@
+import { setImmediate as yieldToCalls } from "node:timers/promises";
+import type { CatalogTool } from "@/lib/catalog/load";
 import type { Offer } from "@/lib/connectors/connector";
 import { stringifyJson } from "@/lib/json/stringify";
 import type { Era } from "./client";
 import { portableTool } from "./portable-schemas";
 
+/** About a millisecond of work. */
+const PREPARED_IN_A_ROW = 50;
+
 /** Each pinned definition as a client of each era is shown it, written once for as long as it is in the catalog. */
 export class ListedDefinitions {
   readonly #written = { legacy: new WeakMap<Offer, string>(), modern: new WeakMap<Offer, string>() };
+
+  /** Writes new definitions a few at a time, so that the first client to list thousands does not wait for that. */
+  async prepare(tools: CatalogTool[]): Promise<void> {
+    let prepared = 0;
+    for (const { pinned, listedName } of tools) {
+      for (const era of ["legacy", "modern"] as const) {
+        if (!pinned || this.#written[era].has(pinned)) continue;
+        this.textOf(pinned, listedName, era);
+        if (++prepared % PREPARED_IN_A_ROW === 0) await yieldToCalls();
+      }
+    }
+  }
 
   /** JSON in ASCII. The name is written apart, since two sources can share a definition. */
   textOf(offer: Offer, listedName: string, era: Era): string {

@@ -93,3 +93,27 @@ test("a list is one page until it is very long, and is private to its agent", as
   expect([names.length, new Set(names).size, second.nextCursor]).toEqual([304, 304, undefined]);
   expect((await list(token, "nonsense")).error.code).toBe(-32602);
 });
+
+test("null for a member that is left out keeps no tool from being listed and called", async () => {
+  const annotations = { title: null, readOnlyHint: true, destructiveHint: null };
+  const inputSchema = { type: "object", properties: null, required: null, default: null };
+  const { gate, token } = await startScene([tool("get", "read", { title: null, annotations, inputSchema })]);
+
+  const mcp = await connect(gate, token, { kind: "v1" });
+  expect((await mcp.client.listTools()).tools[0]).toEqual({
+    name: "app__get",
+    description: "The get tool.",
+    annotations: { readOnlyHint: true },
+    inputSchema: { type: "object", default: null },
+  });
+  expect((await mcp.call("app__get")).isError).toBeFalsy();
+});
+
+test("definitions are written before the first client asks for them", async () => {
+  const { gate, token } = await startScene([tool("get", "read")]);
+  const { pinned } = gate.context.snapshots.latest.toolsByName.tool.get("app__get");
+  pinned.definition.description = "Read too late.";
+
+  const { result } = await responseTo(wire(gate, token).post({ id: 1, method: "tools/list" }));
+  expect(result.tools[0].description).toBe("The get tool.");
+});

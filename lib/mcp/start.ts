@@ -20,6 +20,8 @@ export function startMcp(context: Context): () => Promise<void> {
   mcp.mail.onLetter = (letter) => takeLetter(context, letter);
   signals.on("mcp", (detail) => mcp.mail.receive(detail));
   snapshots.onChange((snapshot) => announceChanges(context, snapshot));
+  snapshots.onChange(({ tools }) => void mcp.definitions.prepare(tools));
+  void mcp.definitions.prepare(snapshots.latest.tools);
 
   stopping.addEventListener("abort", () => {
     tendListeners(context);
