@@ -56,7 +56,7 @@ async function followLinks(path: string): Promise<string> {
     if (systemCodeOf(error) !== "ENOENT" && systemCodeOf(error) !== "ENOTDIR") throw error;
     // Writing through a link to nowhere would create its target, wherever that is.
     if ((await statIfAny(path))?.isSymbolicLink()) throw outside();
-    return join(await followLinks(dirname(path)), basename(path));
+    return join(/* turbopackIgnore: true */ await followLinks(dirname(path)), basename(path));
   }
 }
 

@@ -52,7 +52,7 @@ export async function startChild({ command = [], env, cwd }: McpSettings): Promi
 
   let child: Child["process"] | undefined;
   try {
-    child = spawn(program, args, {
+    child = spawn(/* turbopackIgnore: true */ program, args, {
       cwd,
       env: { ...inheritedEnvironment(), ...env },
       // A group of its own lets one signal reach the whole tree. Its stderr may hold payloads: it is discarded.
