@@ -1,6 +1,8 @@
 import { readFile } from "node:fs/promises";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { test as base, expect } from "@playwright/test";
+import { CLIENT_KINDS, connectClient, textOf } from "@/test/mcp-clients";
+import { isRunning, wrapped } from "@/test/processes";
 import { Command, runGatehouse } from "./support/command";
 import { type Gatehouse, READY, startGatehouse } from "./support/server";
 
@@ -67,6 +69,32 @@ test("stops cleanly on SIGINT and SIGTERM, its database too", async ({ server })
   expect(await server.process.signal("SIGTERM")).toBe(0);
   await expect(readFile(pidFile(server))).rejects.toMatchObject({ code: "ENOENT" });
   expect(server.output).not.toContain("failed");
+});
+
+test("100 client sessions share one wrapped program, of which a shutdown leaves nothing", async ({
+  server,
+}) => {
+  const command = wrapped(process.execPath, resolve("test/upstreams/unruly-stdio.mjs"), "stubborn");
+  const sources = { local: { kind: "mcp", zone: "internal", command } };
+  await server.restart({ config: { sources, agents: { bot: { token: TOKEN, tools: ["local__*"] } } } });
+
+  const clients = [];
+  for (let session = 0; session < 100; session++) {
+    const client = await connectClient(server.url, TOKEN, {
+      kind: CLIENT_KINDS[session % CLIENT_KINDS.length],
+    });
+    expect(textOf(await client.call("local__tick"))).toBe("ticked");
+    clients.push(client);
+  }
+  const family = async (client, detached) =>
+    JSON.parse(textOf(await client.call("local__family", { detached })));
+  const [first, last] = [await family(clients[0], false), await family(clients[99], true)];
+  expect(last[0], "the program's process id").toBe(first[0]);
+  expect([...first, ...last].every(isRunning)).toBe(true);
+
+  expect(await server.process.signal("SIGTERM")).toBe(0);
+  expect([...first, ...last].filter(isRunning)).toEqual([]);
+  await Promise.all(clients.map((client) => client.close()));
 });
 
 test("refuses a second start on its data directory or its port, and keeps serving", async ({ server }) => {
