@@ -1,7 +1,7 @@
 import { Checkbox } from "@/components/ui/field";
-import { mysqlSyntax } from "@/lib/connectors/mysql/syntax";
-import { postgresSyntax } from "@/lib/connectors/postgres/syntax";
 import { SQL_DEFAULTS, type SqlSettings } from "@/lib/connectors/sql/settings";
+import { mysqlSyntax } from "@/lib/facts/sql/mysql/syntax";
+import { postgresSyntax } from "@/lib/facts/sql/postgres/syntax";
 import { TextSetting } from "./controls";
 import { fromTypedQueries, NamedQueries, toTypedQueries } from "./named-queries";
 import { type FieldsProps, formOfKind, KEPT_PLACEHOLDER } from "./source-form";

@@ -3,7 +3,7 @@ import { Button } from "@/components/ui/button";
 import { Checkbox, Field, Input, Select, Textarea } from "@/components/ui/field";
 import { numberPlaceholders } from "@/lib/connectors/sql/placeholders";
 import { type NamedQuery, PARAMETER_TYPES } from "@/lib/connectors/sql/settings";
-import type { Syntax } from "@/lib/connectors/sql/tokens";
+import type { Syntax } from "@/lib/facts/sql/tokens";
 import { effectLabels, Options } from "../labels";
 import { TextSetting } from "./controls";
 import { verbatim } from "./source-form";
