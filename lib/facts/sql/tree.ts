@@ -1,4 +1,3 @@
-import { createRequire } from "node:module";
 import { join } from "node:path";
 import { packageRoot } from "@/lib/core/package-root";
 
@@ -9,8 +8,13 @@ export type Parsed = { statements: unknown[] } | { failure: Failure };
 /** `invalid`: not the dialect's grammar. `beyond`: too large, deep or slow, though a server might run it. */
 export type Failure = "invalid" | "beyond";
 
-/** Each parser finds its WebAssembly file beside itself, so it is loaded from its package and never bundled. */
-export const packageLoader = () => createRequire(join(packageRoot(), "package.json"));
+/**
+ * Each parser finds its WebAssembly file beside itself, so it must be loaded from its package and never bundled.
+ * Next rewrites an imported `createRequire`, but leaves this one alone.
+ */
+export function packageLoader() {
+  return process.getBuiltinModule("node:module").createRequire(join(packageRoot(), "package.json"));
+}
 
 const isBranch = (node: unknown): node is Record<string, unknown> =>
   typeof node === "object" && node !== null;
