@@ -162,6 +162,8 @@ async function compareChinook(client: McpClient, direct: pg.Client) {
 
 /** The growth is that of this whole process, which holds both the gate and the client. */
 async function readBigTable(client: McpClient, source: string) {
+  // The first statement loads a parser, whatever the size of the table.
+  await ask(client, `${source}__query`, { sql: "SELECT 1" });
   const before = process.memoryUsage.rss();
   let peak = before;
   const sample = () => {

@@ -10,7 +10,7 @@ export type Failure = "invalid" | "beyond";
 
 /**
  * Each parser finds its WebAssembly file beside itself, so it must be loaded from its package and never bundled.
- * Next rewrites an imported `createRequire`, but leaves this one alone.
+ * A bundler can follow an imported `createRequire`, but not this one.
  */
 export function packageLoader() {
   return process.getBuiltinModule("node:module").createRequire(join(packageRoot(), "package.json"));

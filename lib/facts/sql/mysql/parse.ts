@@ -48,7 +48,7 @@ async function ask(sql: string): Promise<Parsed> {
 
 function startThread() {
   const load = packageLoader();
-  // Imported in the usual way, Next would look for a file to bundle as the thread's code.
+  // Loaded out of a bundler's sight, which may take the thread's code for the name of a file.
   const { Worker }: typeof import("node:worker_threads") = load("node:worker_threads");
   return new Worker(THREAD, {
     eval: true,
