@@ -76,7 +76,7 @@ export interface AdmittedCall {
 
 /** What the next record of a call has to hold. Nothing is handed out twice. */
 export function takeDetails(call: AdmittedCall): CallDetails {
-  const details = { ...call.unrecorded, steps: call.stopwatch.take() };
+  const details = { steps: call.stopwatch.take(), ...call.unrecorded };
   call.unrecorded = {};
   return details;
 }

@@ -116,7 +116,7 @@ export async function judge(
   if (args !== proposal.arguments)
     details.sentArguments = summarizeArguments(lookups.keys, args, schema?.declared);
   judgement.call = {
-    identity: { ...identity, tool: tool.exposedName },
+    identity: { traceId: proposal.id, agentId, runId: run.id, tool: tool.exposedName },
     run,
     tool,
     offer,

@@ -33,7 +33,7 @@ export async function settle(
     kind: "call.settled",
     ...call.identity,
     status: answer.status,
-    data: { ...takeDetails(call), code: answer.code, result },
+    data: Object.assign(takeDetails(call), { code: answer.code, result }),
     closesDispatch: call.dispatched && !isUnknown,
   };
 

@@ -61,7 +61,7 @@ function abortOnClose(response: ServerResponse): AbortSignal {
 
 export function sendReply(response: ServerResponse, { status, headers, body = "" }: HttpReply): void {
   if (typeof body === "string") {
-    response.writeHead(status, { ...headers, "content-length": Buffer.byteLength(body) }).end(body);
+    response.writeHead(status, { "content-length": Buffer.byteLength(body), ...headers }).end(body);
   } else {
     response.writeHead(status, headers).flushHeaders();
     // Its only failure is a caller that has left, which the stream learns by being destroyed.

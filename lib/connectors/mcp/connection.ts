@@ -101,7 +101,7 @@ export class McpConnection implements Connection {
       method,
       (id) => {
         // Progress is always asked for, since it is what keeps a long call alive.
-        if (call) return { ...params, _meta: { ...meta, progressToken: id } };
+        if (call) return { _meta: { progressToken: id, ...meta }, ...params };
         return meta ? { ...params, _meta: meta } : params;
       },
       headers ? { ...options, headers } : options,
