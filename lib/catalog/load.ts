@@ -1,6 +1,7 @@
 import type { OfferKind } from "@/lib/connectors/connector";
 import type { Keys } from "@/lib/crypto/keys";
 import type { Transaction } from "@/lib/db/client";
+import type { Source, Tool } from "@/lib/db/generated/client";
 import type { ToolState } from "@/lib/db/generated/enums";
 import { PinnedDefinition } from "./definition";
 import type { LinkedSource } from "./link";
@@ -8,7 +9,7 @@ import { bareNameFor } from "./names";
 import { attachOverlays, type Overlays } from "./overlay/load";
 import type { OverlaidDefinition } from "./overlay/overlaid-definition";
 import { offerKey, type PinnedOffer } from "./pin";
-import { type Classification, classify } from "./tool-settings";
+import { type Classification, classify, type SourceClassification } from "./tool-settings";
 
 export interface CatalogTool extends Classification {
   id: string;
@@ -36,7 +37,10 @@ export function shownOf(tool: CatalogTool): PinnedOffer | undefined {
 /** By kind and pin. */
 export type Definitions = Map<string, PinnedDefinition>;
 
-const definitionKey = (row: { kind: OfferKind; pin: string | null }) => `${row.kind}:${row.pin}`;
+export type CatalogSource = SourceClassification & Pick<Source, "name" | "kind" | "prefixed">;
+export type ToolRow = Pick<Tool, "id" | "sourceId" | "kind" | "name" | "exposedName" | "state" | "pin">;
+
+export const definitionKey = (row: { kind: OfferKind; pin: string | null }) => `${row.kind}:${row.pin}`;
 
 /** Every source and tool, oldest first. Only definitions that are not in `previous` are read and parsed. */
 export async function loadCatalog(
@@ -54,14 +58,28 @@ export async function loadCatalog(
   const fresh = await readDefinitions(db, unread);
 
   const definitions: Definitions = new Map();
+  for (const key of rows.map(definitionKey)) {
+    const pinned = known.get(key) ?? fresh.get(key);
+    if (pinned) definitions.set(key, pinned);
+  }
+  const tools = toCatalogTools(sources, rows, definitions);
+  const overlays = await attachOverlays(keys, { sources, tools }, previous?.overlays);
+  return { sources: [...sources.values()], tools, definitions, overlays };
+}
+
+/** Names and classifies tools, given their sources by id. */
+export function toCatalogTools(
+  sources: Map<string, CatalogSource>,
+  rows: ToolRow[],
+  definitions: Definitions,
+): CatalogTool[] {
   const takenBareNames = new Set<string>();
-  const tools = rows.flatMap((row): CatalogTool[] => {
+  return rows.flatMap((row): CatalogTool[] => {
     const source = sources.get(row.sourceId);
     if (!source) return [];
 
     const { pin: _, ...identity } = row;
-    const pinned = known.get(definitionKey(row)) ?? fresh.get(definitionKey(row));
-    if (pinned) definitions.set(definitionKey(row), pinned);
+    const pinned = definitions.get(definitionKey(row));
 
     const bareName = source.prefixed ? undefined : bareNameFor(source.name, row.name, row.exposedName);
     // The tool that had a name first keeps it, and a later one keeps its prefix.
@@ -81,8 +99,6 @@ export async function loadCatalog(
       },
     ];
   });
-  const overlays = await attachOverlays(keys, { sources, tools }, previous?.overlays);
-  return { sources: [...sources.values()], tools, definitions, overlays };
 }
 
 async function readDefinitions(db: Transaction, tools: { id: string }[]): Promise<Definitions> {

@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { isAbsolute, join, resolve } from "node:path";
-import { parseArgs } from "node:util";
+import { type ParseArgsConfig, parseArgs } from "node:util";
 import { GatehouseError, isGatehouseError } from "@/lib/core/errors";
 
 export const DEFAULT_HOST = "127.0.0.1";
@@ -36,7 +36,7 @@ const OPTIONS = {
 } as const;
 
 export function parseCommand(args: string[]): Command {
-  const { values, positionals } = parseOptions(args);
+  const { values, positionals } = parseOptions(args, OPTIONS);
   const [name, ...operands] = positionals;
   if (values.help || name === "help") return { name: "help" };
   if (values.version) return { name: "version" };
@@ -66,12 +66,16 @@ export function parseCommand(args: string[]): Command {
       throw misuse(`reset-password does not take --${stray}. GATEHOUSE_URL sets the link's address.`);
     return { name, email, dataDir };
   }
-  throw misuse(name ? `There is no command "${name}".` : "Name a command: start, connect or reset-password.");
+  throw misuse(
+    name
+      ? `There is no command "${name}".`
+      : "Name a command: start, connect, config, policy or reset-password.",
+  );
 }
 
-function parseOptions(args: string[]) {
+export function parseOptions<Options extends ParseArgsConfig["options"]>(args: string[], options: Options) {
   try {
-    return parseArgs({ args, options: OPTIONS, allowPositionals: true });
+    return parseArgs({ args, options, allowPositionals: true });
   } catch (error) {
     // Node names the fault first, then gives advice that does not apply here.
     const [fault] = (error as Error).message.split(/\.\s/);
@@ -85,7 +89,7 @@ function parsePort(text: string): number {
 }
 
 /** Shells leave the tilde in `--data-dir=~/x` as it is. */
-function resolvePath(path: string): string {
+export function resolvePath(path: string): string {
   return path.startsWith("~/") ? join(homedir(), path.slice(2)) : resolve(path);
 }
 

@@ -8,6 +8,11 @@ Usage
   gatehouse start [options]                        Run the gate and its console
   gatehouse connect URL                            Bridge a stdio MCP client to the gate at URL
   gatehouse reset-password EMAIL [--data-dir DIR]  Print a one-time link that sets a password
+  gatehouse config validate FILE                   Check a configuration file, with no database
+  gatehouse config diff FILE [--data-dir DIR]      Show what it would change; exits 3 if anything
+  gatehouse config apply FILE [--data-dir DIR]     Apply it, with no restart
+  gatehouse config export [--data-dir DIR]         Print the whole set-up, without its secrets
+  gatehouse policy test --config FILE CASES...     Run YAML cases against its rules, with no database
   gatehouse --help | --version
 
 Options
@@ -17,6 +22,10 @@ Options
   --host H         The address to listen on (${DEFAULT_HOST})
   --demo           Open a separate workspace with an invented company and a scripted agent
   --fresh          With --demo: erase that workspace first
+
+Options of config validate
+  --without-secrets  Accept unset variables where secrets go, as policy test always does
+  --partial          Only warn of names that the file leaves to the console. Also for policy test
 
 Environment
   DATABASE_URL           Use this PostgreSQL instead of the embedded one

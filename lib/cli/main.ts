@@ -2,9 +2,12 @@ import { isGatehouseError } from "@/lib/core/errors";
 import { consoleLog } from "@/lib/core/log";
 import { packageVersion } from "@/lib/core/package-root";
 import { isMisuse, parseCommand, type StartCommand } from "./arguments";
+import { runConfigCommand } from "./config";
 import { takeEnvironment } from "./environment";
+import { type FileCommand, parseFileCommand } from "./file-arguments";
 import { help } from "./help";
 import { Lifetime } from "./lifetime";
+import { runPolicyTest } from "./policy-test";
 import { resetPassword } from "./reset-password";
 import type { Invocation } from "./storage";
 
@@ -16,6 +19,8 @@ export async function runCommandLine(args: string[], startServer: StartServer): 
   const lifetime = new Lifetime();
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => lifetime.end());
   try {
+    const fileCommand = parseFileCommand(args);
+    if (fileCommand) return await runFileCommand(fileCommand, lifetime);
     await dispatch(args, startServer, lifetime);
     return 0;
   } catch (error) {
@@ -23,6 +28,13 @@ export async function runCommandLine(args: string[], startServer: StartServer): 
   } finally {
     await lifetime.unwind();
   }
+}
+
+function runFileCommand(command: FileCommand, lifetime: Lifetime): Promise<number> {
+  const invocation = { environment: takeEnvironment(process.env), lifetime };
+  return command.name === "config"
+    ? runConfigCommand(command, invocation)
+    : runPolicyTest(command, invocation);
 }
 
 async function dispatch(args: string[], startServer: StartServer, lifetime: Lifetime): Promise<void> {

@@ -1,6 +1,6 @@
-import { declareTokens } from "@/lib/agents/access";
+import { declareTokens, setAgentStatus } from "@/lib/agents/access";
 import { declareWhitelist } from "@/lib/agents/grants";
-import { createAgent, removeAgent, updateAgent } from "@/lib/agents/manage-agents";
+import { createAgent, findAgent, removeAgent, updateAgent } from "@/lib/agents/manage-agents";
 import { createTeam, removeTeam } from "@/lib/agents/teams";
 import { DEFAULT_WAIT_SECONDS } from "@/lib/agents/wait";
 import type { Change } from "@/lib/records/change";
@@ -14,14 +14,25 @@ export async function applyAgents(change: Change, config: LoadedConfig, stored: 
   const teamIds = new Map([...stored.teams.values()].map(({ name, id }) => [name, id]));
   for (const team of config.teams) teamIds.set(team.name, await applyTeam(change, team, stored));
 
-  const tokens = new Map<string, string | undefined>();
+  const agents = new Map<string, DeclaredAgent>();
   for (const agent of config.agents) {
     const teamId = (agent.team && teamIds.get(agent.team)) || null;
-    tokens.set(await applyAgent(change, { ...agent, teamId }, stored), agent.token);
+    agents.set(await applyAgent(change, { ...agent, teamId }, stored), agent);
   }
-  await declareTokens(change, tokens);
+  // Before, so that a token which leaves the file is revoked, and after, since a new one brings its agent back.
+  await restrict(change, agents);
+  await declareTokens(change, new Map([...agents].map(([id, { token }]) => [id, token])));
+  await restrict(change, agents);
 
   for (const { id } of dropped(stored.teams, config.teams)) await removeTeam(change, { id });
+}
+
+/** The file can pause or revoke an agent. It never resumes one. */
+async function restrict(change: Change, agents: Map<string, DeclaredAgent>): Promise<void> {
+  for (const [id, { status }] of agents) {
+    if (status && (await findAgent(change, id)).status !== "revoked")
+      await setAgentStatus(change, { id, status });
+  }
 }
 
 async function applyTeam(change: Change, { name, tools }: DeclaredTeam, stored: Stored): Promise<string> {

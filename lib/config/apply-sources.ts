@@ -5,6 +5,7 @@ import type { Source } from "@/lib/db/generated/client";
 import { canonicalJson } from "@/lib/json/canonical";
 import type { Change } from "@/lib/records/change";
 import { withSealedOverlays } from "./overlays";
+import { quarantineInAdvance } from "./quarantine";
 import type { DeclaredSource } from "./read-source";
 import { dropped, type Stored } from "./stored";
 
@@ -29,6 +30,7 @@ async function applySource(
     change.record({ kind: "source.taken_over", data: { sourceId: id, name } });
   }
   if (source) await updateSource(change, { id, ...fields });
+  if (!source?.pinnedAt) await quarantineInAdvance(change, { id, name }, declared.quarantined);
 
   const before = (source?.declaredToolSettings ?? {}) as SettingsByTool;
   const after = withSealedOverlays(change, id, declared, before);

@@ -15,14 +15,16 @@ import { readStored } from "./stored";
  * recorded, and changes take turns, so replicas may start together.
  */
 export function applyConfig(context: Context, config: LoadedConfig): Promise<void> {
-  return applyChange(context, configFileActor, async (change) => {
-    const stored = await readStored(change);
-    await refuseConflicts(change, config, stored);
-    await applySources(change, config.sources, stored);
-    await applyAgents(change, config, stored);
-    await declareRules(change, config.rules);
-    await applyLimits(change, config.limits);
-  });
+  return applyChange(context, configFileActor, (change) => applyWithin(change, config));
+}
+
+export async function applyWithin(change: Change, config: LoadedConfig): Promise<void> {
+  const stored = await readStored(change);
+  await refuseConflicts(change, config, stored);
+  await applySources(change, config.sources, stored);
+  await applyAgents(change, config, stored);
+  await declareRules(change, config.rules);
+  await applyLimits(change, config.limits);
 }
 
 async function applyLimits(change: Change, limits: Limits): Promise<void> {

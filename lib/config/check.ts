@@ -1,7 +1,8 @@
 import type { z } from "zod";
-import { type ConfigDocument, isMapping } from "./document";
+import { type ConfigDocument, isMapping, valueAt } from "./document";
 import { withJsonValues } from "./json-values";
 import { closest, didYouMean, type Path } from "./mistakes";
+import { STAND_IN_URLS } from "./stand-ins";
 
 /** One value in the file. */
 export interface Entry {
@@ -29,7 +30,9 @@ export function check<Schema extends z.ZodType>(
   schema: Schema,
   keys: string[] = [],
 ): z.output<Schema> | undefined {
-  const typed = withJsonValues(schema, { document, path, value: withScalarTypes(schema, value ?? {}) });
+  const scalars = withScalarTypes(schema, value ?? {});
+  const typed = withJsonValues(schema, { document, path, value: scalars });
+  fitStandIns(schema, { document, path, value: typed });
   const parsed = schema.safeParse(typed, { error: plainCause });
   for (const issue of parsed.error?.issues ?? []) {
     const at = [...path, ...issue.path];
@@ -95,6 +98,17 @@ function withScalarTypes(schema: z.ZodType, value: unknown): unknown {
     if (typeof text === "string") Reflect.set(holder, last, readAs(issue.expected, text.trim()) ?? text);
   }
   return root.value;
+}
+
+/** Where the plain stand-in for an unset secret is refused, tries the other forms that secrets take. */
+function fitStandIns(schema: z.ZodType, { document, path, value }: Entry): void {
+  const faults = () => (schema.safeParse(value).error?.issues ?? []).map((issue) => issue.path);
+  for (const at of faults().filter((at) => at.length > 0 && document.unsetAt([...path, ...at]).length > 0)) {
+    for (const url of STAND_IN_URLS) {
+      Reflect.set(valueAt(value, at.slice(0, -1)) as object, at.at(-1) as PropertyKey, url);
+      if (!faults().some((other) => String(other) === String(at))) break;
+    }
+  }
 }
 
 function readAs(type: string, text: string): number | boolean | undefined {

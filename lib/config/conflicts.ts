@@ -1,15 +1,13 @@
 import { DEFAULT_WAIT_SECONDS } from "@/lib/agents/wait";
-import { prefixOf } from "@/lib/catalog/names";
 import { findPreset } from "@/lib/catalog/presets/presets";
 import { openSettings } from "@/lib/catalog/source-settings";
 import type { Change } from "@/lib/records/change";
-import { declaredPatterns } from "./declared-patterns";
 import { isMapping } from "./document";
-import { suggestGrant } from "./grant-spelling";
 import type { LoadedConfig } from "./load";
-import { closest, didYouMean, Mistakes, type Path } from "./mistakes";
+import { Mistakes, type Path } from "./mistakes";
 import { unfitOverlays } from "./overlays";
 import type { Stored } from "./stored";
+import { unknownNames } from "./unknown-names";
 
 interface Comparison {
   change: Change;
@@ -25,9 +23,12 @@ export async function refuseConflicts(change: Change, config: LoadedConfig, stor
   const comparison = { change, config, stored, refuse };
 
   checkBlankFile(comparison);
-  checkPatterns(comparison);
-  checkTeams(comparison);
-  checkRuleScopes(comparison);
+  const known = {
+    sources: namesAfter(config.sources, stored.sources),
+    teams: namesAfter(config.teams, stored.teams),
+    agents: namesAfter(config.agents, stored.agents),
+  };
+  for (const { path, cause } of unknownNames(config, known)) refuse(path, cause);
   checkTakeOvers(comparison);
   await checkTokens(comparison);
   for (const { path, cause } of await unfitOverlays(change, config, stored)) refuse(path, cause);
@@ -50,38 +51,6 @@ function checkBlankFile({ config, stored, refuse }: Comparison): void {
 function namesAfter(declared: { name: string }[], rows: Map<string, { name: string; managed: boolean }>) {
   const fromConsole = [...rows.values()].filter((row) => !row.managed);
   return [...new Set([...declared, ...fromConsole].map(({ name }) => name))];
-}
-
-function checkPatterns({ config, stored, refuse }: Comparison): void {
-  const sources = namesAfter(config.sources, stored.sources);
-  for (const { path, pattern } of declaredPatterns(config)) {
-    if (pattern === "*" || sources.some((source) => pattern.startsWith(prefixOf(source)))) continue;
-    refuse(path, `${pattern} names no source${didYouMean(suggestGrant(pattern, sources))}`);
-  }
-}
-
-function checkTeams({ config, stored, refuse }: Comparison): void {
-  const teams = namesAfter(config.teams, stored.teams);
-  for (const { name, team } of config.agents) {
-    if (team !== undefined && !teams.includes(team)) {
-      refuse(["agents", name, "team"], `names no team${didYouMean(closest(team, teams))}`);
-    }
-  }
-}
-
-function checkRuleScopes({ config, stored, refuse }: Comparison): void {
-  for (const [section, noun] of [
-    ["agents", "agent"],
-    ["teams", "team"],
-  ] as const) {
-    const known = namesAfter(config[section], stored[section]);
-    for (const [position, rule] of config.rules.entries()) {
-      for (const [index, name] of (rule[section] ?? []).entries()) {
-        if (known.includes(name)) continue;
-        refuse(["rules", position, section, index], `names no ${noun}${didYouMean(closest(name, known))}`);
-      }
-    }
-  }
 }
 
 /** The file may take over what was made in the console, but not drop one of its settings by silence. */

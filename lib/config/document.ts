@@ -11,9 +11,21 @@ import {
 } from "yaml";
 import type { Json } from "@/lib/json/value";
 import { Mistakes, type Path, type Place } from "./mistakes";
-import { WrittenScalar } from "./scalar";
+import { CUSTOM_TAGS, WrittenScalar } from "./scalar";
+import { withStandIns } from "./stand-ins";
 import { syntaxCause } from "./syntax-errors";
-import type { Variables } from "./variables";
+import { expandVariables, unsetCause, type Variables } from "./variables";
+
+const SHORTEST_CONCEALED = 6;
+
+export interface Reading {
+  /** What messages call the file. */
+  kind?: string;
+  /** Without them, `${` means nothing special. */
+  variables?: Variables;
+  /** For a file that is only checked: where secrets go, an unset variable gets a stand-in. */
+  secretsOptional?: boolean;
+}
 
 /**
  * A parsed file that can still say where each value stands. Every scalar is kept as the text that was
@@ -25,18 +37,19 @@ export class ConfigDocument {
   readonly value: unknown;
   readonly #lines = new LineCounter();
   readonly #document: Document;
-  readonly #variables: Variables;
+  readonly #reading: Reading;
   readonly #text: string;
   readonly #scalars: WrittenScalar[] = [];
   /** The file with its aliases and merges resolved, and each scalar as its position in `#scalars`. */
   readonly #outline: unknown;
 
-  constructor(file: string, text: string, variables: Variables) {
-    this.mistakes = new Mistakes(file);
-    this.#variables = variables;
+  constructor(file: string, text: string, reading: Reading) {
+    this.mistakes = new Mistakes(file, reading.kind);
+    this.#reading = reading;
     this.#text = text;
     this.#document = parseDocument(text, {
       schema: "failsafe",
+      customTags: CUSTOM_TAGS,
       merge: true,
       prettyErrors: false,
       resolveKnownTags: false,
@@ -73,7 +86,23 @@ export class ConfigDocument {
   };
 
   refuse(path: Path, cause: string): void {
-    this.mistakes.add(this.placeOf(path), cause);
+    const [unset] = this.unsetAt(path);
+    this.mistakes.add(this.placeOf(path), unset ? unsetCause(unset) : cause);
+  }
+
+  /** Puts `${NAME}` back wherever a text holds what one of the file's variables gave, if that is long enough to tell. */
+  readonly withoutVariables = (text: string): string => {
+    const names = new Set(this.#scalars.flatMap(({ variableNames }) => variableNames));
+    return [...names]
+      .map((name) => ({ name, value: this.#reading.variables?.[name]?.trim() ?? "" }))
+      .filter(({ value }) => value.length >= SHORTEST_CONCEALED)
+      .reduce((shown, { name, value }) => shown.replaceAll(value, () => `\${${name}}`), text);
+  };
+
+  /** The variables in this value that have only a stand-in. */
+  unsetAt(path: Path): string[] {
+    const scalar = this.#scalarOf(valueAt(this.#outline, path));
+    return scalar?.variableNames.filter((name) => this.#reading.variables?.[name] === undefined) ?? [];
   }
 
   /** For a mistake at `offset` in a text, once trimmed. `cause` may quote that text, unless a variable is in it. */
@@ -81,7 +110,10 @@ export class ConfigDocument {
     const scalar = this.#scalarOf(valueAt(this.#outline, path));
     const position = scalar && this.#lines.linePos(scalar.positionOf(offset, this.#text));
     const place = position ? { line: position.line, column: position.col, path } : this.placeOf(path);
-    this.mistakes.add(place, scalar?.readsVariable ? "is not valid once its variables are filled in" : cause);
+    this.mistakes.add(
+      place,
+      scalar?.variableNames.length ? "is not valid once its variables are filled in" : cause,
+    );
   }
 
   /** The value with the types that its author wrote: `5` is a number, and `"5"` is text. */
@@ -105,18 +137,24 @@ export class ConfigDocument {
     } else if (isAlias(node)) {
       if (!node.resolve(this.#document)) refuse(syntaxCause("BAD_ALIAS"));
     } else if (isScalar(node)) {
-      const scalar = new WrittenScalar(node, this.#variables, typeof path.at(-1) === "number");
+      const { variables, secretsOptional } = this.#reading;
+      const known = variables && secretsOptional ? withStandIns(variables, node, path) : variables;
+      const scalar = new WrittenScalar(node, known, typeof path.at(-1) === "number");
       node.value = this.#scalars.push(scalar) - 1;
-      if (scalar.faults.length > 0) this.refuse(path, scalar.faults.join("; "));
+      if (scalar.faults.length > 0) this.mistakes.add(this.placeOf(path), scalar.faults.join("; "));
     }
   }
 
   #prepareEntry(key: unknown, value: unknown, parent: Path): void {
-    const name = isScalar(key) ? key.source : undefined;
-    const place = { line: this.#lineOf(key), path: parent };
-    if (name === undefined) this.mistakes.add(place, syntaxCause("NON_STRING_KEY"));
-    else if (name === "__proto__") this.mistakes.add(place, "__proto__ cannot be a key");
-    else if (name.includes("${")) this.mistakes.add(place, "variables are read in values, not in keys");
+    const refuse = (cause: string) => this.mistakes.add({ line: this.#lineOf(key), path: parent }, cause);
+    if (!isScalar(key) || key.source === undefined) {
+      refuse(syntaxCause("NON_STRING_KEY"));
+      return;
+    }
+    const { text: name, faults } = expandVariables(key.source, this.#reading.variables && {});
+    if (name !== key.source) key.value = name;
+    if (name === "__proto__") refuse("__proto__ cannot be a key");
+    else if (faults.length > 0) refuse("variables are read in values, not in keys");
     else this.#prepare(value, [...parent, name]);
   }
 

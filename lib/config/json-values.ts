@@ -21,7 +21,7 @@ export function withJsonValues(schema: z.core.$ZodType | undefined, entry: Entry
     case "prefault":
       return value === undefined ? undefined : withJsonValues(def.innerType, entry);
     case "pipe":
-      return withJsonValues(def.in, entry);
+      return withJsonValues(def.in._zod.def.type === "transform" ? def.out : def.in, entry);
     case "lazy":
       return withJsonValues(def.getter(), entry);
     case "array":

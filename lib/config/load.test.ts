@@ -124,7 +124,7 @@ describe("variables", () => {
     );
     fc.assert(
       fc.property(hostile, (V) => {
-        expect(new ConfigDocument("f", "a: ${V}", { V }).value).toEqual({ a: V });
+        expect(new ConfigDocument("f", "a: ${V}", { variables: { V } }).value).toEqual({ a: V });
       }),
       { seed: 1 },
     );

@@ -1,15 +1,14 @@
-import { readFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { z } from "zod";
-import { setupFailed } from "@/lib/core/errors";
 import { defaultLimits, type Limits, limitsSchema } from "@/lib/core/limits";
 import type { Rule } from "@/lib/policy/rule";
 import { check, child, type Entry, namedEntries } from "./check";
 import { ConfigDocument } from "./document";
-import type { Path, Place } from "./mistakes";
+import { CONFIG_FILE, type Path, type Place } from "./mistakes";
 import { type DeclaredAgent, type DeclaredTeam, holderReaders } from "./read-agent";
 import { readRules } from "./read-rules";
 import { type DeclaredSource, readSource } from "./read-source";
+import { readText } from "./read-text";
 import type { Variables } from "./variables";
 
 /** A file that is sound in itself. Whether it fits the database is known only when it is applied. */
@@ -23,22 +22,23 @@ export interface LoadedConfig {
   rules: Rule[];
   limits: Limits;
   placeOf(path: Path): Place;
+  withoutVariables(text: string): string;
 }
 
 const SECTIONS = ["sources", "teams", "agents", "rules", "limits"];
 const sections = z.strictObject(Object.fromEntries(SECTIONS.map((name) => [name, z.unknown().optional()])));
 
-const READ_FAULTS: Record<string, string> = {
-  EACCES: "permission was denied",
-  EISDIR: "it is a folder",
-  ENOENT: "there is no such file",
-  ERR_ENCODING_INVALID_ENCODED_DATA: "it is not UTF-8 text. Save it as UTF-8",
-};
-
 /** Reads a YAML or JSON file, or throws one error that lists every mistake in it. */
-export async function loadConfig(path: string, env: Variables): Promise<LoadedConfig> {
+export async function loadConfig(
+  path: string,
+  variables: Variables,
+  { secretsOptional = false } = {},
+): Promise<LoadedConfig> {
   const file = resolve(path);
-  const document = new ConfigDocument(file, await readText(file), env);
+  const document = new ConfigDocument(file, await readText(file, CONFIG_FILE), {
+    variables,
+    secretsOptional,
+  });
   const root: Entry = { document, path: [], value: document.value };
   check(root, sections, SECTIONS);
 
@@ -53,6 +53,7 @@ export async function loadConfig(path: string, env: Variables): Promise<LoadedCo
     rules: readRules(child(root, "rules")),
     limits: check(child(root, "limits"), limitsSchema, Object.keys(defaultLimits)) ?? defaultLimits,
     placeOf: document.placeOf,
+    withoutVariables: document.withoutVariables,
   };
   refuseSharedTokens(document, config.agents);
 
@@ -61,16 +62,6 @@ export async function loadConfig(path: string, env: Variables): Promise<LoadedCo
 }
 
 const isPlainName = (name: string) => /^[\w-]+$/.test(name);
-
-async function readText(file: string): Promise<string> {
-  try {
-    const text = new TextDecoder("utf-8", { fatal: true }).decode(await readFile(file));
-    return text.replace(/\r\n?/g, "\n");
-  } catch (error) {
-    const { code = "an unknown error" } = error as NodeJS.ErrnoException;
-    throw setupFailed(`The configuration file ${file} cannot be read: ${READ_FAULTS[code] ?? code}.`);
-  }
-}
 
 function refuseSharedTokens(document: ConfigDocument, agents: DeclaredAgent[]): void {
   const holders = new Map<string, string>();

@@ -10,13 +10,22 @@ export interface Place {
   path: Path;
 }
 
+export interface Fault {
+  path: Path;
+  cause: string;
+}
+
+export const CONFIG_FILE = "configuration file";
+
 /** Gathers what is wrong with a file, so that it is all reported at once. A cause never quotes a value. */
 export class Mistakes {
   readonly #file: string;
+  readonly #kind: string;
   readonly #found = new Map<string, Place & { cause: string }>();
 
-  constructor(file: string) {
+  constructor(file: string, kind = CONFIG_FILE) {
     this.#file = file;
+    this.#kind = kind;
   }
 
   /** Only the first mistake about a value is kept, since later ones tend to follow from it. */
@@ -31,20 +40,32 @@ export class Mistakes {
     const lines = [...this.#found.values()]
       .sort((a, b) => a.line - b.line)
       .map(({ cause, ...place }) => `  ${describePlace(this.#file, place)} ${cause}`);
-    throw setupFailed(
-      [`The configuration file has ${count}, so none of it was applied:`, ...lines].join("\n"),
-    );
+    const outcome = this.#kind === CONFIG_FILE ? ", so none of it was applied" : "";
+    throw setupFailed([`The ${this.#kind} has ${count}${outcome}:`, ...lines].join("\n"));
   }
 }
 
-export function describePlace(file: string, { line, column, path }: Place): string {
+export function describeFault(
+  read: { file: string; placeOf(path: Path): Place },
+  { path, cause }: Fault,
+): string {
+  return `${describePlace(read.file, read.placeOf(path))} ${cause}`;
+}
+
+function describePlace(file: string, { line, column, path }: Place): string {
   const position = column === undefined ? `${file}:${line}:` : `${file}:${line}:${column}:`;
   return path.length > 0 ? `${position} ${path.map(printableKey).join(".")}:` : position;
 }
 
 /** A missing colon or space turns a value into part of a key, so only keys that look like names are shown. */
-function printableKey(key: PropertyKey): string {
+export function printableKey(key: PropertyKey): string {
   return /^[\p{L}\p{N}._-]{1,32}$/u.test(String(key)) ? String(key) : "…";
+}
+
+/** Names may come from a source, so only a plain one is ever suggested. */
+export function hintFor(name: string, candidates: Iterable<string>): string {
+  const plain = [...candidates].filter((candidate) => /^[\p{L}\p{N} ._-]{1,64}$/u.test(candidate));
+  return didYouMean(closest(name, plain));
 }
 
 export function closest(word: string, candidates: Iterable<string>): string | undefined {

@@ -17,6 +17,7 @@ export interface DeclaredAgent extends DeclaredTeam {
   team?: string;
   /** In seconds. */
   wait?: number;
+  status?: "paused" | "revoked";
 }
 
 /** A secret mounted from a file often ends in a newline, which no header could carry. */
@@ -47,6 +48,9 @@ export function holderReaders(sourceNames: string[]) {
     token: token.optional(),
     team: nameSchema.optional(),
     wait: wait.optional(),
+    status: z
+      .enum(["paused", "revoked"], "must be paused or revoked. Only the console resumes an agent")
+      .optional(),
   });
 
   return {

@@ -20,6 +20,7 @@ export interface DeclaredSource {
   zone?: Zone;
   content?: Content;
   prefix?: boolean;
+  quarantined?: Quarantined;
   tools: SettingsByTool;
   /** Apart from `tools`, which is stored and recorded as it is. */
   overlays?: Record<string, Overlay>;
@@ -28,12 +29,20 @@ export interface DeclaredSource {
 
 const toolFields = toolSettingsSchema.extend({ overlay: z.unknown().optional() });
 
+const offerNames = z.array(z.string().min(1)).optional();
+const quarantinedSchema = z.strictObject({ tool: offerNames, prompt: offerNames, resources: offerNames });
+
+/** By kind of offer, the names that a source's first listing must not pin. */
+export type Quarantined = z.output<typeof quarantinedSchema>;
+
 /** What every kind of source has. All other keys are the kind's own. */
 const commonFields = z.object({
   preset: presetNameSchema.optional(),
   zone: z.enum(Zone).optional(),
   content: z.enum(Content).optional(),
   prefix: z.boolean().optional(),
+  relativeTo: z.enum(["file", "server"]).optional(),
+  quarantined: quarantinedSchema.optional(),
   tools: z
     .record(
       z.string(),
@@ -44,7 +53,7 @@ const commonFields = z.object({
 
 export function readSource(entry: Entry & { name: string }, folder: string): DeclaredSource | undefined {
   const name = check({ ...entry, value: entry.name }, sourceNameSchema);
-  const common = check(entry, commonFields, Object.keys(toolFields.shape));
+  const common = check(entry, commonFields, Object.keys({ ...toolFields.shape, ...quarantinedSchema.shape }));
   const overlays = readOverlays(child(entry, "tools"));
   const settings = readSettings(entry);
   const zone = child(entry, "zone");
@@ -56,12 +65,13 @@ export function readSource(entry: Entry & { name: string }, folder: string): Dec
   }
   if (!name || !common || !settings) return undefined;
 
-  resolvePaths(settings, folder);
+  const { relativeTo = "file", ...fields } = common;
+  if (relativeTo === "file") resolvePaths(settings, folder);
   // A key that was left without a value must not differ from one that was never stored.
-  return parseStored(stringifyJson({ name, ...common, overlays, settings }));
+  return parseStored(stringifyJson({ name, ...fields, overlays, settings }));
 }
 
-function resolvePaths(settings: SourceSettings & Record<string, unknown>, folder: string): void {
+export function resolvePaths(settings: SourceSettings & Record<string, unknown>, folder: string): void {
   // A relative program or argument then starts from the file's folder too.
   if ("command" in settings && settings.command) settings.cwd = resolve(folder, String(settings.cwd ?? "."));
 

@@ -3,6 +3,10 @@ import { parseJson } from "@/lib/json/parse";
 import type { Json } from "@/lib/json/value";
 import { expandVariables, type Variables, variablesIn, writtenOffset } from "./variables";
 
+/** `!json ${NAME}` reads a variable as JSON, for a secret that is not text. */
+export const JSON_TAG = "!json";
+export const CUSTOM_TAGS = [{ tag: JSON_TAG, resolve: (text: string) => text }];
+
 const NOTHING = /^(|~|null|Null|NULL)$/;
 const BOOLEAN = /^(true|True|TRUE|false|False|FALSE)$/;
 /** `007` is more likely a code than a number. */
@@ -21,9 +25,9 @@ export class WrittenScalar {
   readonly faults: string[];
   readonly #node: Scalar;
   readonly #written: string;
-  readonly #variables: Variables;
+  readonly #variables: Variables | undefined;
 
-  constructor(node: Scalar, variables: Variables, isListed: boolean) {
+  constructor(node: Scalar, variables: Variables | undefined, isListed: boolean) {
     this.#node = node;
     this.#written = String(node.value ?? "");
     this.#variables = variables;
@@ -32,11 +36,14 @@ export class WrittenScalar {
     this.text = this.#isBare && !isListed && NOTHING.test(this.#written) ? undefined : text;
     // A condition such as `! has(args.id)` would turn into its opposite.
     if (node.tag === "!") faults.push("YAML drops the ! before this value. Put both in quotes");
+    if (node.tag === JSON_TAG && faults.length === 0 && readJson(text) === undefined)
+      faults.push("must be JSON");
     this.faults = [...new Set(faults)];
   }
 
-  /** What comes from a variable is always text. */
+  /** What comes from a variable is text, unless it is tagged. */
   get json(): Json {
+    if (this.#node.tag === JSON_TAG) return readJson(this.text ?? "") ?? null;
     if (!this.#isBare) return this.text ?? null;
     if (NOTHING.test(this.#written)) return null;
     if (BOOLEAN.test(this.#written)) return this.#written.toLowerCase() === "true";
@@ -46,8 +53,8 @@ export class WrittenScalar {
     return parseJson(`${sign === "-" ? "-" : ""}${whole || "0"}${fraction}${exponent}`);
   }
 
-  get readsVariable(): boolean {
-    return variablesIn(this.#written).length > 0;
+  get variableNames(): string[] {
+    return this.#variables ? variablesIn(this.#written) : [];
   }
 
   /**
@@ -80,6 +87,14 @@ export class WrittenScalar {
 
   get #isBare(): boolean {
     return this.#node.type === "PLAIN" && !this.#node.tag;
+  }
+}
+
+function readJson(text: string): Json | undefined {
+  try {
+    return parseJson(text);
+  } catch {
+    return undefined;
   }
 }
 

@@ -6,12 +6,7 @@ import type { Context } from "@/lib/context";
 import { declaredKeys } from "@/lib/schemas/compile";
 import { declaredPatterns } from "./declared-patterns";
 import type { LoadedConfig } from "./load";
-import { closest, describePlace, didYouMean, type Path } from "./mistakes";
-
-interface Stray {
-  path: Path;
-  cause: string;
-}
+import { describeFault, type Fault, hintFor } from "./mistakes";
 
 /**
  * What a source offers is known only once it has been listed, which may be long after the start. From then
@@ -22,15 +17,12 @@ export function reportStrayNames(context: Context, config: LoadedConfig): Promis
 
   async function report(): Promise<void> {
     const faults: { sourceId: string; message: string }[] = [];
-    for (const { id, name, offered } of listedSources(context.snapshots.latest.tools)) {
-      const strays = [...straySettings(config, name, offered), ...strayPatterns(config, name, offered)];
-      for (const { path, cause } of strays) {
-        const message = `${describePlace(config.file, config.placeOf(path))} ${cause}`;
-        if (reported.has(message)) continue;
-        reported.add(message);
-        context.log.info(`Warning: ${message}`);
-        faults.push({ sourceId: id, message });
-      }
+    for (const { sourceId, ...stray } of strayNames(config, context.snapshots.latest.tools)) {
+      const message = describeFault(config, stray);
+      if (reported.has(message)) continue;
+      reported.add(message);
+      context.log.info(`Warning: ${message}`);
+      faults.push({ sourceId, message });
     }
     for (const { sourceId, message } of faults) {
       await new HealthReporter(context, sourceId).note({ code: "SOURCE_MISBEHAVED", message });
@@ -39,6 +31,18 @@ export function reportStrayNames(context: Context, config: LoadedConfig): Promis
 
   context.snapshots.onChange(report);
   return report();
+}
+
+/** The names in the file that match nothing, as far as `tools` tell what their sources offer. */
+export function strayNames(config: LoadedConfig, tools: CatalogTool[]): (Fault & { sourceId: string })[] {
+  // A tool that was quarantined in advance does not show that its source has answered.
+  const listed = listedSources(tools.filter(({ state, pinned }) => state !== "missing" || pinned));
+  return [...listed].flatMap(({ id, name, offered }) =>
+    [...straySettings(config, name, offered), ...strayPatterns(config, name, offered)].map((stray) => ({
+      ...stray,
+      sourceId: id,
+    })),
+  );
 }
 
 function listedSources(tools: CatalogTool[]) {
@@ -51,7 +55,7 @@ function listedSources(tools: CatalogTool[]) {
   return sources.values();
 }
 
-function* straySettings(config: LoadedConfig, source: string, offered: CatalogTool[]): Generator<Stray> {
+function* straySettings(config: LoadedConfig, source: string, offered: CatalogTool[]): Generator<Fault> {
   const tools = new Map(offered.filter(({ kind }) => kind === "tool").map((tool) => [tool.name, tool]));
   const { tools: declared = {}, overlays } = config.sources.find(({ name }) => name === source) ?? {};
 
@@ -76,7 +80,7 @@ function* straySettings(config: LoadedConfig, source: string, offered: CatalogTo
   }
 }
 
-function* strayPatterns(config: LoadedConfig, source: string, offered: CatalogTool[]): Generator<Stray> {
+function* strayPatterns(config: LoadedConfig, source: string, offered: CatalogTool[]): Generator<Fault> {
   const names = new Set(offered.map(({ exposedName }) => exposedName));
   for (const { path, pattern } of declaredPatterns(config)) {
     if (!pattern.startsWith(prefixOf(source)) || names.has(pattern)) continue;
@@ -84,14 +88,4 @@ function* strayPatterns(config: LoadedConfig, source: string, offered: CatalogTo
       continue;
     yield { path, cause: `${pattern} matches nothing that ${source} offers${hintFor(pattern, names)}` };
   }
-}
-
-/** The names come from a source, so only a plain one may reach the log. */
-function hintFor(name: string, candidates: Iterable<string>): string {
-  return didYouMean(
-    closest(
-      name,
-      [...candidates].filter((candidate) => /^[\w.-]{1,64}$/.test(candidate)),
-    ),
-  );
 }

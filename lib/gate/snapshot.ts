@@ -87,7 +87,7 @@ async function loadAgents(db: Transaction): Promise<GateAgent[]> {
   });
 }
 
-function indexByName(tools: CatalogTool[]): Snapshot["toolsByName"] {
+export function indexByName(tools: CatalogTool[]): Snapshot["toolsByName"] {
   const index: Snapshot["toolsByName"] = { tool: new Map(), prompt: new Map(), resources: new Map() };
   for (const tool of tools) index[tool.kind].set(tool.exposedName, tool).set(tool.listedName, tool);
   return index;

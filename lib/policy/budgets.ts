@@ -28,16 +28,18 @@ export async function readSpent(context: Context, claims: BudgetClaim[]): Promis
 }
 
 export function toCharges(context: Context, spends: Spend[]): Charge[] {
-  return spends.map((spend) => {
-    const slice = Math.ceil(spend.periodMs / SLICES);
-    const sliceEnd = Math.ceil(context.clock.now() / slice) * slice;
-    return {
-      key: keyOf(context, spend),
-      expires_at: new Date(sliceEnd + spend.periodMs).toISOString(),
-      amount: String(spend.amount),
-      ceiling: spend.mustFit ? String(spend.limit) : null,
-    };
-  });
+  return spends.map((spend) => ({
+    key: keyOf(context, spend),
+    expires_at: new Date(expiryOf(spend, context.clock.now())).toISOString(),
+    amount: String(spend.amount),
+    ceiling: spend.mustFit ? String(spend.limit) : null,
+  }));
+}
+
+/** When what is spent `now` stops counting. */
+export function expiryOf({ periodMs }: BudgetClaim, now: number): number {
+  const slice = Math.ceil(periodMs / SLICES);
+  return Math.ceil(now / slice) * slice + periodMs;
 }
 
 /** Commits all the charges, or none if one no longer fits. Processes take turns at each budget. */

@@ -54,7 +54,8 @@ async function readResult({ statusCode, body }: Dispatcher.ResponseData): Promis
   return isJsonObject(answer) ? answer.result : undefined;
 }
 
-function toAnswer(result: Json | undefined): OutsideAnswer {
+/** Throws a `RuleFailure` for a result that says nothing clear. */
+export function toAnswer(result: Json | undefined): OutsideAnswer {
   const { allow, verdict: named } = isJsonObject(result) ? result : { allow: result, verdict: undefined };
   if (allow === false) return { objects: true };
   if (allow === true && named === undefined) return { objects: false };

@@ -7,7 +7,7 @@ const AREAS = ["server", "proxy", "app", "components", "lib"];
 const LIB_LAYERS = [
   ["cli"],
   ["runtime", "demo"],
-  ["api", "mcp", "llm", "hooks", "trial"],
+  ["api", "mcp", "llm", "hooks", "trial", "policy-test"],
   ["http"],
   ["gate", "config", "insights"],
   ["approvals", "policy", "flow", "catalog", "agents", "auth"],

@@ -1,7 +1,6 @@
 import { access, constants, realpath, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { parse } from "node:path";
-import type { Effect } from "@/lib/db/generated/enums";
 import {
   type Connection,
   type ConnectionHost,
@@ -12,8 +11,9 @@ import {
 import { systemCodeOf } from "../faults";
 import { TimedCalls } from "../timed-calls";
 import { move, remove, write } from "./change";
+import { effectOfChange } from "./effect";
 import { list } from "./list";
-import { changingOffers, readingOffers } from "./offers";
+import { filesOffers } from "./offers";
 import type { Operation } from "./operation";
 import { read } from "./read";
 import { answerRefusal } from "./refusal";
@@ -34,7 +34,7 @@ export async function connectFiles(settings: FilesSettings, host: ConnectionHost
   return {
     async list() {
       root = await openRoot(settings.root);
-      return settings.readOnly ? readingOffers : [...readingOffers, ...changingOffers];
+      return filesOffers(settings);
     },
     call: ({ offer, arguments: args, effect, content, channel }) =>
       calls.run(channel, async (signal) => {
@@ -45,7 +45,7 @@ export async function connectFiles(settings: FilesSettings, host: ConnectionHost
         return run(operation, args as never).catch(answerRefusal);
       }),
     // A path that is refused changes nothing, so nobody need be asked about it.
-    effectOf: (call) => effectOf(root, call).catch(() => "write"),
+    effectOf: (call) => effectOfChange(call, () => replacesFile(root, call)).catch(() => "write"),
     diagnose: () => diagnose(root, settings),
     close: async () => calls.close(),
   };
@@ -64,16 +64,9 @@ async function openRoot(path: string): Promise<Root> {
   throw new SourceError("SOURCE_UNAVAILABLE", "The root is a file, not a folder.");
 }
 
-/** Creating is a write and replacing is destructive, except that editing code is ordinary work. */
-async function effectOf(
-  root: Root,
-  { offer, arguments: args, content }: ProposedCall,
-): Promise<Effect | undefined> {
-  const replacing = async (path: string) =>
-    (await statIfAny(path))?.isDirectory() === false ? "destructive" : "write";
-  if (offer.name === "write")
-    return content === "code" ? "write" : replacing(await root.follow(String(args.path)));
-  return offer.name === "move" ? replacing(await root.entry(String(args.to))) : undefined;
+async function replacesFile(root: Root, { offer, arguments: args }: ProposedCall): Promise<boolean> {
+  const path = await (offer.name === "move" ? root.entry(String(args.to)) : root.follow(String(args.path)));
+  return (await statIfAny(path))?.isDirectory() === false;
 }
 
 async function diagnose({ path }: Root, { readOnly }: FilesSettings): Promise<string[]> {

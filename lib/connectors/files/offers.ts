@@ -1,11 +1,12 @@
 import type { Offer } from "../connector";
 import { objectSchema, toolOffer } from "../tools";
+import type { FilesSettings } from "./settings";
 
 const path = (description: string) => ({ type: "string", maxLength: 4096, description });
 const FILE = path("The file's path, relative to the source's folder.");
 const FOLDER = path("A folder's path, relative to the source's folder. By default, that folder itself.");
 
-export const readingOffers: Offer[] = [
+const readingOffers: Offer[] = [
   toolOffer({
     name: "list",
     description: "Lists the files and folders in a folder, with their sizes.",
@@ -40,7 +41,7 @@ export const readingOffers: Offer[] = [
   }),
 ];
 
-export const changingOffers: Offer[] = [
+const changingOffers: Offer[] = [
   toolOffer({
     name: "write",
     description: "Creates a text file, with any folders that it needs, or replaces its whole content.",
@@ -69,3 +70,7 @@ export const changingOffers: Offer[] = [
     ),
   }),
 ];
+
+export function filesOffers({ readOnly }: FilesSettings): Offer[] {
+  return readOnly ? readingOffers : [...readingOffers, ...changingOffers];
+}

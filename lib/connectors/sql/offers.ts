@@ -6,7 +6,7 @@ import type { NamedQuery, SqlSettings } from "./settings";
 /** Limits stay out of the definitions, so that changing one does not quarantine the tools. */
 export function sqlOffers(
   { readOnly, queries = {} }: SqlSettings,
-  { product, placeholder }: Dialect,
+  { product, placeholder }: Pick<Dialect, "product" | "placeholder">,
 ): Offer[] {
   const statement = objectSchema(
     {

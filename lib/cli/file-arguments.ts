@@ -1,0 +1,70 @@
+import { defaultDataDir, misuse, parseOptions, resolvePath } from "./arguments";
+
+export type ConfigCommand = { name: "config"; dataDir: string } & (
+  | { action: "export" }
+  | { action: "validate" | "diff" | "apply"; file: string; withoutSecrets: boolean; partial: boolean }
+);
+
+export interface PolicyTestCommand {
+  name: "policy";
+  configPath: string;
+  files: string[];
+  partial: boolean;
+}
+
+/** A command that reads or writes files, and then ends. */
+export type FileCommand = ConfigCommand | PolicyTestCommand;
+
+const OPTIONS = {
+  config: { type: "string" },
+  "data-dir": { type: "string" },
+  "without-secrets": { type: "boolean" },
+  partial: { type: "boolean" },
+} as const;
+
+const OPTIONS_TAKEN: Record<string, string[]> = {
+  "config validate": ["without-secrets", "partial"],
+  "config diff": ["data-dir"],
+  "config apply": ["data-dir"],
+  "config export": ["data-dir"],
+  "policy test": ["config", "partial"],
+};
+
+/** Undefined for any other command, and for a request for help. */
+export function parseFileCommand(args: string[]): FileCommand | undefined {
+  const [name] = args;
+  if ((name !== "config" && name !== "policy") || args.includes("--help") || args.includes("-h"))
+    return undefined;
+
+  const { values, positionals } = parseOptions(args.slice(1), OPTIONS);
+  const [action, ...operands] = positionals;
+  const title = `${name} ${action}`;
+  const taken = OPTIONS_TAKEN[title];
+  if (!taken)
+    throw misuse(
+      name === "config"
+        ? "After config, write validate, diff, apply or export."
+        : "After policy, write test.",
+    );
+  for (const [option, value] of Object.entries(values)) {
+    if (!taken.includes(option)) throw misuse(`${title} does not take --${option}.`);
+    if (value === "") throw misuse(`--${option} needs a value.`);
+  }
+
+  const { partial = false, "without-secrets": withoutSecrets = false } = values;
+  const files = operands.map(resolvePath);
+  if (name === "policy") {
+    if (!values.config || files.length === 0)
+      throw misuse(`${title} takes --config FILE and at least one case file.`);
+    return { name, configPath: resolvePath(values.config), files, partial };
+  }
+
+  const dataDir = values["data-dir"] ? resolvePath(values["data-dir"]) : defaultDataDir();
+  const [file] = files;
+  if (action === "export") {
+    if (file) throw misuse(`${title} takes no file. It prints one: add > FILE.`);
+    return { name, action, dataDir };
+  }
+  if (!file || files.length > 1) throw misuse(`${title} takes one file.`);
+  return { name, action: action as "validate" | "diff" | "apply", file, dataDir, withoutSecrets, partial };
+}

@@ -1,0 +1,146 @@
+import { isDeepStrictEqual } from "node:util";
+import { DEFAULT_WAIT_SECONDS } from "@/lib/agents/wait";
+import { openOverlay } from "@/lib/catalog/overlay/sealed";
+import { findPreset } from "@/lib/catalog/presets/presets";
+import { openSettings } from "@/lib/catalog/source-settings";
+import { overlayOf, settingsOf, withoutOverlay } from "@/lib/catalog/tool-settings";
+import { defaultLimits, limitsSchema } from "@/lib/core/limits";
+import type { Keys } from "@/lib/crypto/keys";
+import type { Transaction } from "@/lib/db/client";
+import type { Source } from "@/lib/db/generated/client";
+import { canonicalJson } from "@/lib/json/canonical";
+import { parseStored } from "@/lib/json/stored";
+import { stringifyJson } from "@/lib/json/stringify";
+import type { JsonObject } from "@/lib/json/value";
+import type { Rule } from "@/lib/policy/rule";
+import { loadPolicy } from "@/lib/policy/store";
+import { changedFields } from "@/lib/records/changed-fields";
+import { printableKey } from "./mistakes";
+import { type Quarantined, resolvePaths } from "./read-source";
+
+/**
+ * How an installation behaves, in the shape of the file, whoever set it up. Defaults are left out, and
+ * order is fixed. It holds secrets, and in place of each agent's token its digest.
+ */
+export type Setup = {
+  sources: Record<string, JsonObject>;
+  teams: Record<string, { tools?: string[] }>;
+  agents: Record<string, { tools?: string[] } & JsonObject>;
+  rules: Rule[];
+  limits: Record<string, number>;
+};
+
+/** For each thing that the file could manage, by a name for people, whether it does. */
+export type Ownership = Map<string, boolean>;
+
+export async function readSetup(
+  db: Transaction,
+  keys: Keys,
+): Promise<{ setup: Setup; ownership: Ownership }> {
+  const ownership: Ownership = new Map();
+  const grants = { select: { pattern: true, managed: true } };
+
+  function grantsOf(
+    holder: string,
+    row: { managed: boolean; grants: { pattern: string; managed: boolean }[] },
+  ) {
+    ownership.set(holder, row.managed);
+    for (const { pattern, managed } of row.grants) ownership.set(`grant ${pattern} of ${holder}`, managed);
+    return unlessEmpty(row.grants.map(({ pattern }) => pattern).sort());
+  }
+
+  const unaccepted = await db.tool.findMany({
+    where: { OR: [{ pin: null }, { state: { notIn: ["active", "missing"] } }] },
+    select: { sourceId: true, kind: true, name: true },
+    orderBy: { kind: "asc" },
+  });
+  const sources = byName(await db.source.findMany(), (source) => {
+    ownership.set(`source ${source.name}`, source.managed);
+    const quarantined: Quarantined = {};
+    for (const { kind, name } of unaccepted.filter(({ sourceId }) => sourceId === source.id)) {
+      quarantined[kind] = [...(quarantined[kind] ?? []), name].sort();
+    }
+    return {
+      ...describeSource(source, keys),
+      tools: unlessEmpty(toolSettingsOf(source, keys, ownership)),
+      quarantined: unlessEmpty(quarantined),
+    };
+  });
+
+  const teams = byName(await db.team.findMany({ include: { grants } }), (team) => ({
+    tools: grantsOf(`team ${team.name}`, team),
+  }));
+
+  const agents = byName(await db.agent.findMany({ include: { grants, team: true } }), (agent) => {
+    const { name, status, tokenHash, waitSeconds } = agent;
+    const tools = grantsOf(`agent ${name}`, agent);
+    if (tokenHash || status === "revoked") ownership.set(`token of agent ${name}`, agent.tokenManaged);
+    return {
+      status: status === "active" ? undefined : status,
+      token: status === "revoked" ? undefined : (tokenHash ?? undefined),
+      team: agent.team?.name,
+      tools,
+      wait: waitSeconds === DEFAULT_WAIT_SECONDS ? undefined : `${waitSeconds}s`,
+    };
+  });
+
+  const rules = (await loadPolicy(db, keys)).rules.map(({ managed = false, ...rule }) => {
+    ownership.set(`rule ${rule.name}`, managed);
+    return rule;
+  });
+
+  const installation = await db.installation.findFirstOrThrow();
+  const limits = changedFields(defaultLimits, limitsSchema.parse(installation.limits))?.after ?? {};
+  return { setup: parseStored(stringifyJson({ sources, teams, agents, rules, limits })), ownership };
+}
+
+function describeSource(source: Source, keys: Keys) {
+  const settings = openSettings(keys, source);
+  const resolved = { ...settings };
+  resolvePaths(resolved, "/");
+
+  const { kind, ...own } = settings;
+  return {
+    kind,
+    preset: source.preset ?? undefined,
+    zone: source.zone,
+    content:
+      source.content === (findPreset(source.preset)?.content ?? "records") ? undefined : source.content,
+    prefix: source.prefixed ? undefined : false,
+    relativeTo: isDeepStrictEqual(resolved, settings) ? undefined : "server",
+    ...own,
+  };
+}
+
+/** What the file and the console say of each tool, as one. The file has the last word. */
+function toolSettingsOf(source: Source, keys: Keys, ownership: Ownership) {
+  const names = Object.keys({
+    ...(source.toolSettings as object),
+    ...(source.declaredToolSettings as object),
+  });
+  const merged = names.sort().flatMap((name) => {
+    const declared = settingsOf(source.declaredToolSettings, name);
+    const chosen = settingsOf(source.toolSettings, name);
+    const plain = withoutOverlay({ ...chosen, ...declared });
+    const all = {
+      ...parseStored<JsonObject>(
+        canonicalJson({ ...plain, arguments: unlessEmpty({ ...chosen.arguments, ...declared.arguments }) }),
+      ),
+      overlay: unlessEmpty(openOverlay(keys, { sourceId: source.id, name }, overlayOf(source, name))),
+    };
+    const settings = Object.entries(all).filter(([, value]) => value !== undefined);
+    for (const [field] of settings)
+      ownership.set(`${field} of ${source.name}'s ${printableKey(name)}`, field in declared);
+    return settings.length > 0 ? [[name, Object.fromEntries(settings)]] : [];
+  });
+  return Object.fromEntries(merged);
+}
+
+function byName<Row extends { name: string }>(rows: Row[], describe: (row: Row) => object) {
+  const sorted = rows.toSorted((a, b) => (a.name < b.name ? -1 : 1));
+  return Object.fromEntries(sorted.map((row) => [row.name, describe(row)]));
+}
+
+function unlessEmpty<Value extends object>(value: Value): Value | undefined {
+  return Object.keys(value).length > 0 ? value : undefined;
+}
