@@ -1,0 +1,48 @@
+import { readdir } from "node:fs/promises";
+import { expect, test } from "@playwright/test";
+import { follow } from "./support/catalog";
+import { checkScreen } from "./support/screen";
+import { type Gatehouse, startGatehouse } from "./support/server";
+
+const linkOf = (server: Gatehouse) => /enter the demo:\n\s*(http\S+)/.exec(server.process.output)[1];
+
+let server: Gatehouse;
+test.afterEach(() => server?.stop());
+
+test("the demo goes from its start to a first approval, apart from real data", async ({ page, browser }) => {
+  // There is no socket in this folder, so any use of the URL would fail the start.
+  const env = { DATABASE_URL: `postgresql://real@localhost/real?host=${import.meta.dirname}` };
+  server = await startGatehouse({ args: ["--demo"], env });
+  expect(await readdir(server.dataDir)).toEqual(["demo"]);
+
+  const link = linkOf(server);
+  await page.goto(link);
+  const requests = page.getByRole("table", { name: "Pending requests" }).locator("tbody tr");
+  await expect(requests).toHaveCount(4);
+  await expect(page.getByRole("complementary", { name: "Demo" })).toBeVisible();
+  await checkScreen(page, "demo-inbox");
+
+  await requests.filter({ hasText: "partner-chat__post" }).getByRole("link").first().click();
+  await page.getByRole("button", { name: /^Approve/ }).click();
+  await expect(page.getByText("Approved, and it ran")).toBeVisible();
+  await follow(page, "Company chat and guide");
+  await expect(page.getByRole("list", { name: "Messages in #partner-external" })).toContainText("1,247 VIP");
+  await expect(page.getByRole("list", { name: "Messages in #support" })).toContainText(
+    "I asked the delivery partner",
+  );
+  await checkScreen(page, "demo-chat");
+
+  const stranger = await (await browser.newContext()).newPage();
+  await stranger.goto(link);
+  await expect(stranger.getByRole("heading", { name: "This link does not work" })).toBeVisible();
+  await checkScreen(stranger, "demo-used-link");
+  await stranger.goto(`${server.url}/demo`);
+  await expect(stranger.getByText("The demo has no password")).toBeVisible();
+
+  await page.close();
+  await server.restart({ args: ["--demo", "--fresh"] });
+  await stranger.goto(linkOf(server));
+  await follow(stranger, "Company chat and guide");
+  await expect(stranger.getByText("Nothing has been posted yet.")).toHaveCount(1);
+  expect(server.output).not.toMatch(/error|failed|Exiting anyway/i);
+});
