@@ -46,7 +46,7 @@ test("a schema is tightened by form, by JSON and by its findings' fixes", async 
   await expect(page.getByRole("button", { name: "Save overlay" })).toBeDisabled();
   await checkScreen(page, "schemas-form");
 
-  await press(page, "JSON");
+  await press(page.getByRole("group", { name: "View of the overlay" }), "JSON");
   await expect(page.getByText("properties.limit.maximum: is wider")).toBeVisible();
   await checkScreen(page, "schemas-json");
   const draft = {

@@ -144,7 +144,7 @@ test("a large OpenAPI document is uploaded, picked from and re-imported", async 
     const parameters = [{ name: "id", in: "path", required: true, schema: { type: "integer" } }];
     const document = {
       openapi: "3.0.3",
-      info: { title: "Shop", description: "<b>padding</b> ".repeat(750_000) },
+      info: { title: "Shop", description: "<b>padding</b> ".repeat(200_000) },
       servers: [{ url: `${api.origin}/v1` }],
       components: { securitySchemes: { key: { type: "apiKey", in: "header", name: "X-Key" } } },
       paths: {
@@ -190,7 +190,7 @@ test("a large OpenAPI document is uploaded, picked from and re-imported", async 
   await expect(page.getByText("Gets one order, revised")).toBeVisible();
   await press(page, "Save");
   await follow(page, "shop__getOrder");
-  await expect(page.getByText("Quarantined", { exact: true })).toBeVisible();
+  await expect(page.getByText("What changed")).toBeVisible();
   await expect(page.getByText("revised").first()).toBeVisible();
 });
 

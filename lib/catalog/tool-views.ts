@@ -157,7 +157,9 @@ function suggestionFor(tool: CatalogTool, unaccepted: Unaccepted | undefined): S
   const { effect, effectFrom } = unaccepted?.classification ?? tool;
   const suggestion = suggestEffect(tool.name, definition) ?? null;
   const isUnchecked = effectFrom === "annotations" || unaccepted !== undefined;
-  const isDoubtful = isUnchecked && effect === "read" && suggestion?.effect !== "read";
+  // A database runs its reads in a read-only transaction, however they are described.
+  const isEnforced = tool.sourceKind === "postgres" || tool.sourceKind === "mysql";
+  const isDoubtful = isUnchecked && !isEnforced && effect === "read" && suggestion?.effect !== "read";
   return effectFrom === "default" || isDoubtful ? suggestion : null;
 }
 

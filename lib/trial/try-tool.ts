@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { shownOf } from "@/lib/catalog/load";
 import type { Context } from "@/lib/context";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { GatehouseError, notFound } from "@/lib/core/errors";
@@ -27,7 +28,7 @@ export type ActingAs = z.input<typeof actingAs>;
 
 export interface TrialSetup {
   toolId: string;
-  /** JSON text. */
+  /** JSON text, as agents are shown it. */
   inputSchema: string;
   agents: { id: string; name: string; granted: boolean }[];
 }
@@ -41,11 +42,11 @@ export async function prepareTrial(
   authorize(actor, "try tools");
   const { tools, agents } = await context.snapshots.confirmed();
   const tool = tools.find(({ id }) => id === toolId);
-  if (tool?.kind !== "tool" || tool.state !== "active" || !tool.pinned) return undefined;
+  if (tool?.kind !== "tool" || tool.state !== "active") return undefined;
 
   return {
     toolId,
-    inputSchema: stringifyJson(tool.pinned.definition.inputSchema ?? {}),
+    inputSchema: stringifyJson(shownOf(tool)?.definition.inputSchema ?? {}),
     agents: [...agents.values()]
       .filter(({ status }) => status !== "revoked")
       .map(({ id, name, whitelist }) => ({ id, name, granted: whitelist.covers(tool.exposedName) }))

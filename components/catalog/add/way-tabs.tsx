@@ -11,5 +11,10 @@ export function WayTabs({ current }: { current: string }) {
     href: `/catalog/new?from=${id}`,
     current: id === current,
   }));
-  return <Tabs label="Ways to add a source" tabs={tabs} />;
+  // They wrap, since on a phone the current one could otherwise be out of sight.
+  return (
+    <div className="*:flex-wrap *:gap-y-0">
+      <Tabs label="Ways to add a source" tabs={tabs} />
+    </div>
+  );
 }

@@ -67,6 +67,7 @@ function OpenapiFields({ initial, stored, readDocument, onChange }: FieldsProps)
   useEffect(() => void readStored(), []);
 
   const isSuggested = outline && !stored && typed.access.type === suggestAuth(outline.securitySchemes).type;
+  const isNamed = Object.values(fromTypedDocument(typed.document, initial))[0] !== undefined;
   const needsServer = outline && !isWebAddress(outline.server) && !hasStoredUrl;
 
   return (
@@ -78,7 +79,7 @@ function OpenapiFields({ initial, stored, readDocument, onChange }: FieldsProps)
         onGiven={read}
       />
       <div className="flex flex-wrap items-center gap-x-3 gap-y-1.5">
-        <Button pending={reading.pending} onClick={() => read(typed.document)}>
+        <Button disabled={!isNamed} pending={reading.pending} onClick={() => read(typed.document)}>
           {stored ? "Re-import" : "Read the document"}
         </Button>
         <p className="wrap-anywhere min-w-0 flex-1 basis-48 text-muted text-xs">

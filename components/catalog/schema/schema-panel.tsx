@@ -7,6 +7,7 @@ import { CodeBlock } from "@/components/ui/code";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
 import { useAction } from "@/components/ui/use-action";
+import { ViewSwitch } from "@/components/ui/view-switch";
 import type { OverlayPreview, OverlayView } from "@/lib/catalog/overlay/views";
 import { stringifyJson } from "@/lib/json/stringify";
 import { countOf, ManagedBadge } from "../labels";
@@ -49,21 +50,7 @@ export function SchemaPanel({ view, actions }: SchemaPanelProps) {
             ? "It is managed in the configuration file."
             : "Narrows what agents are shown and may send."
         }
-        actions={
-          <div className="flex gap-0.5 rounded-lg bg-subtle p-0.5">
-            {TABS.map((name) => (
-              <Button
-                key={name}
-                size="sm"
-                variant={name === tab ? "secondary" : "ghost"}
-                aria-pressed={name === tab}
-                onClick={() => setTab(name)}
-              >
-                {name}
-              </Button>
-            ))}
-          </div>
-        }
+        actions={<ViewSwitch label="View of the overlay" views={TABS} current={tab} onChange={setTab} />}
       >
         {tab === "Form" &&
           (overlay ? (

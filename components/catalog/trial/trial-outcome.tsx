@@ -4,10 +4,10 @@ import { ButtonLink } from "@/components/ui/button";
 import { Code, CodeBlock } from "@/components/ui/code";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
+import { ViewSwitch } from "@/components/ui/view-switch";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { ShownOutcome } from "@/lib/trial/shown-outcome";
 import { ResultTable } from "./result-table";
-import { ViewSwitch } from "./view-switch";
 
 export function TrialOutcome({ outcome }: { outcome: ShownOutcome }) {
   const { id, status, code, message, approvalId, table, text, json, notice } = outcome;

@@ -6,6 +6,7 @@ import { CodeEditor } from "@/components/ui/code-editor";
 import { Field, Input, Select } from "@/components/ui/field";
 import { Form, SubmitButton } from "@/components/ui/form";
 import { Card, Section } from "@/components/ui/section";
+import { ViewSwitch } from "@/components/ui/view-switch";
 import { NO_AGENT } from "@/lib/core/no-agent";
 import { stringifyJson } from "@/lib/json/stringify";
 import type { TrialSetup } from "@/lib/trial/try-tool";
@@ -15,7 +16,6 @@ import { fieldsOf, fromFields, type Typed, toFields } from "./argument-fields";
 import { ArgumentForm } from "./argument-form";
 import { TrialOutcome } from "./trial-outcome";
 import { type TrialActions, useTrial } from "./use-trial";
-import { ViewSwitch } from "./view-switch";
 
 const NO_FAULTS: Typed = new Map();
 
