@@ -119,6 +119,7 @@ export const DISGUISED_WRITES = {
     "SELECT 1 AS $$; DELETE FROM t; -- $$",
     "SELECT 1 UNION TABLE t INTO @a",
     "SELECT 1 UNION TABLE t FOR UPDATE",
+    "SELECT top(1) a",
     "SELECT 1 END; DROP TABLE t",
     "SELECT 1; DELETE FROM t",
     "SELECT 1\0; DELETE FROM t",

@@ -41,7 +41,7 @@ export const fieldsOf = (node: unknown): [string, unknown][] => (isBranch(node) 
 export const unwrap = (node: unknown): [type: string, body: unknown] =>
   fieldsOf(node)[0] ?? [String(node), {}];
 
-export function someField(node: unknown, matches: (key: string, value: unknown) => boolean): boolean {
+function someField(node: unknown, matches: (key: string, value: unknown) => boolean): boolean {
   return fieldsOf(node).some(([key, value]) => matches(key, value) || someField(value, matches));
 }
 
@@ -50,10 +50,30 @@ export function isDeeperThan(node: unknown, levels: number): boolean {
   return levels === 0 || Object.values(node).some((child) => isDeeperThan(child, levels - 1));
 }
 
-/** Equal for expressions that are written alike. Subqueries have none, or nested ones would be spelt over and over. */
-export function spell(node: unknown, { subquery, position }: { subquery: string; position?: RegExp }) {
+/** What a dialect's expressions look like. */
+export interface Shapes {
+  /** The field that opens a subquery. */
+  subquery: string;
+  /** The fields that say where in the text a node is. */
+  position?: RegExp;
+  /** Gives nothing if the answer lies further down. */
+  isColumn(key: string, node: unknown): boolean | undefined;
+}
+
+// Every subquery's WHERE is examined in its turn, so these stop early or nesting would take quadratic time.
+
+/** Equal for expressions that are written alike. One with a subquery has no spelling. */
+export function spell(node: unknown, { subquery, position }: Shapes): string | undefined {
   if (someField(node, (key) => key === subquery)) return undefined;
   return JSON.stringify(node, (key, value) => (position?.test(key) ? undefined : value));
+}
+
+/** A subquery within a subquery is taken to have one. */
+export function hasColumn(node: unknown, shapes: Shapes, isInSubquery = false): boolean {
+  return fieldsOf(node).some(([key, child]) => {
+    if (key === shapes.subquery) return isInSubquery || hasColumn(child, shapes, true);
+    return shapes.isColumn(key, child) ?? hasColumn(child, shapes, isInSubquery);
+  });
 }
 
 /** `CreateTableAsStmt` is a `create`, and `VariableSetStmt` a `set`. */

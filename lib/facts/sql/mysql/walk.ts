@@ -77,6 +77,8 @@ export class MysqlWalk {
   #select(select: unknown, isCte: IsCte): void {
     this.#reading.facts.kinds.push("select");
     if (at(select, "into")) this.#reading.addHazard("selectInto");
+    // MySQL has no TOP, so `top(1)` calls a stored function.
+    if (at(select, "top", "quantity", "Expr")) this.#reading.addFunction("top", "unknown");
     const readsTable = namesIn(at(select, "from")).some((name) => !namesCte(pathOf(name), isCte));
     if (readsTable || at(select, "selection")) this.#where("select", select);
   }

@@ -1,5 +1,15 @@
 import { type Condition, comparison, not, type Operand, test } from "../condition";
-import { at, fieldsOf, spell, textAt, unwrap } from "../tree";
+import { at, hasColumn, type Shapes, spell, textAt, unwrap } from "../tree";
+
+const SHAPES: Shapes = {
+  subquery: "Select",
+  // The name of a function or table is an identifier too, and so is a variable.
+  isColumn(key, node) {
+    if (key === "name") return false;
+    if (key === "Identifier") return !textAt(node, "value").startsWith("@");
+    return key === "CompoundIdentifier" || undefined;
+  },
+};
 
 const OPERATORS = new Map(
   Object.entries({ Eq: "=", Spaceship: "=", NotEq: "<>", Lt: "<", LtEq: "<=", Gt: ">", GtEq: ">=" }),
@@ -39,18 +49,10 @@ function binary(operator: string, left: unknown, right: unknown): Condition {
 function operandOf(node: unknown): Operand {
   if (at(node, "Nested")) return operandOf(at(node, "Nested"));
   return {
-    hasColumn: hasColumn(node),
-    spelling: spell(node, { subquery: "Select" })?.toLowerCase().replaceAll(',"quote_style":"`"', ""),
+    hasColumn: hasColumn(node, SHAPES),
+    spelling: spell(node, SHAPES)?.toLowerCase().replaceAll(',"quote_style":"`"', ""),
     literal: literalOf(node),
   };
-}
-
-/** A function's name is an identifier too, and so is a variable. */
-function hasColumn(node: unknown): boolean {
-  return fieldsOf(node).some(([key, child]) => {
-    if (key === "Identifier") return !textAt(child, "value").startsWith("@");
-    return key === "CompoundIdentifier" || (key !== "name" && hasColumn(child));
-  });
 }
 
 export function literalOf(node: unknown): Operand["literal"] {

@@ -1,5 +1,11 @@
 import { type Condition, comparison, not, type Operand, test } from "../condition";
-import { at, listAt, someField, spell, textAt, unwrap } from "../tree";
+import { at, hasColumn, listAt, type Shapes, spell, textAt, unwrap } from "../tree";
+
+const SHAPES: Shapes = {
+  subquery: "SubLink",
+  position: /location$|list_(start|end)$/,
+  isColumn: (key, node) => (key === "ColumnRef" ? !at(listAt(node, "fields").at(-1), "A_Star") : undefined),
+};
 
 const OPERATORS = new Map([
   ["~~", "like"],
@@ -43,14 +49,7 @@ function comparisonOf(body: unknown): Condition | undefined {
 }
 
 function operandOf(node: unknown): Operand {
-  return {
-    hasColumn: someField(
-      node,
-      (key, body) => key === "ColumnRef" && !at(listAt(body, "fields").at(-1), "A_Star"),
-    ),
-    spelling: spell(node, { subquery: "SubLink", position: /location$|list_(start|end)$/ }),
-    literal: literalOf(node),
-  };
+  return { hasColumn: hasColumn(node, SHAPES), spelling: spell(node, SHAPES), literal: literalOf(node) };
 }
 
 /** The parser leaves out a value that is zero or empty. */
