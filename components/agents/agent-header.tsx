@@ -1,5 +1,6 @@
 import { ListTree, Pause, Play } from "lucide-react";
 import { ManagedBadge } from "@/components/catalog/labels";
+import { ObserveNotice, StartObserving } from "@/components/policy/observe-mode";
 import { ActionButton } from "@/components/ui/action-button";
 import type { Action } from "@/components/ui/action-result";
 import { Button, ButtonLink } from "@/components/ui/button";
@@ -10,7 +11,13 @@ import { RelativeTime } from "@/components/ui/time";
 import type { AgentView } from "@/lib/agents/agent-views";
 import { AgentStatusBadge } from "./labels";
 
-export function AgentHeader({ agent, setStatus }: { agent: AgentView; setStatus?: Action }) {
+interface AgentHeaderProps {
+  agent: AgentView;
+  setStatus?: Action;
+  observe?: Action;
+}
+
+export function AgentHeader({ agent, setStatus, observe }: AgentHeaderProps) {
   return (
     <>
       <PageHeader
@@ -42,10 +49,16 @@ export function AgentHeader({ agent, setStatus }: { agent: AgentView; setStatus?
               <ListTree aria-hidden />
               View traces
             </ButtonLink>
+            {observe && agent.status === "active" && !agent.observeUntil && (
+              <StartObserving agent={agent} observe={observe} />
+            )}
             {setStatus && agent.status !== "revoked" && <PauseButton agent={agent} setStatus={setStatus} />}
           </>
         }
       />
+      {agent.observeUntil && (
+        <ObserveNotice agentId={agent.id} who="This agent" until={agent.observeUntil} observe={observe} />
+      )}
       {agent.status === "paused" && (
         <Notice tone="warning">Every call is refused until an admin resumes this agent.</Notice>
       )}

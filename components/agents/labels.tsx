@@ -16,6 +16,13 @@ export const statusFilter: Filter = {
 
 export function AgentStatusBadge({ agent }: { agent: AgentView }) {
   if (agent.status === "active" && agent.token === "none") return <StatusBadge>No token</StatusBadge>;
+  if (agent.status === "active" && agent.observeUntil) {
+    return (
+      <StatusBadge tone="warning" title="In observe mode: its default holds are recorded and not made">
+        Observed
+      </StatusBadge>
+    );
+  }
   const { label, tone } = statusLabels[agent.status];
   return <StatusBadge tone={tone}>{label}</StatusBadge>;
 }

@@ -1,4 +1,5 @@
 import { toolPath } from "@/components/catalog/paths";
+import { rulePath } from "@/components/policy/paths";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
@@ -35,9 +36,28 @@ export function HoldReasons({ card, actor }: { card: ApprovalCard; actor: Actor 
             {code === "destructive" && card.pinnedTool && (
               <Classification tool={card.pinnedTool} actor={actor} />
             )}
+            <AboutRule rule={card.policy.rules.find(({ name }) => code === `rule:${name}`)} />
           </p>
         ))}
+      {card.policy.changedArguments && (
+        <Notice tone="accent" title="The gate changed the arguments that the agent sent" className="mt-1">
+          {card.policy.changes.join(" ")} Approving runs the call with the changed ones.
+        </Notice>
+      )}
     </Section>
+  );
+}
+
+function AboutRule({ rule }: { rule: ApprovalCard["policy"]["rules"][number] | undefined }) {
+  return (
+    rule && (
+      <>
+        {rule.description}{" "}
+        <Link href={rulePath(rule.name)} className="link">
+          See the rule
+        </Link>
+      </>
+    )
   );
 }
 

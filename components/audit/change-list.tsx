@@ -27,7 +27,7 @@ export const subjectFilter: Filter = {
   options: Object.entries(subjectLabels).map(([value, label]) => ({ value, label })),
 };
 
-const routeLabels: Record<Actor["via"], string> = {
+export const routeLabels: Record<Actor["via"], string> = {
   console: "in the console",
   api: "by the API",
   file: "by the file",

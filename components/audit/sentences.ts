@@ -1,5 +1,6 @@
 import { countOf } from "@/components/catalog/labels";
 import type { ChangeView } from "@/lib/insights/changes";
+import type { RuleChanges } from "@/lib/policy/versions";
 
 type NameOf = (id: string) => string;
 type Fields = Record<string, unknown>;
@@ -28,6 +29,9 @@ const sentences: Record<string, (facts: Facts) => string> = {
   "agent.paused": ({ agent }) => `paused the agent ${agent}`,
   "agent.resumed": ({ agent }) => `resumed the agent ${agent}`,
   "agent.revoked": ({ agent }) => `revoked the agent ${agent}`,
+  "agent.observe_started": ({ agent, data }) =>
+    `put the agent ${agent} in observe mode until ${String(data.until).slice(0, 16).replace("T", " ")} UTC`,
+  "agent.observe_ended": ({ agent }) => `ended observe mode for the agent ${agent}`,
   "grant.added": (facts) => `granted ${facts.data.pattern} to ${holderOf(facts)}${causeOf(facts)}`,
   "grant.removed": (facts) => `took ${facts.data.pattern} from ${holderOf(facts)}${causeOf(facts)}`,
   "team.created": ({ data }) => `created the team ${data.name}`,
@@ -48,8 +52,8 @@ const sentences: Record<string, (facts: Facts) => string> = {
   "tool.refused": ({ tool }) => `refused the definition of ${tool}`,
   "tool.restored": ({ tool }) => `restored ${tool}, which matches its pin again`,
   "tool.vanished": ({ tool }) => `found that ${tool} is no longer offered`,
-  "policy.saved": ({ data: { version, restoredFrom } }) =>
-    `saved version ${version} of the policy${restoredFrom ? `, restoring version ${restoredFrom}` : ""}`,
+  "policy.saved": ({ data: { version, restoredFrom, ...changes } }) =>
+    `saved version ${version} of the policy${restoredFrom ? `, restoring version ${restoredFrom}` : ""}: ${describeRuleChanges(changes)}`,
   "user.created": () => "became the first admin",
   "user.invited": ({ user, data }) => `invited ${user} as ${data.role}`,
   "user.renamed": ({ user }) => `changed the name of ${user}`,
@@ -65,6 +69,8 @@ const sentences: Record<string, (facts: Facts) => string> = {
   "limits.updated": ({ changes }) => `changed the limits: ${changes}`,
   "run.started": () => "started a run for an end user",
 };
+
+const MOST_RULES_NAMED = 3;
 
 const fieldLabels: Record<string, string> = {
   ownerId: "owner",
@@ -86,6 +92,16 @@ export function describeChange(change: ChangeView, nameOf: NameOf): { who: strin
   };
   // A kind without a sentence, as another version may write, is shown all the same.
   return { who: name(actorId ?? agentId), did: sentences[kind]?.(facts) ?? `recorded ${kind}` };
+}
+
+/** Such as "added rate-limit; removed 12 rules". */
+export function describeRuleChanges(changes: Partial<RuleChanges>): string {
+  const parts = (["added", "changed", "removed"] as const).flatMap((verb) => {
+    const names = changes[verb] ?? [];
+    if (names.length === 0) return [];
+    return `${verb} ${names.length > MOST_RULES_NAMED ? countOf(names.length, "rule") : names.join(", ")}`;
+  });
+  return parts.join("; ") || "changed the order of the rules";
 }
 
 function holderOf({ agent, team }: Facts): string {

@@ -1,4 +1,14 @@
-import { Blocks, Bot, Inbox, ListTree, type LucideIcon, ScrollText, UserCog, UsersRound } from "lucide-react";
+import {
+  Blocks,
+  Bot,
+  Inbox,
+  ListTree,
+  type LucideIcon,
+  Scale,
+  ScrollText,
+  UserCog,
+  UsersRound,
+} from "lucide-react";
 import { may, type Permission, type Role } from "@/lib/core/actor";
 
 export interface Screen {
@@ -14,6 +24,7 @@ const screens: Screen[] = [
   { label: "Approvals", href: "/approvals", icon: Inbox, key: "i" },
   { label: "Traces", href: "/traces", icon: ListTree, key: "t" },
   { label: "Catalog", href: "/catalog", icon: Blocks, key: "c", permission: "see the catalog" },
+  { label: "Policy", href: "/policy", icon: Scale, key: "p", permission: "see the policy" },
   { label: "Agents", href: "/agents", icon: Bot, key: "a" },
   { label: "Teams", href: "/teams", icon: UsersRound, key: "e", permission: "see every agent" },
   { label: "Audit log", href: "/audit", icon: ScrollText, key: "l", permission: "see the audit log" },

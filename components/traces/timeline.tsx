@@ -1,3 +1,4 @@
+import { TracePolicy } from "@/components/policy/trace-policy";
 import { Code } from "@/components/ui/code";
 import { Link } from "@/components/ui/link";
 import { AbsoluteTime } from "@/components/ui/time";
@@ -20,7 +21,13 @@ const eventLabels: Record<CallEvent, string> = {
   "call.collected": "Outcome delivered to the agent",
 };
 
-export function Timeline({ records, nameOf }: { records: TraceRecord[]; nameOf(actorId: string): string }) {
+interface TimelineProps {
+  records: TraceRecord[];
+  nameOf(actorId: string): string;
+  seesPolicy: boolean;
+}
+
+export function Timeline({ records, nameOf, seesPolicy }: TimelineProps) {
   const total = records.reduce((sum, { steps }) => sum + microsOf(steps), 0);
   let elapsed = 0;
   return (
@@ -49,7 +56,7 @@ export function Timeline({ records, nameOf }: { records: TraceRecord[]; nameOf(a
               </span>
             </div>
             <Remarks record={record} />
-            <RuleOutcomes record={record} />
+            <TracePolicy record={record} linked={seesPolicy} />
             {record.steps && <Waterfall steps={record.steps} before={before} total={total} />}
             <details className="text-muted text-xs">
               <summary className="w-fit py-1">
@@ -68,18 +75,6 @@ export function Timeline({ records, nameOf }: { records: TraceRecord[]; nameOf(a
       })}
     </ol>
   );
-}
-
-function RuleOutcomes({ record: { rules = {}, shadowRules = {} } }: { record: TraceRecord }) {
-  const outcomes = [
-    ...Object.entries(rules).map(([name, outcome]) => `Rule ${name}: ${outcome}`),
-    ...Object.entries(shadowRules).map(([name, outcome]) => `Shadow rule ${name}: ${outcome}`),
-  ];
-  return outcomes.map((line) => (
-    <p key={line} className="wrap-anywhere text-xs">
-      {line}
-    </p>
-  ));
 }
 
 function describeGap(previous: TraceRecord, record: TraceRecord): string {

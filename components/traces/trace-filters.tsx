@@ -24,6 +24,15 @@ export function TraceFilters({ agents, tools, query }: TraceFiltersProps) {
     { name: "status", label: "Status", options: statuses },
     { name: "agent", label: "Agent", options: including(query.agent, agentOptions) },
     { name: "tool", label: "Tool", options: including(query.tool, toolOptions) },
+    {
+      name: "difference",
+      label: "Roll-out",
+      any: "Any roll-out",
+      options: [
+        { value: "shadow", label: "Shadow verdict differs" },
+        { value: "observe", label: "Hold skipped by observe mode" },
+      ],
+    },
     { name: "range", label: "Time", options: (query.since || query.until) && !query.range ? [] : timeRanges },
   ];
   return (

@@ -1,6 +1,6 @@
 "use client";
 
-import { type ReactNode, useEffect, useEffectEvent, useId, useRef, useState } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useId, useLayoutEffect, useRef, useState } from "react";
 import { cn } from "./cn";
 import type { Completer, Diagnostic, Language, MountedEditor } from "./code-mirror";
 
@@ -63,7 +63,8 @@ export function CodeEditor(props: CodeEditorProps) {
     };
   }, [id, language, placeholder, minHeight]);
 
-  useEffect(() => editor?.setValue(value), [editor, value]);
+  // Before any further key is handled, or an older value would overwrite what it typed.
+  useLayoutEffect(() => editor?.setValue(value), [editor, value]);
   useEffect(() => editor?.setDiagnostics(diagnostics ?? []), [editor, diagnostics]);
 
   return (

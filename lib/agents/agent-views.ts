@@ -25,6 +25,8 @@ export interface AgentView extends Named {
   /** The tools, prompts and resources that it can use now. */
   toolCount: number;
   lastCallAt: Date | null;
+  /** When its observe mode ends, if it is in it. */
+  observeUntil: Date | null;
 }
 
 const agentQuery = pageQuery.extend({
@@ -108,18 +110,21 @@ async function readAgents(
   const lastCalls = await readLastCalls(context, rows);
   const { agents, tools } = await context.snapshots.confirmed();
 
-  return rows.map(({ id, name, status, owner, team, waitSeconds, managed, tokenHash, tokenManaged }) => ({
-    id,
-    name,
-    status,
-    owner,
-    team,
-    waitSeconds,
-    managed,
-    token: tokenManaged ? "file" : tokenHash ? "console" : "none",
-    toolCount: countUsable(tools, agents.get(id)?.whitelist),
-    lastCallAt: lastCalls.get(id) ?? null,
-  }));
+  return rows.map(
+    ({ id, name, status, owner, team, waitSeconds, managed, tokenHash, tokenManaged, observeUntil }) => ({
+      id,
+      name,
+      status,
+      owner,
+      team,
+      waitSeconds,
+      managed,
+      token: tokenManaged ? "file" : tokenHash ? "console" : "none",
+      toolCount: countUsable(tools, agents.get(id)?.whitelist),
+      lastCallAt: lastCalls.get(id) ?? null,
+      observeUntil: observeUntil && observeUntil.getTime() > context.clock.now() ? observeUntil : null,
+    }),
+  );
 }
 
 /** One step down the index for each agent, however long its history. */

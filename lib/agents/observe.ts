@@ -14,7 +14,7 @@ const observation = z.strictObject({
 });
 
 /** For that many hours, the agent's default holds are recorded and not made. Zero ends observe mode now. */
-export async function setObserveMode(change: Change, input: z.input<typeof observation>): Promise<void> {
+export async function setObserveMode(change: Change, input: unknown): Promise<void> {
   authorize(change.actor, "manage the policy");
   const { id, hours } = parseInput(observation, input);
   const { name } = await findAgent(change, id);

@@ -3,7 +3,7 @@ export type HoldReason = "destructive" | "follows_unknown" | "arguments_changed"
 const RULE = "rule:";
 
 const explanations = {
-  destructive: "The tool is classed as destructive.",
+  destructive: "The call is classed as destructive.",
   follows_unknown:
     "An identical call was sent before and its outcome is unknown. It may already have happened.",
   arguments_changed: "The rules now give this call other arguments than those that were approved.",

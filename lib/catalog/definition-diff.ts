@@ -41,7 +41,11 @@ function toLines(value: Json | undefined): string {
   return value === undefined ? "" : `${stringifyJson(parseStored(canonicalJson(value)), 2)}\n`;
 }
 
-function toParts(changes: ChangeObject<string>[] | undefined, before: string, after: string): DiffPart[] {
+export function toParts(
+  changes: ChangeObject<string>[] | undefined,
+  before: string,
+  after: string,
+): DiffPart[] {
   if (!changes) {
     return [
       { change: "removed", text: before },

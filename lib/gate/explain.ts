@@ -1,4 +1,5 @@
 import type { HoldReason } from "@/lib/approvals/reasons";
+import { hasCodeArgument } from "@/lib/catalog/effect-varies";
 import type { CatalogTool } from "@/lib/catalog/load";
 import { concealArguments } from "@/lib/catalog/overlay/conceal";
 import { GatehouseError } from "@/lib/core/errors";
@@ -111,7 +112,7 @@ export async function explainCall(
     verdict: decision.verdict,
     settledBy: stepThatSettled(decision, decidingRules),
     decidingRules,
-    effect: listed && explainEffect(listed, examination?.tool ?? listed, reported),
+    effect: listed && explainEffect(listed, examination?.tool, reported),
     facts: examination?.facts,
     arguments: concealArguments(examination?.arguments, listed?.overlaid?.overlay),
     changed: [...new Set(evaluations.flatMap(({ rule, changed = [] }) => (rule.shadow ? [] : changed)))],
@@ -134,9 +135,13 @@ function stepThatSettled({ code, reasons }: Decision, decidingRules: string[]): 
   return reasons.includes("follows_unknown") ? "history" : "default";
 }
 
-function explainEffect(listed: CatalogTool, judged: CatalogTool, reported?: Effect): Explanation["effect"] {
+function explainEffect(listed: CatalogTool, judged?: CatalogTool, reported?: Effect): Explanation["effect"] {
   if (reported) return { value: reported, from: "source" };
-  return { value: judged.effect, from: judged.effect === listed.effect ? "tool" : "facts" };
+  if (!judged) return { value: listed.effect, from: "tool" };
+  return {
+    value: judged.effect,
+    from: hasCodeArgument(judged) || judged.effect !== listed.effect ? "facts" : "tool",
+  };
 }
 
 function explainRule(evaluation: Evaluation): RuleExplanation {

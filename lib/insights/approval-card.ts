@@ -1,9 +1,10 @@
 import { type ApprovalDetail, getApproval, listApprovals } from "@/lib/approvals/views";
 import { nameActors } from "@/lib/auth/users";
+import { effectVaries } from "@/lib/catalog/effect-varies";
 import type { CatalogTool } from "@/lib/catalog/load";
-import { effectDependsOnState } from "@/lib/connectors/kinds";
 import type { Context } from "@/lib/context";
 import type { Actor } from "@/lib/core/actor";
+import { findHeldByPolicy, type HeldByPolicy } from "./held-by-policy";
 
 export interface CardTool
   extends Pick<CatalogTool, "id" | "sourceId" | "sourceName" | "zone" | "effect" | "effectFrom"> {
@@ -17,6 +18,7 @@ export interface CardTool
 export interface ApprovalCard extends ApprovalDetail {
   /** Null if the tool has gone or its definition has changed, in which case the call cannot run. */
   pinnedTool: CardTool | null;
+  policy: HeldByPolicy;
   decidedByName: string | null;
   /** Set for a trial from the console, until it has ended. */
   triedByName: string | null;
@@ -36,8 +38,9 @@ export async function getApprovalCard(context: Context, actor: Actor, id: string
     select: { pin: true, argumentsDigest: true },
   });
 
-  const [pinnedTool, nameOf, unknownCalls, waiting] = await Promise.all([
+  const [pinnedTool, policy, nameOf, unknownCalls, waiting] = await Promise.all([
     findPinnedTool(context, tool, pin),
+    findHeldByPolicy(context, actor, approval),
     nameActors(context, [decidedBy, triedBy]),
     context.db.dispatch.findMany({
       where: { agentId, tool, argumentsDigest, unknown: true, callId: { not: callId } },
@@ -48,6 +51,7 @@ export async function getApprovalCard(context: Context, actor: Actor, id: string
   return {
     ...approval,
     pinnedTool,
+    policy,
     decidedByName: decidedBy && nameOf(decidedBy),
     triedByName: triedBy && nameOf(triedBy),
     unknownCallIds: unknownCalls.map((call) => call.callId),
@@ -71,7 +75,7 @@ async function findPinnedTool(context: Context, name: string, pin: string): Prom
     effect,
     effectFrom,
     description: typeof description === "string" ? description : null,
-    effectVaries: effectDependsOnState(tool.sourceKind),
+    effectVaries: effectVaries(tool),
     sourceIsDown: (await context.db.source.count({ where: { id: sourceId, health: "down" } })) > 0,
   };
 }

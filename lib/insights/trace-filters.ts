@@ -11,6 +11,12 @@ import { recordQuery } from "./record-query";
 export const traceQuery = recordQuery.extend({
   status: z.enum(traceStatuses).optional(),
   tool: filterText.optional().describe("`source__name`."),
+  difference: z
+    .enum(["shadow", "observe"])
+    .optional()
+    .describe(
+      "Calls that shadow rules would have given another verdict, or whose hold observe mode skipped.",
+    ),
   q: filterText
     .trim()
     .optional()
@@ -21,7 +27,7 @@ export const traceQuery = recordQuery.extend({
 export async function traceCondition(
   context: Context,
   actor: Actor,
-  { status, tool, agent, q, cursor, since, until }: z.output<typeof traceQuery>,
+  { status, tool, agent, difference, q, cursor, since, until }: z.output<typeof traceQuery>,
 ): Promise<Prisma.Sql> {
   const agentIds = (await visibleAgents(context, actor, agent)).agentId?.in;
   const conditions = [
@@ -31,6 +37,7 @@ export async function traceCondition(
     cursor && Prisma.sql`id < ${BigInt(cursor)}`,
     since && Prisma.sql`at >= ${since}`,
     until && Prisma.sql`at < ${until}`,
+    difference && differenceCondition(difference),
     q && searchCondition(context, q),
   ];
   return Prisma.join(
@@ -63,6 +70,15 @@ function statusCondition(status: TraceStatus): Prisma.Sql {
       ? Prisma.sql`SELECT call_id FROM dispatches WHERE NOT unknown`
       : Prisma.sql`SELECT id FROM held_calls WHERE status IN ('pending', 'approved')`;
   return Prisma.sql`${matches} AND trace_id = ANY (ARRAY(${open}))`;
+}
+
+/** Each pattern is that of a partial index, and has to be spelled out for the index to be used. */
+function differenceCondition(difference: "shadow" | "observe"): Prisma.Sql {
+  const differs =
+    difference === "shadow"
+      ? Prisma.sql`data::text LIKE '%"shadowVerdict":"%'`
+      : Prisma.sql`data::text LIKE '%"observed":[%'`;
+  return Prisma.sql`trace_id IN (SELECT trace_id FROM records WHERE ${differs})`;
 }
 
 /** Names are matched in memory, so that the log is only ever searched by exact values. */

@@ -68,14 +68,13 @@ export async function rollBack(change: Change, input: { version: number }): Prom
     throw notFound("policy version");
   }
   const earlier = await readRules(change.db, change.context.keys, input.version);
-  await revise(
-    change,
-    (rules) =>
-      merge(
-        rules.filter((rule) => rule.managed),
-        earlier,
-      ),
-    input.version,
+  await revise(change, (rules) => restoredRules(rules, earlier), input.version);
+}
+
+export function restoredRules(current: StoredRule[], earlier: StoredRule[]): StoredRule[] {
+  return merge(
+    current.filter((rule) => rule.managed),
+    earlier,
   );
 }
 
@@ -84,7 +83,7 @@ export function describeMistake({ path, message, start }: RuleMistake): string {
   return path.length > 0 ? `${path.join(".")}${place}: ${message}` : message;
 }
 
-function parseRules(inputs: unknown[]): Rule[] {
+export function parseRules(inputs: unknown[]): Rule[] {
   const { rules, mistakes } = checkRules(inputs);
   if (mistakes.length === 0) return rules;
   const described = mistakes.map((mistake) => describeMistake({ ...mistake, path: mistake.path.slice(1) }));
@@ -136,6 +135,6 @@ export function compareRules(
   };
 }
 
-async function latestVersion(db: Transaction): Promise<number> {
+export async function latestVersion(db: Transaction): Promise<number> {
   return (await db.policyVersion.aggregate({ _max: { version: true } }))._max.version ?? 0;
 }

@@ -15,8 +15,17 @@ import { listTraces } from "@/lib/insights/traces";
 export const metadata = { title: "Traces" };
 
 export default consolePage("any role", async ({ context, actor, query }) => {
-  const { q, status, agent, tool, until, cursor, since = startOfRange(query, context.clock.now()) } = query;
-  const filters = { q, status, agent, tool, since, until, cursor };
+  const {
+    q,
+    status,
+    agent,
+    tool,
+    difference,
+    until,
+    cursor,
+    since = startOfRange(query, context.clock.now()),
+  } = query;
+  const filters = { q, status, agent, tool, difference, since, until, cursor };
   const [traces, choices] = await Promise.all([
     listTraces(context, actor, { ...filters, limit: 50 }),
     traceFilterChoices(context, actor),

@@ -5,13 +5,13 @@ import { useMemo, useState } from "react";
 import type { Action } from "@/components/ui/action-result";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
+import { useLeaveWarning } from "@/components/ui/use-leave-warning";
 import type { Holder } from "@/lib/agents/grants";
 import { type Edits, WhitelistDraft } from "@/lib/agents/whitelist-draft";
 import type { WhitelistView } from "@/lib/agents/whitelist-views";
 import { PatternList, UnmatchedNotice } from "./pattern-list";
 import { SaveBar } from "./save-bar";
 import { ToolBrowser } from "./tool-browser";
-import { useLeaveWarning } from "./use-leave-warning";
 
 interface WhitelistEditorProps {
   holder: Holder;
@@ -26,7 +26,7 @@ export function WhitelistEditor({ holder, name, whitelist, edit }: WhitelistEdit
   const [edits, setEdits] = useState<Edits>(new Map());
   const draft = useMemo(() => new WhitelistDraft(whitelist, edits), [whitelist, edits]);
   const unsaved = draft.add.length + draft.remove.length > 0;
-  useLeaveWarning(unsaved);
+  useLeaveWarning(unsaved, "whitelist");
 
   function setGranted(patterns: string[], granted: boolean) {
     setEdits((before) => new Map([...before, ...patterns.map((pattern) => [pattern, granted] as const)]));

@@ -16,6 +16,7 @@ import { findSampleTool, getWhitelist } from "@/lib/agents/whitelist-views";
 import { may } from "@/lib/core/actor";
 import { SECOND } from "@/lib/core/clock";
 import { TIME_TO_RUN } from "@/lib/gate/wait";
+import { setObserveModeAction } from "../../policy/actions";
 import {
   checkFirstCallAction,
   editWhitelistAction,
@@ -40,7 +41,11 @@ export default consolePage<{ id: string }>("any role", async (request) => {
   ]);
   return (
     <>
-      <AgentHeader agent={agent} setStatus={may(actor, "manage agents") ? setAgentStatusAction : undefined} />
+      <AgentHeader
+        agent={agent}
+        setStatus={may(actor, "manage agents") ? setAgentStatusAction : undefined}
+        observe={may(actor, "manage the policy") ? setObserveModeAction : undefined}
+      />
       <FreshTokenCard agent={agent} offerSetup={current.id !== "setup"} />
       <Tabs label="Agent" tabs={tabs} />
       {await current.load(request, agent)}

@@ -8,6 +8,7 @@ import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import { Section } from "@/components/ui/section";
 import { nameActors } from "@/lib/auth/users";
+import { may } from "@/lib/core/actor";
 import { getTrace } from "@/lib/insights/traces";
 
 export const metadata = { title: "Trace" };
@@ -46,7 +47,11 @@ export default consolePage<{ id: string }>("any role", async ({ context, actor, 
             `Left out: ${leftOut.size.toLocaleString("en")} more identical calls that joined this one.`
           }
         >
-          <Timeline records={records.filter((record) => !leftOut.has(record))} nameOf={nameOf} />
+          <Timeline
+            records={records.filter((record) => !leftOut.has(record))}
+            nameOf={nameOf}
+            seesPolicy={may(actor, "see the policy")}
+          />
         </Section>
         <div className="flex flex-col gap-6">
           <Section title="Call">

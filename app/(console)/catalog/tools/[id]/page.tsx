@@ -2,6 +2,7 @@ import { consolePage } from "@/app/_console/console-page";
 import { EffectBadge, kindLabels, StateBadge } from "@/components/catalog/labels";
 import { sourcePath } from "@/components/catalog/paths";
 import { SchemaPanel } from "@/components/catalog/schema/schema-panel";
+import { ArgumentKinds } from "@/components/catalog/tool/argument-kinds";
 import { Definition } from "@/components/catalog/tool/definition";
 import { OfferedDefinition } from "@/components/catalog/tool/offered-definition";
 import { ToolNotices } from "@/components/catalog/tool/tool-notices";
@@ -13,6 +14,7 @@ import { Card, Section } from "@/components/ui/section";
 import { getOverlayView } from "@/lib/catalog/overlay/views";
 import { getToolReview } from "@/lib/catalog/tool-review-view";
 import { may } from "@/lib/core/actor";
+import { textArgumentsOf } from "@/lib/policy/tool-arguments";
 import { prepareTrial } from "@/lib/trial/try-tool";
 import {
   classifyToolsAction,
@@ -73,14 +75,23 @@ export default consolePage<{ id: string }>("see the catalog", async ({ context, 
             </Section>
           )}
         </div>
-        <Section title="Settings">
-          <Card>
-            <ToolSettings
+        <div className="flex min-w-0 flex-col gap-6">
+          <Section title="Settings">
+            <Card>
+              <ToolSettings
+                tool={settings}
+                classify={manages && tool.kind === "tool" ? classifyToolsAction : undefined}
+              />
+            </Card>
+          </Section>
+          {tool.kind === "tool" && (
+            <ArgumentKinds
               tool={settings}
-              classify={manages && tool.kind === "tool" ? classifyToolsAction : undefined}
+              names={textArgumentsOf(definition?.inputSchema ?? null)}
+              classify={manages ? classifyToolsAction : undefined}
             />
-          </Card>
-        </Section>
+          )}
+        </div>
       </div>
     </>
   );

@@ -1,0 +1,76 @@
+import { TriangleAlert } from "lucide-react";
+import { ManagedBadge } from "@/components/catalog/labels";
+import { Badge } from "@/components/ui/badge";
+import { RowLink, Table, Td, Th, Tr } from "@/components/ui/table";
+import { describeConditions } from "@/lib/policy/builder/conditions";
+import { readConditions } from "@/lib/policy/builder/read-conditions";
+import type { Rule } from "@/lib/policy/rule";
+import { type ListedRule, verdictOf } from "@/lib/policy/views";
+import { ShadowBadge, VerdictBadge } from "./labels";
+import { rulePath } from "./paths";
+
+export function RuleTable({ rules }: { rules: ListedRule[] }) {
+  const head = (
+    <>
+      <Th className="w-21">Verdict</Th>
+      <Th>Rule</Th>
+      <Th from="lg" className="w-[30%]">
+        Scope
+      </Th>
+    </>
+  );
+  return (
+    <Table label="Rules" head={head}>
+      {rules.map((listed) => (
+        <RuleRow key={listed.rule.name} {...listed} />
+      ))}
+    </Table>
+  );
+}
+
+function RuleRow({ rule, unknown }: ListedRule) {
+  const verdict = verdictOf(rule);
+  const callers = [...(rule.agents ?? []), ...(rule.teams ?? []).map((team) => `team ${team}`)];
+  return (
+    <Tr className="h-14">
+      <Td className="pr-0">{verdict ? <VerdictBadge verdict={verdict} /> : <Badge>Change</Badge>}</Td>
+      <Td className="py-1.5">
+        <div className="flex flex-wrap items-center gap-x-2">
+          <RowLink href={rulePath(rule.name)} className="truncate">
+            {rule.name}
+          </RowLink>
+          {rule.shadow && <ShadowBadge />}
+          {rule.managed && <ManagedBadge />}
+        </div>
+        <p className="truncate text-muted text-xs leading-5">{summarize(rule)}</p>
+        {unknown.length > 0 && (
+          <p className="truncate text-warning text-xs">
+            <TriangleAlert aria-hidden className="mr-1 mb-0.5 inline size-3" />
+            Does not exist: {unknown.join(", ")}
+          </p>
+        )}
+      </Td>
+      <Td from="lg" className="text-xs leading-5">
+        <p className="truncate">
+          {rule.tools ? <span className="font-mono">{rule.tools.join(", ")}</span> : "Every tool"}
+        </p>
+        <p className="truncate text-muted">{callers.join(", ") || "Every agent"}</p>
+      </Td>
+    </Tr>
+  );
+}
+
+function summarize({ when, budget, consult, set = {}, clamp = {}, mask = [] }: Rule): string {
+  const conditions = when && readConditions(when);
+  const parts = [
+    when && `when ${conditions ? describeConditions(conditions) : when}`,
+    budget &&
+      `past ${budget.limit.toLocaleString("en")} ${budget.sum ? `of ${budget.sum}` : "calls"} in ${budget.per}`,
+    consult && `if ${new URL(consult.url).host} objects`,
+    ...Object.keys(set).map((name) => `sets ${name}`),
+    ...Object.keys(clamp).map((name) => `clamps ${name}`),
+    ...mask.map((name) => `masks ${name}`),
+  ];
+  const summary = parts.filter(Boolean).join(" · ") || "always";
+  return summary.charAt(0).toUpperCase() + summary.slice(1);
+}

@@ -1,0 +1,38 @@
+import type { ASTNode } from "@marcbachmann/cel-js";
+import { isJsonObject } from "@/lib/json/value";
+import type { Rule } from "./rule";
+import { childrenOf, type Path, parseExpression, pathOf } from "./syntax";
+
+export interface Read {
+  path: Path;
+  /** The rule asks somewhere whether it is there, or gives a fallback for it. */
+  guarded: boolean;
+}
+
+/** What a rule's expressions read, each once. */
+export function readsOf({ when, budget, set = {} }: Pick<Rule, "when" | "budget" | "set">): Read[] {
+  const reads = new Map<string, Read>();
+
+  function note(path: Path, guarded: boolean): void {
+    const key = JSON.stringify(path);
+    reads.set(key, { path, guarded: guarded || reads.get(key)?.guarded === true });
+  }
+
+  function visit(node: ASTNode, guarded: boolean): void {
+    const path = pathOf(node);
+    if (path) return void note(path, guarded || node.op === ".?" || node.op === "[?]");
+
+    if (node.op === "in") {
+      const [key, holder] = [node.args[0].args, pathOf(node.args[1])];
+      if (holder && node.args[0].op === "value" && typeof key === "string") note([...holder, key], true);
+    }
+    for (const child of childrenOf(node)) visit(child, node.op === "call" && node.args[0] === "has");
+  }
+
+  const values = Object.values(set).map((value) => isJsonObject(value) && value.cel);
+  for (const source of [when, budget?.sum, budget?.by, ...values]) {
+    const root = typeof source === "string" && parseExpression(source);
+    if (root) visit(root, false);
+  }
+  return [...reads.values()];
+}

@@ -1,0 +1,101 @@
+import { effectVaries } from "@/lib/catalog/effect-varies";
+import type { CatalogTool } from "@/lib/catalog/load";
+import { isSqlDialect } from "@/lib/facts/sql/dialects";
+import { type Read, readsOf } from "./reads";
+import type { Rule } from "./rule";
+import { spellPath } from "./syntax";
+import type { ToolArgument } from "./tool-arguments";
+
+export interface CoveredTool {
+  tool: CatalogTool;
+  arguments: ToolArgument[];
+}
+
+export interface RuleWarning {
+  /** The part of the rule that it is about. */
+  about: "scope" | "when" | "outcome";
+  message: string;
+}
+
+const MOST_NAMED = 3;
+
+/** What a valid rule would do that its author may not expect. */
+export function warningsFor(rule: Omit<Rule, "name">, covered: CoveredTool[]): RuleWarning[] {
+  if (covered.length === 0) return [];
+  const changed = [...Object.keys({ ...rule.set, ...rule.clamp }), ...(rule.mask ?? [])];
+  const about = (part: RuleWarning["about"], messages: (string | undefined)[]) =>
+    [...new Set(messages)].flatMap((message) => (message ? { about: part, message } : []));
+  return [
+    ...about(
+      "when",
+      readsOf(rule).map((read) => warnOfRead(read, covered)),
+    ),
+    ...about("outcome", [
+      warnOfRelease(rule, covered),
+      ...changed.map((name) => warnOfChange(name, covered)),
+    ]),
+  ];
+}
+
+function warnOfRelease(
+  { verdict, budget, consult }: Omit<Rule, "name">,
+  covered: CoveredTool[],
+): string | undefined {
+  const released = covered.filter(({ tool }) => tool.effect === "destructive" || effectVaries(tool));
+  if (released.length === 0 || budget) return undefined;
+  if (consult) {
+    return `If the decision point answers with the verdict allow or warn, a destructive call to ${nameSome(released)} runs with no approval.`;
+  }
+  if (verdict !== "allow" && verdict !== "warn" && verdict !== "mask") return undefined;
+  return `This releases destructive calls from their hold: when it matches, ${nameSome(released)} will run with no approval.`;
+}
+
+function warnOfRead({ path, guarded }: Read, covered: CoveredTool[]): string | undefined {
+  const [variable, member, ...below] = path;
+  if (member === undefined) return undefined;
+  if (variable === "args") return warnOfArgument({ path, guarded }, covered);
+
+  if (variable === "facts" && !covered.some(({ tool }) => hasFacts(tool, member))) {
+    return `None of these tools has an argument marked as ${member}, so facts.${member} is always empty. Mark one on the tool’s page in the catalog.`;
+  }
+  const isOptional = variable === "run" && (member === "subject" || below.length > 0);
+  return isOptional && !guarded
+    ? `A call whose run has no ${member === "subject" ? "subject" : `claim ${below.join(".")}`} is denied. An agent’s own token has none.`
+    : undefined;
+}
+
+function hasFacts({ argumentKinds }: CatalogTool, group: string): boolean {
+  return Object.values(argumentKinds).some((kind) => (isSqlDialect(kind) ? "sql" : kind) === group);
+}
+
+function warnOfArgument({ path, guarded }: Read, covered: CoveredTool[]): string | undefined {
+  const name = spellPath(path);
+  const wanted = JSON.stringify(path.slice(1));
+  const find = (tool: CoveredTool) =>
+    tool.arguments.find((argument) => JSON.stringify(argument.path) === wanted);
+  const lacking = covered.filter((tool) => !find(tool));
+  if (guarded) return lacking.length === covered.length ? `None of these tools declares ${name}.` : undefined;
+
+  const omitting = covered.filter((tool) => find(tool)?.required === false);
+  const causes = [
+    lacking.length > 0 && `is not an argument of ${nameSome(lacking)}`,
+    omitting.length > 0 && `may be left out of ${nameSome(omitting)}`,
+  ].filter(Boolean);
+  return causes.length > 0 ? `${name} ${causes.join(", and ")}. A call without it is denied.` : undefined;
+}
+
+function warnOfChange(name: string, covered: CoveredTool[]): string | undefined {
+  const isDeclared = covered.some((tool) =>
+    tool.arguments.some(
+      ({ path, type }) =>
+        path.join(".") === name || (type === "list" && name.startsWith(`${path.join(".")}.`)),
+    ),
+  );
+  return isDeclared ? undefined : `None of these tools declares the argument ${name}.`;
+}
+
+function nameSome(tools: CoveredTool[]): string {
+  const names = tools.slice(0, MOST_NAMED).map(({ tool }) => tool.exposedName);
+  const others = tools.length - names.length;
+  return new Intl.ListFormat("en-GB").format(others > 0 ? [...names, `${others} more`] : names);
+}
