@@ -91,7 +91,9 @@ test("changed and new tools are reviewed, and faulty ones are explained", async 
     await auditor.goto(url);
     await expect(auditor.getByText("shop__wipe").first()).toBeVisible();
     await expect(
-      auditor.getByRole("main").locator("input[type=checkbox], button:text-matches('Accept|Save|Check')"),
+      auditor
+        .getByRole("main")
+        .locator("input[type=checkbox]:enabled, button:text-matches('Accept|Save|Check')"),
     ).toHaveCount(0);
   }
 

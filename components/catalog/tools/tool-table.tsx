@@ -27,12 +27,12 @@ export function ToolTable({ tools, selection }: { tools: (ToolView & Scored)[]; 
         </Th>
       )}
       <Th>Name</Th>
-      <Th className="w-32">Effect</Th>
       {hasScores && (
         <Th from="sm" className="w-20">
           Schema
         </Th>
       )}
+      <Th className="w-32">Effect</Th>
       <Th from="md" className="w-1/3">
         Why
       </Th>
@@ -61,6 +61,7 @@ export function ToolTable({ tools, selection }: { tools: (ToolView & Scored)[]; 
             {tool.kind !== "tool" && <Badge>{kindLabels[tool.kind].label}</Badge>}
             <ToolDescription text={tool.description} />
           </Td>
+          {hasScores && <Td from="sm">{tool.score !== undefined && <ScoreBadge score={tool.score} />}</Td>}
           <Td>
             {tool.status === "active" ? (
               <EffectBadge effect={tool.effect} />
@@ -68,7 +69,6 @@ export function ToolTable({ tools, selection }: { tools: (ToolView & Scored)[]; 
               <StateBadge state={tool.status} />
             )}
           </Td>
-          {hasScores && <Td from="sm">{tool.score !== undefined && <ScoreBadge score={tool.score} />}</Td>}
           <Td from="md" className="text-muted text-xs">
             <Why tool={tool} />
           </Td>
