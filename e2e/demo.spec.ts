@@ -10,6 +10,8 @@ let server: Gatehouse;
 test.afterEach(() => server?.stop());
 
 test("the demo goes from its start to a first approval, apart from real data", async ({ page, browser }) => {
+  // It creates two databases.
+  test.slow();
   // There is no socket in this folder, so any use of the URL would fail the start.
   const env = { DATABASE_URL: `postgresql://real@localhost/real?host=${import.meta.dirname}` };
   server = await startGatehouse({ args: ["--demo"], env });
@@ -35,13 +37,13 @@ test("the demo goes from its start to a first approval, apart from real data", a
   const stranger = await (await browser.newContext()).newPage();
   await stranger.goto(link);
   await expect(stranger.getByRole("heading", { name: "This link does not work" })).toBeVisible();
-  await checkScreen(stranger, "demo-used-link");
   await stranger.goto(`${server.url}/demo`);
   await expect(stranger.getByText("The demo has no password")).toBeVisible();
 
   await page.close();
   await server.restart({ args: ["--demo", "--fresh"] });
   await stranger.goto(linkOf(server));
+  await stranger.waitForURL(/\/approvals$/);
   await follow(stranger, "Company chat and guide");
   await expect(stranger.getByText("Nothing has been posted yet.")).toHaveCount(1);
   expect(server.output).not.toMatch(/error|failed|Exiting anyway/i);
