@@ -14,6 +14,8 @@ agents:
 const STRICTER = `${CONFIG}rules:\n  - { name: closed, tools: [docs__list], verdict: deny }\n`;
 
 test("a file is checked, tested, compared, applied and exported from the command line", async () => {
+  // It starts a dozen processes, two of them with a database.
+  test.slow();
   const server = await startGatehouse({ config: CONFIG, env });
   const run = (line: string, variables = {}) =>
     runGatehouse(line.split(" "), { cwd: server.folder, env: variables });

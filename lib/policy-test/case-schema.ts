@@ -5,8 +5,21 @@ import { jsonObjectSchema } from "@/lib/json/schema";
 import type { Json } from "@/lib/json/value";
 import { verdicts } from "@/lib/policy/rule";
 
-const time = z.iso
-  .datetime({ offset: true, error: "must be a time with its zone, such as 2026-03-02T18:30:00+09:00" })
+/** YAML also allows a space before the hour, and `date` writes its offset with no colon. */
+const time = z
+  .string()
+  .transform((text) =>
+    text
+      .trim()
+      .replace(/(?<=\d) (?=\d)/, "T")
+      .replace(/ ?([+-]\d\d):?(\d\d)$/, "$1:$2"),
+  )
+  .pipe(
+    z.iso.datetime({
+      offset: true,
+      error: "must be a time with its zone, such as 2026-03-02T18:30:00+09:00",
+    }),
+  )
   .transform(Date.parse);
 
 export const expectationSchema = z.strictObject({

@@ -73,6 +73,7 @@ cases:
 
 it.each([
   ["as it is", PASSING],
+  ["with times spelt otherwise", PASSING.replace("T22:30:00+09:00", " 22:30:00 +0900")],
   ["with a BOM and CRLF", `\uFEFF${PASSING.replaceAll("\n", "\r\n")}`],
 ])("passes a sound file %s", async (_, text) => {
   expect((await run(text)).map(({ failure }) => failure)).toEqual(Array(11).fill(undefined));
