@@ -39,7 +39,7 @@ test("versions are compared and rolled back", async ({ page, pageAs, product }) 
   await expect(page.getByRole("row").nth(1)).toContainText(
     /changed refunds-a-day.*First Admin in the console/,
   );
-  await expect(page.getByRole("row").last()).toContainText("by the file");
+  await expect(page.getByRole("row").last()).toContainText("Configuration file");
   await checkScreen(page, "versions");
 
   await follow(page, "Version 4");

@@ -1,5 +1,7 @@
 import { EyeOff } from "lucide-react";
+import { routeLabels } from "@/components/audit/change-list";
 import { Badge, type Tone } from "@/components/ui/badge";
+import type { Actor } from "@/lib/core/actor";
 import type { Verdict } from "@/lib/policy/rule";
 
 export const verdictLabels: Record<Verdict, { label: string; tone: Tone; meaning: string }> = {
@@ -21,4 +23,9 @@ export function ShadowBadge() {
       Shadow
     </Badge>
   );
+}
+
+/** Follows a name. The configuration file's name already tells its route. */
+export function describeRoute(via: Actor["via"] | undefined): string {
+  return via && via !== "file" ? ` ${routeLabels[via]}` : "";
 }

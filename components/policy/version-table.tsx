@@ -1,9 +1,9 @@
-import { routeLabels } from "@/components/audit/change-list";
 import { describeRuleChanges } from "@/components/audit/sentences";
 import { Badge } from "@/components/ui/badge";
 import { RowLink, Table, Td, Th, Tr } from "@/components/ui/table";
 import { RelativeTime } from "@/components/ui/time";
 import type { VersionView } from "@/lib/policy/versions";
+import { describeRoute } from "./labels";
 import { versionPath } from "./paths";
 
 interface VersionTableProps {
@@ -41,7 +41,8 @@ export function VersionTable({ versions, inForce, nameOf }: VersionTableProps) {
             {describeRuleChanges(changes)}
           </Td>
           <Td from="lg">
-            {nameOf(actorId)} <span className="text-muted">{via && routeLabels[via]}</span>
+            {nameOf(actorId)}
+            <span className="text-muted">{describeRoute(via)}</span>
           </Td>
           <Td className="text-right text-muted">
             <RelativeTime at={at} />

@@ -29,8 +29,8 @@ export function TraceFilters({ agents, tools, query }: TraceFiltersProps) {
       label: "Roll-out",
       any: "Any roll-out",
       options: [
-        { value: "shadow", label: "Shadow verdict differs" },
-        { value: "observe", label: "Hold skipped by observe mode" },
+        { value: "shadow", label: "Shadow differs" },
+        { value: "observe", label: "Hold observed" },
       ],
     },
     { name: "range", label: "Time", options: (query.since || query.until) && !query.range ? [] : timeRanges },

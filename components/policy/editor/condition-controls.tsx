@@ -8,7 +8,7 @@ import { ConditionValue, ZoneInput } from "./condition-value";
 interface ConditionControlsProps {
   row: Condition;
   fields: ConditionField[];
-  safeIfAbsent: boolean;
+  safeIfAbsent: boolean | undefined;
   onChange(change: Partial<Condition>): void;
 }
 
@@ -47,7 +47,7 @@ export function ConditionControls({ row, fields, safeIfAbsent, onChange }: Condi
 
   return (
     <>
-      <div className="flex flex-wrap items-start gap-2 *:min-w-0 *:flex-1 *:basis-36">
+      <div className="flex flex-wrap items-start gap-2 *:min-w-0 *:flex-1 *:basis-28">
         <Select
           aria-label="What to test"
           value={field ? keyOf(field.path) : ""}
@@ -110,7 +110,7 @@ function typedFieldFor([variable, member]: string[]): ConditionField | undefined
 
 interface IfAbsentProps {
   value: boolean | undefined;
-  safe: boolean;
+  safe: boolean | undefined;
   onChange(value: boolean | undefined): void;
 }
 
@@ -129,8 +129,8 @@ function IfAbsent({ value, safe, onChange }: IfAbsentProps) {
         <option value="false">the condition is not met</option>
         <option value="">the call is denied</option>
       </Select>
-      {value === !safe && (
-        <span className="text-warning">An agent can get past this condition by leaving it out.</span>
+      {value !== undefined && value !== safe && (
+        <span className="text-warning">An agent may gain by leaving it out.</span>
       )}
     </div>
   );

@@ -63,5 +63,6 @@ test("leaving an argument out gains nothing when a hold becomes an allow", () =>
   });
   const allowed = withOutcome(held, "verdict", "allow");
   expect(allowed.when.rows[0].ifAbsent).toBe(false);
+  expect(withOutcome(allowed, "verdict", "mask").when.rows[0].ifAbsent).toBeUndefined();
   expect(withOutcome(allowed, "budget", "allow")).toMatchObject({ verdict: "deny", when: held.when });
 });

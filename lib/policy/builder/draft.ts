@@ -2,7 +2,7 @@ import { isJsonError, parseJson } from "@/lib/json/parse";
 import { stringifyJson } from "@/lib/json/stringify";
 import { isJsonObject, type Json } from "@/lib/json/value";
 import type { Rule, RuleMistake, Verdict } from "../rule";
-import { type Conditions, faultOf, writeConditions } from "./conditions";
+import { type Condition, type Conditions, faultOf, writeConditions } from "./conditions";
 import { readConditions } from "./read-conditions";
 
 export type RuleKind = "verdict" | "change" | "budget" | "consult";
@@ -86,9 +86,14 @@ export function kindOf({ budget, consult, set, clamp }: Rule): RuleKind {
   return set || clamp ? "change" : "verdict";
 }
 
-/** What an absent value has to count as, for leaving it out to gain an agent nothing. */
-export function safeIfAbsent({ kind, verdict }: Pick<Draft, "kind" | "verdict">): boolean {
-  return !(kind === "verdict" && (verdict === "allow" || verdict === "warn"));
+/**
+ * What an absent value has to count as, for leaving it out to gain an agent nothing. Undefined, which denies,
+ * for a rule that both changes a call and releases it: an agent could gain by a match and by a miss.
+ */
+export function safeIfAbsent({ kind, verdict }: Pick<Draft, "kind" | "verdict">): boolean | undefined {
+  const releases = verdict === "allow" || verdict === "warn" || verdict === "mask";
+  if (!releases || kind === "budget" || kind === "consult") return true;
+  return kind === "change" || verdict === "mask" ? undefined : false;
 }
 
 /** Changes what a rule does. Rows that were safe about an absent value stay so. */
@@ -97,7 +102,9 @@ export function withOutcome(draft: Draft, kind: RuleKind, wanted: Draft["verdict
   if (typeof draft.when === "string") return { ...draft, kind, verdict };
 
   const [wasSafe, ifAbsent] = [safeIfAbsent(draft), safeIfAbsent({ kind, verdict })];
-  const rows = draft.when.rows.map((row) => (row.ifAbsent === wasSafe ? { ...row, ifAbsent } : row));
+  const rows = draft.when.rows.map((row) =>
+    mayBeAbsent(row) && row.ifAbsent === wasSafe ? { ...row, ifAbsent } : row,
+  );
   return { ...draft, kind, verdict, when: { ...draft.when, rows } };
 }
 
@@ -189,6 +196,7 @@ function toSetting(value: Json): Omit<Setting, "name"> {
   return isOneLine ? { as: "text", value } : { as: "json", value: stringifyJson(value) };
 }
 
+const mayBeAbsent = ({ field: [variable] }: Condition) => variable === "args" || variable === "run";
 const textOf = (number: number | undefined) => String(number ?? "");
 const given = (text: string) => (text.trim() === "" ? undefined : text);
 const some = (items: string[]) => (items.length > 0 ? items : undefined);

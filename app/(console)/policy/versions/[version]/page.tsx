@@ -1,6 +1,6 @@
 import { consolePage } from "@/app/_console/console-page";
-import { routeLabels } from "@/components/audit/change-list";
 import { DefinitionDiff } from "@/components/catalog/tool/definition-diff";
+import { describeRoute } from "@/components/policy/labels";
 import { RollBackDialog } from "@/components/policy/roll-back-dialog";
 import { Badge } from "@/components/ui/badge";
 import { CodeBlock } from "@/components/ui/code";
@@ -35,7 +35,8 @@ export default consolePage<{ version: string }>(
           status={version === latest && <Badge tone="success">In force</Badge>}
           description={
             <>
-              Saved by {nameOf(actorId)} {via && routeLabels[via]}, <AbsoluteTime at={at} />.
+              Saved by {nameOf(actorId)}
+              {describeRoute(via)}, <AbsoluteTime at={at} />.
               {restoredFrom !== null && ` It brought back version ${restoredFrom}.`}
             </>
           }
