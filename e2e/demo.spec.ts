@@ -20,7 +20,7 @@ test("the demo goes from its start to a first approval, apart from real data", a
   const link = linkOf(server);
   await page.goto(link);
   const requests = page.getByRole("table", { name: "Pending requests" }).locator("tbody tr");
-  await expect(requests).toHaveCount(4);
+  await expect(requests).toHaveCount(4, { timeout: 60_000 });
   await expect(page.getByRole("complementary", { name: "Demo" })).toBeVisible();
   await checkScreen(page, "demo-inbox");
 

@@ -35,7 +35,11 @@ export function Guide() {
       </ol>
       <p className="text-muted">
         Change whatever you like: nothing here touches real data. To start afresh, stop Gatehouse and start it
-        with <Code>--demo --fresh</Code>.
+        with{" "}
+        <span className="whitespace-nowrap">
+          <Code>--demo --fresh</Code>
+        </span>
+        .
       </p>
     </Section>
   );

@@ -5,8 +5,7 @@ import { Agent, Interruption } from "./agent";
 import { type Errand, errands } from "./errands";
 import { readSaved, save } from "./saved";
 
-export const REST_BETWEEN_ROUNDS = 2 * MINUTE;
-const REST_AFTER_INTERRUPTION = 30 * SECOND;
+const REST_BETWEEN_ROUNDS = 2 * MINUTE;
 
 interface RoutineOptions {
   gateUrl: string;
@@ -41,16 +40,19 @@ export function startRoutine(
   }
 
   async function keepAt(name: string, errand: Errand): Promise<void> {
+    let interruptions = 0;
     while (!signal.aborted) {
       const round = rounds[name] ?? 0;
       try {
         await errand(agent, round);
+        interruptions = 0;
         rounds[name] = round + 1;
         save(file, rounds);
         await rest(REST_BETWEEN_ROUNDS);
       } catch (error) {
         if (!(error instanceof Interruption)) context.log.error(`The demo's errand ${name}`, error);
-        await rest(REST_AFTER_INTERRUPTION);
+        // A busy gate is soon asked again, and one that keeps refusing ever less often.
+        await rest(Math.min(SECOND * 2 ** interruptions++, REST_BETWEEN_ROUNDS));
       }
     }
   }

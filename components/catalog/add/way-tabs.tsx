@@ -13,7 +13,7 @@ export function WayTabs({ current }: { current: string }) {
   }));
   // They wrap, since on a phone the current one could otherwise be out of sight.
   return (
-    <div className="*:flex-wrap *:gap-y-0">
+    <div className="*:flex-wrap *:gap-y-0 max-sm:*:gap-x-3.5">
       <Tabs label="Ways to add a source" tabs={tabs} />
     </div>
   );
