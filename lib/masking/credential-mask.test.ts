@@ -23,6 +23,17 @@ test("a secret is hidden however it is escaped, and the text around it is kept",
   );
 });
 
+test.each([
+  "ab/cd%2BEF.GH1%3D%3D",
+  "ab%2fcd%2bEF.GH1%3d%3d",
+  "ab%252Fcd%252BEF.GH1%253D%253D",
+  "ab&#x2F;cd&#43;EF.GH1&#x3D;&#061;",
+  "ab\\/cd\\u002BEF.GH1\\u003d\\u003d",
+])("a secret is hidden when only some of its characters are escaped: %s", (echo) => {
+  const mask = new CredentialMask(["ab/cd+EF.GH1==", "a/".repeat(100_000)]);
+  expect(mask.hideIn(`<${echo}> ab/cd+EFxGH1==`)).toBe("<[hidden]> ab/cd+EFxGH1==");
+});
+
 test("credentials are told from the ordinary values beside them", () => {
   const found = mcpCredentials({
     command: [

@@ -10,7 +10,7 @@ const OBTAINED_KEPT = 16;
 export class CredentialMask {
   readonly #configured: string[];
   #obtained: string[] = [];
-  #spellings: string[] = [];
+  #spellings: (string | RegExp)[] = [];
 
   constructor(secrets: string[]) {
     this.#configured = secrets;
@@ -49,40 +49,70 @@ export class CredentialMask {
 
   #hideInText(text: string): string {
     if (text.length < SHORTEST_SECRET) return text;
-    return this.#spellings.reduce((hidden, spelling) => hidden.replaceAll(spelling, HIDDEN), text);
+    return this.#spellings.reduce<string>((hidden, spelling) => hidden.replaceAll(spelling, HIDDEN), text);
   }
 
   #respell(): void {
-    const secrets = [...this.#configured, ...this.#obtained].filter(
+    const secrets = [...new Set([...this.#configured, ...this.#obtained])].filter(
       (secret) => secret.length >= SHORTEST_SECRET,
     );
-    const spellings = new Set(secrets.flatMap(spellingsOf));
     // Longest first, so that a secret which holds another is hidden whole.
-    this.#spellings = [...spellings]
-      .filter((text) => text.length >= SHORTEST_SECRET)
-      .sort((a, b) => b.length - a.length);
+    this.#spellings = secrets.sort((a, b) => b.length - a.length).flatMap(spellingsOf);
   }
 }
 
-const HTML_ESCAPES: Record<string, string> = {
-  "&": "&amp;",
-  "<": "&lt;",
-  ">": "&gt;",
-  '"': "&quot;",
-  "'": "&#39;",
+const ESCAPABLE = /[^\w.-]/gu;
+/** A pattern's size is limited, and a secret is of no use without this much of it. */
+const LONGEST_PATTERN = 1000;
+
+const NAMED_ESCAPES: Record<string, string[]> = {
+  "&": ["&amp;"],
+  "<": ["&lt;"],
+  ">": ["&gt;"],
+  '"': ["&quot;"],
+  "'": ["&apos;"],
+  "/": ["\\/"],
+  " ": ["+"],
 };
 
-function spellingsOf(secret: string): string[] {
-  const inJson = JSON.stringify(secret).slice(1, -1);
-  const inForm = new URLSearchParams({ "": secret }).toString().slice(1);
+function spellingsOf(secret: string): (string | RegExp)[] {
+  const literals = [...new Set([secret, ...base64Spellings(secret)])].filter(
+    (text) => text.length >= SHORTEST_SECRET,
+  );
+  if (secret.search(ESCAPABLE) < 0) return literals;
+
+  // Encoders differ in which characters they escape, so each may come in any of its forms.
+  const pattern = secret
+    .slice(0, LONGEST_PATTERN)
+    .replace(/[^\w-]/gu, (character) => `(?:${formsOf(character).join("|")})`);
+  const escaped = new RegExp(pattern, "g");
+  // What matches more of the secret goes first, so that no tail is left.
+  return secret.length > LONGEST_PATTERN ? [...literals, escaped] : [escaped, ...literals];
+}
+
+/** As patterns: for a URL, for JSON, for HTML, and as it is. */
+function formsOf(character: string): string[] {
+  const hex = (code: number, digits: number) =>
+    code
+      .toString(16)
+      .padStart(digits, "0")
+      .replace(/[a-f]/g, (digit) => `[${digit}${digit.toUpperCase()}]`);
+  const point = character.codePointAt(0) ?? 0;
+  const literals = new Set([
+    ...(NAMED_ESCAPES[character] ?? []),
+    JSON.stringify(character).slice(1, -1),
+    character,
+  ]);
   return [
-    secret,
-    inJson,
-    inJson.replaceAll("/", "\\/"),
-    inForm,
-    encodeURIComponent(Buffer.from(secret).toString()),
-    secret.replace(/[&<>"']/g, (character) => HTML_ESCAPES[character] ?? character),
-    ...base64Spellings(secret),
+    // A URL inside a URL has its percent signs escaped again.
+    Array.from(Buffer.from(character), (byte) => `%(?:25)?${hex(byte, 2)}`).join(""),
+    character
+      .split("")
+      .map((unit) => `\\\\u${hex(unit.charCodeAt(0), 4)}`)
+      .join(""),
+    `&#0*${point};`,
+    `&#[xX]0*${hex(point, 1)};`,
+    ...Array.from(literals, (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")),
   ];
 }
 
