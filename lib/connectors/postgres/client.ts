@@ -55,10 +55,13 @@ export class Client {
       keepAliveInitialDelayMillis: KEEP_ALIVE_MS,
     });
     this.#internals = this.driver as unknown as Internals;
+    // Prisma's URLs name `public`, which is on the path anyway, and a pooler may refuse the setting.
+    const schema = options.get("schema") || "public";
     this.#internals.getStartupConf = () => ({
       user,
       database: database || user,
       application_name: options.get("applicationname") || "gatehouse",
+      ...(schema !== "public" && { search_path: pg.escapeIdentifier(schema) }),
       ...(options.get("options") && { options: options.get("options") }),
     });
     this.#superviseParser();

@@ -203,3 +203,12 @@ test("describe and the connection test go by the role's rights", async () => {
     /CREATEROLE.*CREATEDB.*BYPASSRLS.*files.*read-only/,
   );
 });
+
+test("the URL's schema is where tables are looked for", async () => {
+  const { url } = await database(`CREATE SCHEMA "My app"; CREATE TABLE "My app".t AS SELECT 1 AS n`);
+  const address = new URL(url);
+  address.searchParams.set("schema", "My app");
+  const { row } = await openSource(address.href, { maxConnections: 1 });
+
+  for (let call = 0; call < 2; call++) expect(await row("SELECT n FROM t")).toEqual({ n: 1 });
+});

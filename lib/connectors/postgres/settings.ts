@@ -5,7 +5,7 @@ import { describeSql, type SqlSettings, sqlCredentials, sqlSettingsSchema } from
 export const POSTGRES_URL: UrlForm = {
   schemes: ["postgres", "postgresql"],
   port: 5432,
-  options: ["options", "application_name", "channel_binding"],
+  options: ["schema", "options", "application_name", "channel_binding"],
 };
 
 export const postgresSettingsSchema = sqlSettingsSchema("postgres", POSTGRES_URL, postgresSyntax);

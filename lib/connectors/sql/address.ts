@@ -1,3 +1,4 @@
+/** From the weakest to the strictest. */
 const TLS_MODES = ["disable", "prefer", "require", "verify-ca", "verify-full"] as const;
 
 export type TlsMode = (typeof TLS_MODES)[number];
@@ -24,7 +25,11 @@ export interface UrlForm {
 
 const COMMON_OPTIONS = ["host", "port", "user", "password", "sslmode", "sslrootcert", "sslcert", "sslkey"];
 
-/** MySQL's spellings, and those of Node's drivers. */
+/** What ORMs and hosting services add for their own clients. None bears on what is reached, or how safely. */
+const CLIENT_TUNING =
+  /^(connectionlimit|pool|(pool|connect|socket)?timeout|statementcachesize|pgbouncer|supa|reconnect|charset|encoding|parsetime)$/;
+
+/** The spellings of MySQL, Prisma and Node's drivers. */
 const TLS_SYNONYMS = new Map<string, TlsMode>([
   ["disabled", "disable"],
   ["false", "disable"],
@@ -33,14 +38,20 @@ const TLS_SYNONYMS = new Map<string, TlsMode>([
   ["no-verify", "require"],
   ["verify-identity", "verify-full"],
   ["true", "verify-full"],
+  ["strict", "verify-full"],
+  ["accept-invalid-certs", "require"],
+  ['{"rejectunauthorized":true}', "verify-full"],
+  ['{"rejectunauthorized":false}', "require"],
 ]);
 
 const plainName = (name: string) => name.toLowerCase().replace(/[-_]/g, "");
 
 /** Throws an error that says what is wrong, and never quotes the URL. */
 export function parseAddress(text: string, form: UrlForm): Address {
+  // An ORM names its driver in the scheme, as in `postgresql+psycopg2://`.
+  const driverless = text.trim().replace(/^(?:jdbc:)?(\w+)(?:\+\w+)?:/, "$1:");
   // A URL may leave its host to the query, which the standard parser does not allow after a user.
-  const whole = text.trim().replace(/^([^/]*\/\/[^/]*@)\//, "$1localhost/");
+  const whole = driverless.replace(/^([^/]*\/\/[^/]*@)\//, "$1localhost/");
   const url = URL.canParse(whole) ? new URL(whole) : undefined;
   if (!url || url.hash || !form.schemes.includes(url.protocol.slice(0, -1))) {
     throw new Error(
@@ -71,7 +82,8 @@ export function isLocal(host: string): boolean {
 function readOptions(url: URL, form: UrlForm): Map<string, string> {
   const known = [...COMMON_OPTIONS, ...form.options];
   const options = new Map([...url.searchParams].map(([name, value]) => [plainName(name), value]));
-  if ([...options.keys()].some((name) => name !== "ssl" && !known.map(plainName).includes(name))) {
+  const accepted = [...known.map(plainName), "ssl", "sslaccept"];
+  if ([...options.keys()].some((name) => !accepted.includes(name) && !CLIENT_TUNING.test(name))) {
     throw new Error(`has an option other than ${known.join(", ")}`);
   }
   return options;
@@ -79,14 +91,20 @@ function readOptions(url: URL, form: UrlForm): Map<string, string> {
 
 function tlsModeOf(host: string, options: Map<string, string>): TlsMode {
   const hasAuthority = options.has("sslrootcert");
-  const written = (options.get("sslmode") ?? options.get("ssl"))?.toLowerCase().replace("_", "-");
-  if (written === undefined) {
+  const modes = ["sslmode", "ssl", "sslaccept"].flatMap((name) => options.get(name) ?? []).map(tlsModeNamed);
+  const mode = TLS_MODES.findLast((each) => modes.includes(each));
+  if (mode === undefined) {
     if (hasAuthority) return "verify-full";
     return isLocal(host) && !options.has("sslcert") ? "disable" : "prefer";
   }
+  return mode === "require" && hasAuthority ? "verify-ca" : mode;
+}
+
+function tlsModeNamed(name: string): TlsMode {
+  const written = name.toLowerCase().replaceAll("_", "-");
   const mode = TLS_SYNONYMS.get(written) ?? TLS_MODES.find((each) => each === written);
   if (!mode) throw new Error(`must have an sslmode of ${TLS_MODES.join(", ")}`);
-  return mode === "require" && hasAuthority ? "verify-ca" : mode;
+  return mode;
 }
 
 function decode(part: string): string {

@@ -47,6 +47,11 @@ test.each([
   ["postgres://u@db.example/d", { tlsMode: "prefer" }],
   ["postgres://u@db.example/d?ssl-mode=VERIFY_IDENTITY", { tlsMode: "verify-full" }],
   ["postgres://u@db.example/d?sslmode=require&sslrootcert=/ca", { tlsMode: "verify-ca" }],
+  ["postgresql://u@h/d?schema=public&connection_limit=1&pgbouncer=true&connect_timeout=15", { host: "h" }],
+  ["postgresql+psycopg2://u@h/d", { database: "d" }],
+  ["jdbc:postgresql://h/d?user=u&password=p", { user: "u", password: "p" }],
+  ["postgres://u@h/d?sslmode=require&sslaccept=strict", { tlsMode: "verify-full" }],
+  ['postgres://u@h/d?ssl={"rejectUnauthorized":true}', { tlsMode: "verify-full" }],
 ])("reads %j", (url, address) => {
   expect(parseAddress(url, POSTGRES_URL)).toMatchObject(address);
 });
