@@ -17,7 +17,8 @@ export function withTypedScalars(schema: Json): Json {
   });
 }
 
-function typed(value: Json): Json {
+/** Text that spells a number, a boolean or null becomes one. */
+export function typed(value: Json): Json {
   if (Array.isArray(value)) return value.map(typed);
   return typeof value === "string" && LITERAL.test(value) ? parseJson(value) : value;
 }

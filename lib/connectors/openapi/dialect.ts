@@ -1,11 +1,15 @@
 import type { Json, JsonObject } from "@/lib/json/value";
+import { textOf } from "../http/styles";
 import { asList, holdsSchemas, NUMERIC_KEYWORD } from "../http/subschemas";
+import { typed } from "../http/written-schema";
 
 /** Beside those that hold schemas or numbers. Extensions, `xml` and the like tell a model nothing. */
 const PLAIN_KEYWORDS = new Set([
   ...["type", "enum", "const", "format", "pattern", "uniqueItems", "required", "dependentRequired"],
   ...["title", "description", "default", "deprecated", "examples", "contentMediaType", "contentEncoding"],
 ]);
+
+const JSON_TYPES = /^(string|number|integer|boolean|array|object|null|file)$/;
 
 const BOUNDS = { exclusiveMinimum: "minimum", exclusiveMaximum: "maximum" };
 
@@ -23,12 +27,25 @@ export function standardKeywords(written: JsonObject): JsonObject {
     delete schema[bound === undefined ? exclusive : inclusive];
     if (bound !== undefined) schema[exclusive] = bound;
   }
+  mendType(schema);
   if (schema.type === "file") Object.assign(schema, { type: "string", format: "binary" });
   if (schema.format === "byte") schema.contentEncoding = "base64";
   if (!Array.isArray(schema.required)) delete schema.required;
   if (!Array.isArray(schema.examples)) delete schema.examples;
   if (written.example !== undefined) schema.examples ??= [written.example];
   return schema;
+}
+
+/** Taken literally, `type: date`, or `type: string` with `enum: [1, 2]`, would refuse every value. */
+function mendType(schema: JsonObject): void {
+  if (typeof schema.type !== "string") return;
+  const type = schema.type.toLowerCase();
+  if (JSON_TYPES.test(type)) schema.type = type;
+  else delete schema.type;
+
+  if (!Array.isArray(schema.enum)) return;
+  if (type === "string") schema.enum = schema.enum.map((value) => (value === null ? null : textOf(value)));
+  else if (/^(number|integer|boolean)$/.test(type)) schema.enum = typed(schema.enum);
 }
 
 export function isNullable(written: JsonObject): boolean {

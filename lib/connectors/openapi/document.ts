@@ -30,6 +30,9 @@ export class ApiDocument {
 
   /** What a reference points to. Throws an `OperationError` if that is not in this document. */
   target(reference: string): Json {
+    // Older Swagger tools write a definition's bare name.
+    const definitions = asObject(this.root.definitions);
+    if (Object.hasOwn(definitions, reference)) return definitions[reference] as Json;
     if (!reference.startsWith("#")) {
       const shown = reference.replace(/\/\/[^/]*@|\?[^#]*/g, "").slice(0, 200);
       throw new OperationError(

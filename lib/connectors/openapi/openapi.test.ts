@@ -244,3 +244,36 @@ test("a route in which a weak credential was hidden is not called", async () => 
   });
   expect(api.seen).toEqual([]);
 });
+
+test("common slips in a schema do not make an argument impossible to give", async () => {
+  const properties = {
+    since: { type: "date" },
+    name: { type: "String" },
+    version: { type: "string", enum: [1, 2] },
+    size: { type: "integer", enum: ["10", "20"] },
+    pet: { oneOf: [{ properties: { meows: text } }, { properties: { barks: text } }] },
+    contact: { oneOf: [{ required: ["mail"] }, { required: ["phone"] }] },
+    owner: { $ref: "Owner" },
+  };
+  const { accepts } = await open(
+    documentOf({ "/a": posting({ properties }) }, { definitions: { Owner: { type: "integer" } } }),
+  );
+
+  for (const [name, value] of Object.entries({
+    since: "2024-01-01",
+    name: "a",
+    version: "1",
+    size: 10,
+    pet: { meows: "yes" },
+    owner: 1,
+  }))
+    expect(accepts({ [name]: value }), name).toBe(true);
+  for (const wrong of [
+    { name: 1 },
+    { version: "3" },
+    { size: 11 },
+    { contact: { mail: 1, phone: 1 } },
+    { owner: "a" },
+  ])
+    expect(accepts(wrong)).toBe(false);
+});

@@ -111,6 +111,11 @@ export class SchemaConverter {
       if (!(isOwner && owner.base)) schema.anyOf = branches;
     }
 
+    if (schema.oneOf && !schema.anyOf && this.#overlap(asList(schema.oneOf))) {
+      schema.anyOf = schema.oneOf;
+      delete schema.oneOf;
+    }
+
     const readOnly =
       scope.readOnly ?? new Set(this.readOnlyIn(written.allOf ? this.partsOf(written) : [written]));
     if (isJsonObject(schema.properties)) {
@@ -124,6 +129,17 @@ export class SchemaConverter {
     return mapSubschemas(schema, (subschema, keyword) =>
       this.#convert(subschema, { needs, depth: depth + 1, ...(keyword === "allOf" && { owner, readOnly }) }),
     );
+  }
+
+  /** An open object that requires nothing also fits its neighbours' values, so "exactly one" would refuse them. */
+  #overlap(branches: Json[]): boolean {
+    return branches.some((branch) => {
+      const parts = this.partsOf(branch);
+      return (
+        parts.some(({ properties }) => properties) &&
+        parts.every((part) => asList(part.required).length === 0 && part.additionalProperties !== false)
+      );
+    });
   }
 
   #convertReference(written: JsonObject, scope: Scope): JsonObject {
