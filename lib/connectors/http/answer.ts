@@ -57,6 +57,8 @@ function success(response: HttpResponse, { jsonDepth }: Reading): JsonObject {
   const notes = head.length > 1 ? [headBlock] : [];
   const text = decodeText(response, { fatal: true });
   if (text === undefined) return { content: [binaryBlock(response), ...notes] };
+  // Some frameworks send a space or a line break for "no content".
+  if (text.trim() === "") return { content: [headBlock] };
   if (!isJsonType(mediaTypeOf(response))) return { content: [{ type: "text", text }, ...notes] };
 
   // Written again, so that no escape hides anything in the text from the gate's inspection.

@@ -155,3 +155,8 @@ test("warns of credentials that travel unencrypted to another machine", () => {
   ]);
   expect(plainTextWarnings({}, servers)).toEqual([]);
 });
+
+test("a write that is answered with a blank body has succeeded", async () => {
+  const { text } = await open(answering(201, " \n"), POST);
+  expect(await text("call")).toBe("HTTP 201 Created");
+});
