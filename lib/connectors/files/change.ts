@@ -16,6 +16,7 @@ export async function write(
 ): Promise<Delivery> {
   if (/\p{Surrogate}/u.test(content))
     throw new FileRefusal("CONTENT_INVALID", "The content is not valid Unicode.");
+  refuseFolderPath(path);
   const target = await operation.root.follow(path);
   const old = await statIfAny(target);
   if (old && !old.isFile()) throw new FileRefusal("NOT_A_FILE", "The path is not a regular file.");
@@ -42,6 +43,7 @@ export async function move(operation: Operation, args: { from: string; to: strin
   const { root } = operation;
   const [from, to] = [await root.entry(args.from), await root.entry(args.to)];
   const [moved, old] = [await lstat(from), await statIfAny(to)];
+  if (!moved.isDirectory()) refuseFolderPath(args.to);
   if (to === from || to.startsWith(from + sep))
     throw new FileRefusal("PATH_INVALID", "It cannot be moved into itself.");
   if (old && (old.isDirectory() || moved.isDirectory())) {
@@ -68,6 +70,15 @@ export async function remove(
   else if (args.recursive) await rm(target, { recursive: true });
   else await rmdir(target);
   return dataAnswer({ deleted: root.nameOf(target) });
+}
+
+/** Resolving drops the slash, and the file would take the name that was meant for its folder. */
+function refuseFolderPath(path: string): void {
+  if (path.endsWith("/"))
+    throw new FileRefusal(
+      "PATH_INVALID",
+      "The path ends in a slash. Give the whole path, with the file's name.",
+    );
 }
 
 async function makeFolderFor(path: string): Promise<void> {

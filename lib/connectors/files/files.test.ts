@@ -206,3 +206,22 @@ describe("through the gate", () => {
     expect((await call("delete", { path: "notes/a.txt" })).status).toBe("pending");
   });
 });
+
+test("a search takes one file as its path, and finds decomposed names and text", async () => {
+  const { call, root } = await open();
+  const name = "회의록.txt".normalize("NFD");
+  await writeFile(join(root, name), "café".normalize("NFD"));
+  const matches = async (args) => (await call("search", args)).structuredContent.matches;
+
+  expect(await matches({ query: "three", path: "notes/a.txt" })).toMatchObject([{ line: 3 }]);
+  expect(await matches({ query: "회의" })).toEqual([{ path: name }]);
+  expect(await matches({ query: "café" })).toMatchObject([{ path: name, line: 1 }]);
+});
+
+test("a file never takes the name that was meant for its folder", async () => {
+  const { text, root } = await open();
+
+  expect(await text("move", { from: "notes/a.txt", to: "archive/" })).toMatch(/^PATH_INVALID/);
+  expect(await text("write", { path: "archive/", content: "" })).toMatch(/^PATH_INVALID/);
+  expect(await readdir(root)).toEqual(["notes"]);
+});

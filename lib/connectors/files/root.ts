@@ -6,7 +6,11 @@ import { FileRefusal } from "./refusal";
 
 const MAX_PATH_LENGTH = 4096;
 
-const outside = () => new FileRefusal("PATH_OUTSIDE_ROOT", "The path leads outside this source's folder.");
+const outside = () =>
+  new FileRefusal(
+    "PATH_OUTSIDE_ROOT",
+    "The path leads outside this source's folder. Give one relative to it, such as notes/a.txt.",
+  );
 
 /** The folder that a source is confined to. Every path from an agent becomes a real one here, or is refused. */
 export class Root {

@@ -1,8 +1,10 @@
+import { basename } from "node:path";
 import type { JsonObject } from "@/lib/json/value";
 import type { Delivery } from "../connector";
 import { dataAnswer } from "../tools";
 import type { Operation } from "./operation";
 import { withFile } from "./read";
+import { statIfAny } from "./root";
 import { unlessClutter, walk } from "./walk";
 
 const MAX_MATCHES = 200;
@@ -14,17 +16,23 @@ export async function search(
   { root, resultBytes, signal }: Operation,
   { query, path = "." }: { query: string; path?: string },
 ): Promise<Delivery> {
-  const pattern = new RegExp(query.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"), "giu");
+  // macOS stores accents and Hangul decomposed, and people type them composed.
+  const pattern = new RegExp(query.normalize().replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"), "giu");
   const matches: JsonObject[] = [];
   let skipped = 0;
 
-  for await (const { path: realPath, entry } of walk(await root.follow(path), unlessClutter, signal)) {
+  const start = await root.follow(path);
+  const stats = await statIfAny(start);
+  const found = stats?.isFile() ? [{ path: start, entry: stats }] : walk(start, unlessClutter, signal);
+
+  for await (const { path: realPath, entry } of found) {
     const name = root.nameOf(realPath);
-    if (entry.name.search(pattern) >= 0) matches.push({ path: name });
+    if (basename(name).normalize().search(pattern) >= 0) matches.push({ path: name });
     if (entry.isFile()) {
       const bytes = await readUpTo(realPath, resultBytes);
       if (!bytes) skipped++;
-      else if (!bytes.includes(0)) matches.push(...matchingLines(name, bytes.toString(), pattern));
+      else if (!bytes.includes(0))
+        matches.push(...matchingLines(name, bytes.toString().normalize(), pattern));
     }
     if (matches.length > MAX_MATCHES) break;
   }
