@@ -17,7 +17,7 @@ export function connectPostgres(settings: SqlSettings, host: ConnectionHost): Pr
     product: "PostgreSQL",
     address,
     syntax: postgresSyntax,
-    placeholder: (position) => `$${position}`,
+    placeholder: (position, isOnlyTested) => `$${position}${isOnlyTested ? "::text" : ""}`,
     async open(signal) {
       const session = new PostgresSession(await openClient(address, signal), catalogue);
       await session.learnSettings();

@@ -212,3 +212,14 @@ test("the URL's schema is where tables are looked for", async () => {
 
   for (let call = 0; call < 2; call++) expect(await row("SELECT n FROM t")).toEqual({ n: 1 });
 });
+
+test("a named query can test whether an optional parameter was given", async () => {
+  const sql = "SELECT n FROM t WHERE (:n IS NULL OR n = :n) AND n + :step IS NOT NULL";
+  const parameters = { n: { type: "integer", optional: true }, step: "integer" };
+  const { call } = await database("CREATE TABLE t AS SELECT generate_series(1, 3) AS n", {
+    queries: { find: { sql, parameters } },
+  });
+
+  expect(await call("find", { step: 1 })).toMatchObject({ rowCount: 3 });
+  expect(await call("find", { step: 1, n: 2 })).toMatchObject({ rows: [{ n: 2 }] });
+});

@@ -2,6 +2,7 @@ import type { Syntax } from "@/lib/facts/sql/tokens";
 import type { Json, JsonObject } from "@/lib/json/value";
 import type { ColumnOrigins } from "../connector";
 import type { Address } from "./address";
+import type { Placeholder } from "./placeholders";
 
 export interface Statement {
   sql: string;
@@ -70,7 +71,7 @@ export interface Dialect {
   product: string;
   address: Address;
   syntax: Syntax;
-  placeholder(position: number): string;
+  placeholder: Placeholder;
   /** Gives up, leaving nothing open, when `signal` aborts. */
   open(signal: AbortSignal): Promise<Session>;
   describe(lookup: Lookup, filter: TableFilter): Promise<JsonObject[]>;
