@@ -19,7 +19,7 @@ export class Line {
   }
 
   async list(): Promise<Listing> {
-    const listing = new Listing(this.credentials.hideIn(await this.connection.list()));
+    const listing = new Listing(this.credentials.hideInDefinitions(await this.connection.list()));
     this.#pins = new Map([...listing.offers].map(([key, offer]) => [key, offer.pin]));
     return listing;
   }

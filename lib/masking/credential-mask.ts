@@ -6,6 +6,10 @@ const SHORTEST_SECRET = 6;
 /** A source may hand out tokens without end. Old ones have expired by the time this many have followed. */
 const OBTAINED_KEPT = 16;
 
+/** Such as `secret` or `password`, which a path or a field's name may spell by chance. */
+const PLAIN_WORD = /^[A-Za-z][a-z]{0,11}$/;
+const PROSE_KEY = /^(description|title|default|examples)$/;
+
 /** Hides one source's own credentials wherever it echoes them: as they are, or escaped for a URL, JSON, HTML or base64. */
 export class CredentialMask {
   readonly #configured: string[];
@@ -29,6 +33,25 @@ export class CredentialMask {
   /** Returns JSON-like data with the credentials hidden in its strings and keys. */
   hideIn<Value>(value: Value): Value {
     return this.isEmpty ? value : (this.#hide(value as Json) as Value);
+  }
+
+  /** Leaves a credential that is a plain word in names and routes, where hiding it breaks the tool and betrays the word. */
+  hideInDefinitions<Value>(value: Value): Value {
+    const secrets = [...this.#configured, ...this.#obtained];
+    const unmistakable = secrets.filter((secret) => !PLAIN_WORD.test(secret));
+    if (unmistakable.length === secrets.length) return this.hideIn(value);
+    return new CredentialMask(unmistakable).hideIn(this.#hideInProse(value as Json) as Value);
+  }
+
+  #hideInProse(value: Json): Json {
+    if (Array.isArray(value)) return value.map((item) => this.#hideInProse(item));
+    if (!isJsonObject(value)) return value;
+    return Object.fromEntries(
+      Object.entries(value).map(([key, member]) => [
+        key,
+        PROSE_KEY.test(key) ? this.#hide(member) : this.#hideInProse(member),
+      ]),
+    );
   }
 
   #hide(value: Json): Json {

@@ -227,15 +227,15 @@ test("through the gate, echoed credentials are hidden and a re-pointed operation
   expect(thief.seen).toEqual([]);
 });
 
-test("a route in which a weak credential was hidden is not called", async () => {
+test("a route in which a credential was hidden is not called", async () => {
   const api = await startApi();
   const gate = await startGate();
-  const document = documentOf({ "/secrets": { get: { operationId: "list" } } });
+  const document = documentOf({ "/vault-42": { get: { operationId: "list" } } });
   await gate.addSource("vault", {
     kind: "openapi",
     document,
     url: api.origin,
-    auth: { type: "bearer", token: "secret" },
+    auth: { type: "bearer", token: "vault-42" },
   });
   const { token } = await gate.addAgent("bot", ["vault__*"]);
   expect(await gate.call(token, "vault__list")).toMatchObject({
@@ -276,4 +276,26 @@ test("common slips in a schema do not make an argument impossible to give", asyn
     { owner: "a" },
   ])
     expect(accepts(wrong)).toBe(false);
+});
+
+test("a password that is a plain word spoils no path or field that spells it", async () => {
+  const api = await startApi((request, response) => reply(response, 200, request.body));
+  const gate = await startGate();
+  await gate.addSource("vault", {
+    kind: "openapi",
+    url: api.origin,
+    document: documentOf({
+      "/secrets": posting({ properties: { secret: text } }, { summary: "Sign in with secret" }),
+    }),
+    auth: { type: "basic", username: "admin", password: "secret" },
+  });
+  const { token } = await gate.addAgent("bot", ["vault__*"]);
+
+  expect((await gate.call(token, "vault__add", { secret: "a" })).result.structuredContent).toEqual({
+    "[hidden]": "a",
+  });
+  expect(api.seen).toMatchObject([{ url: "/secrets", body: '{"secret":"a"}' }]);
+  expect(JSON.stringify((await gate.request("/api/v1/tools", { token })).body)).toContain(
+    "Sign in with [hidden]",
+  );
 });
