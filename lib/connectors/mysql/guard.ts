@@ -1,5 +1,6 @@
 import { ESCAPING_WORD, isExecutableComment, isRiskyHint } from "@/lib/facts/sql/mysql/escapes";
 import { type Syntax, spellingOf, tokensOf } from "@/lib/facts/sql/tokens";
+import type { Statement } from "../sql/dialect";
 import { openingWords, requireReadingVerb, sessionStatement } from "../sql/guard";
 import { notAllowed, notARead } from "../sql/refusal";
 
@@ -27,6 +28,19 @@ export function checkWrite(sql: string, syntax: Syntax): { changesOnlyRows: bool
   const words = openingWords(sql, syntax);
   if (SESSION_STATEMENT.test(words.join(" "))) throw sessionStatement();
   return { changesOnlyRows: ROW_VERBS.includes(words[0]) };
+}
+
+/** A list is bound as one JSON text, so `IN (?)` would match no row, and `NOT IN (?)` every row. */
+export function refuseListAfterIn({ sql, params }: Statement, syntax: Syntax): void {
+  if (!params.some(Array.isArray)) return;
+  const words = [...tokensOf(sql, syntax)]
+    .filter(({ kind }) => kind !== "comment")
+    .map(({ start, end }) => sql.slice(start, end).toLowerCase());
+  const placeholders = words.flatMap((word, index) => (word === "?" ? index : []));
+  const followsIn = (index: number) => words[index - 2] === "in" && words[index - 1] === "(";
+  if (placeholders.some((index, position) => followsIn(index) && Array.isArray(params[position]))) {
+    throw notAllowed("IN (?) cannot take a list. Write one ? for each value.");
+  }
 }
 
 function refuseCodeInComments(sql: string, syntax: Syntax): void {

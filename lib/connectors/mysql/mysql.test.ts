@@ -181,3 +181,15 @@ test("describe and the connection test go by the user's rights", async () => {
   const warnings = await (await asReader()).connection.diagnose();
   expect(warnings.join()).toMatch(/FILE.*SUPER.*SHUTDOWN.*GRANT OPTION.*mysql database.*read-only/);
 });
+
+test("a list in place of IN's values is refused, where it would match no row or all", async () => {
+  const { query, execute, row } = await database(
+    "CREATE TABLE t (name text); INSERT INTO t VALUES ('a'), ('b')",
+  );
+
+  expect(await query("SELECT * FROM t WHERE name IN (?)", [["a"]])).toMatch(/^SQL_NOT_ALLOWED/);
+  expect(await execute("DELETE FROM t WHERE name NOT IN ( ? )", [["a"]])).toMatch(/^SQL_NOT_ALLOWED/);
+  expect(
+    await row("SELECT COUNT(*) AS n FROM t WHERE name IN (?) AND JSON_LENGTH(?) = 2", ["a", [1, 2]]),
+  ).toEqual({ n: 1 });
+});

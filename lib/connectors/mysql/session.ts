@@ -6,7 +6,7 @@ import { isSqlRefusal } from "../sql/refusal";
 import { type Client, openClient } from "./client";
 import { type ExchangeOptions, exchange, explain, type Reply } from "./exchange";
 import { type Flavour, learnFlavour } from "./flavour";
-import { checkRead, checkWrite } from "./guard";
+import { checkRead, checkWrite, refuseListAfterIn } from "./guard";
 import { originCheckFor } from "./origins";
 
 const SYNTAX_ERROR = /\(error 1064\) \(SQLSTATE 42000\)$/;
@@ -46,6 +46,7 @@ class MysqlSession implements Session {
 
   async read(statement: Statement, bounds: Bounds, progress: Progress): Promise<Outcome> {
     checkRead(statement.sql, this.#flavour.syntax);
+    refuseListAfterIn(statement, this.#flavour.syntax);
     await this.#setUp("read", bounds);
     progress.stage = "undoable";
     const { columns, rows, cutBy } = await this.#send(statement, { bounds, mayStopEarly: true });
@@ -54,6 +55,7 @@ class MysqlSession implements Session {
 
   async write(statement: Statement, bounds: Bounds, progress: Progress): Promise<Outcome> {
     const { changesOnlyRows } = checkWrite(statement.sql, this.#flavour.syntax);
+    refuseListAfterIn(statement, this.#flavour.syntax);
     // A reset keeps the current database and role, which a procedure or dynamic SQL can change.
     this.#isReusable = changesOnlyRows;
     await this.#setUp("write", bounds);
