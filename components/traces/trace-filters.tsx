@@ -36,7 +36,7 @@ export function TraceFilters({ agents, tools, query }: TraceFiltersProps) {
     { name: "range", label: "Time", options: (query.since || query.until) && !query.range ? [] : timeRanges },
   ];
   return (
-    <div className="flex flex-wrap items-center gap-2">
+    <div className="flex flex-wrap items-center gap-2 [&>search>form]:contents [&>search]:contents">
       <FilterBar
         search={{ name: "q", label: "Search tool, agent or id" }}
         filters={filters.filter(({ options }) => options.length > 0)}
