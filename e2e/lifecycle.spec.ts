@@ -7,7 +7,6 @@ import { Command, runGatehouse } from "./support/command";
 import { type Gatehouse, READY, startGatehouse } from "./support/server";
 
 const test = base.extend<{ server: Gatehouse }>({
-  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
   server: async ({}, use) => {
     const server = await startGatehouse({ config: { agents: { bot: { token: TOKEN, tools: [] } } } });
     await use(server);

@@ -14,7 +14,6 @@ const KEY = "the-key-of-the-shop-0123456789";
 const BIG = "9007199254740993";
 
 const test = base.extend<{ api: { origin: string; seen: string[] } }>({
-  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
   api: async ({}, use) => {
     const seen: string[] = [];
     const { origin, stop } = await serveOnLoopback(async (request, response) => {

@@ -8,7 +8,6 @@ export const BOT_TOKEN = "the-token-of-the-catalog-tests-0123456789";
 export const test = base.extend<{ serve(tools: ScriptedTool[]): Promise<ScriptedUpstream> }>({
   serverOptions: { config: { agents: { bot: { token: BOT_TOKEN } } } },
 
-  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
   serve: async ({}, use) => {
     const started: ScriptedUpstream[] = [];
     await use(async (tools) => {

@@ -12,7 +12,6 @@ export const shopTools = () => [
 /** Tests of a product whose configuration file has the source `shop`, and these other sections. */
 export function testWithShop(sections: object = {}, tools: () => ScriptedTool[] = shopTools) {
   return test.extend({
-    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
     serverOptions: async ({}, use) => {
       const upstream = await startScriptedUpstream({ tools: tools() });
       await use({

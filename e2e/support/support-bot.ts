@@ -30,7 +30,6 @@ interface Fixtures {
 }
 
 export const test = consoleTest.extend<Fixtures>({
-  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
   shop: async ({}, use) => {
     const shop = await startScriptedUpstream({ tools });
     await use(shop);

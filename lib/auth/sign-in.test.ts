@@ -1,5 +1,6 @@
-import { scrypt } from "node:crypto";
-import { expect, it, vi } from "vitest";
+import crypto from "node:crypto";
+import { syncBuiltinESMExports } from "node:module";
+import { expect, it, onTestFinished, vi } from "vitest";
 import { adminTokenActor } from "@/lib/core/actor";
 import { applyChange } from "@/lib/records/change";
 import { startGate } from "@/test/gate";
@@ -9,10 +10,15 @@ import { endSession, findViewer, listSessions, SESSION_LIFETIME, signOutEverywhe
 import { createResetLink } from "./set-password";
 import { signIn } from "./sign-in";
 
-vi.mock("node:crypto", async (load) => {
-  const crypto = await load();
-  return { ...crypto, scrypt: vi.fn(crypto.scrypt) };
-});
+function spyOnScrypt() {
+  const spy = vi.spyOn(crypto, "scrypt");
+  syncBuiltinESMExports();
+  onTestFinished(() => {
+    spy.mockRestore();
+    syncBuiltinESMExports();
+  });
+  return spy;
+}
 
 it("takes an address in any case, and records the session by ids alone", async () => {
   const gate = await startGate();
@@ -33,6 +39,7 @@ it("gives a wrong password and an unknown, invited or disabled account the same 
   await invite(gate, "auditor");
   const { actor } = await addViewer(gate, "approver");
   await gate.change((change) => setUserDisabled(change, { id: actor.id, disabled: true }));
+  const scrypt = spyOnScrypt();
 
   for (const [name, password] of [
     ["member", "wrong"],
@@ -40,23 +47,23 @@ it("gives a wrong password and an unknown, invited or disabled account the same 
     ["auditor", ""],
     ["approver", PASSWORD],
   ]) {
-    vi.mocked(scrypt).mockClear();
+    scrypt.mockClear();
     await expect(
       signIn(gate.context, { email: `${name}@example.com`, password }, CLIENT),
     ).rejects.toMatchObject({
       code: "UNAUTHENTICATED",
       message: "The email or the password is wrong.",
     });
-    expect(vi.mocked(scrypt).mock.calls.map((call) => call[3])).toMatchObject([{ N: 32768, r: 8, p: 3 }]);
+    expect(scrypt.mock.calls.map((call) => call[3])).toMatchObject([{ N: 32768, r: 8, p: 3 }]);
   }
 });
 
 it("opens no session if the password is reset while it is being checked", async () => {
   const gate = await startGate();
   const { email } = await addViewer(gate, "member");
-  vi.mocked(scrypt).mockImplementationOnce(async (...input) => {
+  spyOnScrypt().mockImplementationOnce(async (...input) => {
     await createResetLink(gate.context, adminTokenActor, { email });
-    scrypt(...input);
+    crypto.scrypt(...input);
   });
 
   await expect(signIn(gate.context, { email, password: PASSWORD }, CLIENT)).rejects.toThrow("is wrong");

@@ -1,4 +1,3 @@
-// biome-ignore-all lint/suspicious/noTemplateCurlyInString: the files under test name variables that way
 import fc from "fast-check";
 import { expect, it, vi } from "vitest";
 import { setAgentStatus } from "@/lib/agents/access";

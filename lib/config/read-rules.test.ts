@@ -1,4 +1,3 @@
-// biome-ignore-all lint/suspicious/noTemplateCurlyInString: the files under test name variables that way
 import { expect, it } from "vitest";
 import { stringifyJson } from "@/lib/json/stringify";
 import { configFrom, mistakesOf } from "@/test/config";

@@ -1,4 +1,3 @@
-// biome-ignore-all lint/suspicious/noTemplateCurlyInString: clients write their placeholders so
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { sourceNameSchema } from "../names";

@@ -1,4 +1,3 @@
-// biome-ignore-all lint/suspicious/noTemplateCurlyInString: clients write their placeholders so
 import { expect, it } from "vitest";
 import { fillPlaceholders, findPlaceholders } from "./placeholders";
 
