@@ -4,6 +4,7 @@ import { type Facts, factFields } from "@/lib/facts/facts";
 import type { JsonObject } from "@/lib/json/value";
 import { toCel } from "./cel-values";
 import { RuleFailure } from "./failure";
+import { TIME_PARTS, type WallClock, wallClockOf } from "./time-zones";
 import { variableFields } from "./variables";
 
 /** All that a rule can know about a call. */
@@ -26,6 +27,7 @@ export type Compiled =
   { evaluate: Expression } | { mistake: { message: string; start?: number; end?: number } };
 
 const LINEAR_MATCHES = "matchesInLinearTime";
+const ON_WALL_CLOCK = "OnWallClock";
 const LONGEST_PATTERN = 1000;
 
 const ARITHMETIC = {
@@ -40,6 +42,7 @@ const ARITHMETIC = {
 export class RuleLanguage {
   readonly #environment = new Environment({ enableOptionalTypes: true, homogeneousAggregateLiterals: false });
   readonly #patterns = new Map<string, RE2JS>();
+  readonly #wallClocks = new Map<string, WallClock>();
   /** The library knows a typed value by its class. */
   readonly #classes = new Map<string, new () => object>();
 
@@ -60,12 +63,24 @@ export class RuleLanguage {
         (this.#patterns.get(pattern) ?? compilePattern(pattern)).test(text),
       );
 
+    for (const [name, partOf] of Object.entries(TIME_PARTS)) {
+      const method = `google.protobuf.Timestamp.${name}${ON_WALL_CLOCK}`;
+      environment
+        .registerFunction(`${method}(): int`, (moment: Date) => BigInt(partOf(moment)))
+        .registerFunction(`${method}(string): int`, (moment: Date, zone: string) =>
+          BigInt(partOf((this.#wallClocks.get(zone) ?? wallClockOf(zone))(moment))),
+        );
+    }
+
     // Numbers from JSON are doubles, and nobody should have to write `args.amount * 2.0`.
     for (const [operator, apply] of Object.entries(ARITHMETIC)) {
       const onMixed = (a: number | bigint, b: number | bigint) => apply(Number(a), Number(b));
       environment.registerOperator(`double ${operator} int: double`, onMixed);
       environment.registerOperator(`int ${operator} double: double`, onMixed);
     }
+    environment
+      .registerOperator("double % double: double", ARITHMETIC["%"])
+      .registerOperator("double == int", (a: number, b: bigint) => a <= b && a >= b);
   }
 
   /** `resultTypes` lists what it may give, if that matters. An expression of a type unknown until it runs passes. */
@@ -80,7 +95,7 @@ export class RuleLanguage {
         };
       }
       const evaluate = this.#environment.parse(source);
-      this.#makeMatchesLinear(evaluate.ast);
+      this.#redirectCalls(evaluate.ast);
       return { evaluate };
     } catch (error) {
       const { summary, message, range } = error as ParseError;
@@ -114,26 +129,41 @@ export class RuleLanguage {
     return Object.assign(new Typed(), values);
   }
 
-  /** The library's own `matches` backtracks and cannot be replaced, so each call to it is pointed at ours. */
-  #makeMatchesLinear(node: unknown): void {
+  /**
+   * The library's `matches` backtracks, and its parts of a timestamp go wrong around the machine's own daylight
+   * saving. They cannot be replaced, so each call to them is pointed at ours.
+   */
+  #redirectCalls(node: unknown): void {
     if (Array.isArray(node)) {
-      for (const child of node) this.#makeMatchesLinear(child);
+      for (const child of node) this.#redirectCalls(child);
     }
     if (!isNode(node)) return;
-    if (node.op === "rcall" && node.args[0] === "matches") {
-      node.args[0] = LINEAR_MATCHES;
-      const [pattern] = node.args[2];
-      if (pattern?.op === "value") this.#remember(String(pattern.args), pattern);
+    if (node.op === "rcall") {
+      const [name, , [argument]] = node.args;
+      if (name === "matches") {
+        node.args[0] = LINEAR_MATCHES;
+        prepare(this.#patterns, argument, compilePattern);
+      } else if (Object.hasOwn(TIME_PARTS, name) && (argument || name === "getDayOfYear")) {
+        node.args[0] = `${name}${ON_WALL_CLOCK}`;
+        prepare(this.#wallClocks, argument, wallClockOf);
+      }
     }
-    this.#makeMatchesLinear(node.args);
+    this.#redirectCalls(node.args);
   }
+}
 
-  #remember(pattern: string, { range }: ASTNode): void {
-    try {
-      this.#patterns.set(pattern, compilePattern(pattern));
-    } catch (error) {
-      throw Object.assign(error as Error, { range });
-    }
+/** An argument that is written out is prepared once, and a mistake in it is found with its place. */
+function prepare<Prepared>(
+  known: Map<string, Prepared>,
+  argument: ASTNode | undefined,
+  make: (text: string) => Prepared,
+): void {
+  if (argument?.op !== "value") return;
+  const text = String(argument.args);
+  try {
+    if (!known.has(text)) known.set(text, make(text));
+  } catch (error) {
+    throw Object.assign(error as Error, { range: argument.range });
   }
 }
 

@@ -3,6 +3,7 @@ import { isJsonObject, type Json } from "@/lib/json/value";
 import { type Expression, RuleLanguage, type Variables } from "./cel";
 import { fromCel } from "./cel-values";
 import { RuleFailure } from "./failure";
+import { impossibleValues } from "./impossible-values";
 import { type Rule, type RuleMistake, ruleSchema } from "./rule";
 
 export interface CompiledRule {
@@ -23,7 +24,10 @@ export function compileRule(language: RuleLanguage, rule: Rule): CompiledRule {
 
   function compile(path: string[], source: string, resultTypes?: string[]): Expression {
     const compiled = language.compile(source, resultTypes);
-    if ("evaluate" in compiled) return compiled.evaluate;
+    if ("evaluate" in compiled) {
+      mistakes.push(...impossibleValues(source).map((mistake) => ({ path, ...mistake })));
+      return compiled.evaluate;
+    }
     mistakes.push({ path, ...compiled.mistake });
     return () => {
       throw new RuleFailure("invalid", compiled.mistake.message);
