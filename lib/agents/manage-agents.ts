@@ -48,6 +48,7 @@ export async function updateAgent(change: Change, input: unknown): Promise<void>
   const ownerOnly = Object.keys(changed.after).every((field) => field === "ownerId");
   refuseIfManaged(change.actor, agent.managed && !ownerOnly, `The agent ${agent.name}`);
   await checkReferences(change, changed.after);
+  if (changed.after.name) await refuseIfRulesName(change, agent.name, changed.after.name);
 
   await change.db.agent.update({ where: { id }, data: fields });
   change.record({ kind: "agent.updated", agentId: id, data: changed });
@@ -72,6 +73,24 @@ export async function findAgent(change: Change, id: string): Promise<Agent> {
   const agent = await change.db.agent.findUnique({ where: { id } });
   if (!agent) throw notFound("agent");
   return agent;
+}
+
+/** Rules know an agent by its name, so under another it would silently be free of them. */
+async function refuseIfRulesName({ context }: Change, name: string, newName: string): Promise<void> {
+  const { policy } = await context.snapshots.confirmed();
+  const rule = policy.rules.find(
+    (candidate) => namesAgent(candidate, name) && !namesAgent(candidate, newName),
+  );
+  if (!rule) return;
+  throw new GatehouseError(
+    "CONFLICT",
+    `The rule ${rule.name} names ${name}, and would no longer cover it. Add the new name to the rule first.`,
+  );
+}
+
+function namesAgent({ agents = [], when = "" }: { agents?: string[]; when?: string }, name: string): boolean {
+  const isQuoted = [`"${name}"`, `'${name}'`].some((quoted) => when.includes(quoted));
+  return agents.includes(name) || (isQuoted && when.includes("agent.name"));
 }
 
 async function checkReferences({ db }: Change, { name, ownerId, teamId }: Partial<Agent>): Promise<void> {
