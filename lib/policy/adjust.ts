@@ -10,15 +10,16 @@ const MASK = "[masked]";
 /** Undefined stands for an argument that is absent, or is to stay so. */
 type Edit = (value: Json | undefined) => Json | undefined;
 
-/** A rule's `set`, `clamp` and `mask`, applied to a copy. `changed` names the arguments that now differ. */
-export function adjust(
-  { rule, values }: CompiledRule,
-  args: JsonObject,
-  variables: Variables,
-  declared: Set<string>,
-): { arguments: JsonObject; changed: string[] } {
-  const edits: [string, Edit][] = [
-    ...values.map(([name, value]): [string, Edit] => [name, () => value(variables)]),
+export type Edits = [argument: string, edit: Edit][];
+
+/** What a rule's `set` does. */
+export function settingsOf({ values }: CompiledRule, variables: Variables): Edits {
+  return values.map(([name, value]) => [name, () => value(variables)]);
+}
+
+/** What a rule's `clamp` and `mask` do. */
+export function restrictionsOf({ rule }: CompiledRule, declared: Set<string>): Edits {
+  return [
     ...Object.entries(rule.clamp ?? {}).map(([name, bounds]): [string, Edit] => [
       name,
       // Leaving a limit out often means "no limit", so a tool that takes one is given the highest.
@@ -32,7 +33,14 @@ export function adjust(
       (value) => (value === undefined ? value : mask(value)),
     ]),
   ];
+}
 
+/** Applies edits to a copy. `changed` names the arguments that now differ. */
+export function adjust(
+  edits: Edits,
+  args: JsonObject,
+  declared: Set<string>,
+): { arguments: JsonObject; changed: string[] } {
   const changed: string[] = [];
   let adjusted = args;
   for (const [name, edit] of edits) {

@@ -2,7 +2,7 @@ import { SECOND } from "@/lib/core/clock";
 import { secondsIn } from "@/lib/core/duration";
 import { canonicalJson } from "@/lib/json/canonical";
 import type { JsonObject } from "@/lib/json/value";
-import { adjust } from "./adjust";
+import { adjust, type Edits, restrictionsOf, settingsOf } from "./adjust";
 import type { Variables } from "./cel";
 import { fromCel } from "./cel-values";
 import type { CompiledRule } from "./compile-rule";
@@ -34,20 +34,36 @@ export interface Evaluation {
   answer?: OutsideAnswer;
 }
 
-/** Evaluates the rules that change arguments, each on the call as the agent made it, and applies them in order. */
+/**
+ * Evaluates the rules that change arguments, each on the call as the agent made it. Every `set` is applied first,
+ * so that none can undo another rule's `clamp` or `mask`.
+ */
 export function evaluateAdjustments(
   rules: CompiledRule[],
   variables: Variables,
   call: { arguments: JsonObject; declared: Set<string> },
 ): { evaluations: Evaluation[]; arguments: JsonObject } {
   let args = call.arguments;
-  const evaluations = rules.map((compiled) =>
-    evaluate(compiled, variables, () => {
-      const adjusted = adjust(compiled, args, variables, call.declared);
-      if (!compiled.rule.shadow) args = adjusted.arguments;
-      return { changed: adjusted.changed };
-    }),
-  );
+  function apply({ rule }: CompiledRule, edits: Edits): string[] {
+    const adjusted = adjust(edits, args, call.declared);
+    if (!rule.shadow) args = adjusted.arguments;
+    return adjusted.changed;
+  }
+
+  const afterSetting = rules.map((compiled) => ({
+    compiled,
+    evaluation: evaluate(compiled, variables, () => ({
+      changed: apply(compiled, settingsOf(compiled, variables)),
+    })),
+  }));
+  const evaluations = afterSetting.map(({ compiled, evaluation }) => {
+    const { rule, matched, changed = [] } = evaluation;
+    if (!matched) return evaluation;
+    return orFailure(rule, () => {
+      const restricted = apply(compiled, restrictionsOf(compiled, call.declared));
+      return { rule, matched, changed: [...new Set([...changed, ...restricted])] };
+    });
+  });
   return { evaluations, arguments: args };
 }
 
@@ -63,11 +79,17 @@ function evaluate(
   variables: Variables,
   onMatch: () => Partial<Evaluation>,
 ): Evaluation {
-  try {
+  return orFailure(rule, () => {
     const matched = when ? when(variables) : true;
     if (typeof matched !== "boolean")
       throw new RuleFailure("not_a_bool", "`when` gave neither true nor false.");
     return matched ? { rule, matched, ...onMatch() } : { rule, matched };
+  });
+}
+
+function orFailure(rule: Rule, work: () => Evaluation): Evaluation {
+  try {
+    return work();
   } catch (error) {
     return { rule, matched: false, failure: toFailure(error) };
   }

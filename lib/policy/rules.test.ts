@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { updateAgent } from "@/lib/agents/manage-agents";
 import { setObserveMode } from "@/lib/agents/observe";
 import { createTeam } from "@/lib/agents/teams";
 import { HOUR } from "@/lib/core/clock";
@@ -47,6 +48,20 @@ describe("verdicts", () => {
       rules: { "refunds-pass": "allow", large: "hold", huge: "deny" },
     });
   });
+
+  test.each([{ agents: ["scout"] }, { when: "agent.name == 'scout'" }])(
+    "an agent is not renamed out of a rule with %j",
+    async (scope) => {
+      const { gate } = await startShop({ name: "no-scouting", verdict: "deny", ...scope });
+      const { id } = await gate.addAgent("scout", []);
+      const rename = () => gate.change((change) => updateAgent(change, { id, name: "ranger" }));
+
+      await expect(rename()).rejects.toThrow("The rule no-scouting names scout");
+      const rule = { name: "no-scouting", verdict: "deny", agents: ["scout", "ranger"] };
+      await gate.change((change) => saveRule(change, { rule, replacing: rule.name }));
+      await expect(rename()).resolves.toBeUndefined();
+    },
+  );
 
   test("a rule that cannot be evaluated denies, and the trace holds no value", async () => {
     const { gate, call, firstRecord } = await startShop({
@@ -122,6 +137,18 @@ describe("verdicts", () => {
 });
 
 describe("changing arguments", () => {
+  test("a later rule's `set` undoes no clamp or mask", async () => {
+    const { call, upstream } = await startShop(
+      { name: "hide", verdict: "mask", mask: ["note"] },
+      { name: "bound", clamp: { amount: { max: 10 } } },
+      { name: "tag", set: { note: { cel: "'Bot: ' + args.note" }, amount: { cel: "args.amount * 2" } } },
+    );
+
+    await call("put", { note: "private", amount: 50 });
+
+    expect(upstream.calls.map((received) => received.arguments)).toEqual([{ note: "[masked]", amount: 10 }]);
+  });
+
   test("set, clamp and mask decide what runs, and the agent is told", async () => {
     const { call, upstream } = await startShop(
       {
