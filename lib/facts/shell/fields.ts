@@ -36,6 +36,7 @@ export const shellFields = {
   elevated: { type: "bool", description: "It acts as another user, as with sudo." },
   opaque: {
     type: "bool",
-    description: "Some of its code could not be resolved, so every list here may be incomplete.",
+    description:
+      "Some of its code could not be resolved, so lists may be incomplete. Each known program that it mentions then counts, and so does ''.",
   },
 } satisfies Fields;

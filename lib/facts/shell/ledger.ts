@@ -33,6 +33,10 @@ export class Ledger {
     if (mark !== "unresolvedPaths") this.raise("destructive");
   }
 
+  has(mark: NamesOf<boolean>): boolean {
+    return this.#marks.has(mark);
+  }
+
   raise(effect: Effect): void {
     this.effect = strictestEffect([this.effect, effect]);
   }

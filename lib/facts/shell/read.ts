@@ -42,7 +42,27 @@ export function shellFacts(commands: Json[]): ShellFindings {
     ledger.mark("opaque");
     failed = true;
   }
+  if (ledger.has("opaque")) assumeTheWorst(ledger, commands);
   return { facts: ledger.facts(), effect: ledger.effect, failed };
+}
+
+/**
+ * Code that cannot be seen may run any program that the text mentions, so hiding one dodges no ban. It may also run
+ * any other, for which '' stands: without that, a list of allowed programs would pass it for having none.
+ */
+function assumeTheWorst(ledger: Ledger, commands: Json[]): void {
+  for (const list of ["programs", "subcommands", "commands"] as const) ledger.add(list, "");
+
+  const texts = commands.flat().filter((text) => typeof text === "string");
+  for (const word of new Set(
+    texts
+      .join("\n")
+      .slice(0, LONGEST_INPUT)
+      .toLowerCase()
+      .split(/[^\w-]+/),
+  )) {
+    if (grammarOf(word)) ledger.add("programs", word);
+  }
 }
 
 /** A list is usually an argv, but some tools join it or run each item, so items that could be commands count too. */
