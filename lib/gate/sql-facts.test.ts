@@ -53,8 +53,23 @@ test("a rule on a table is not dodged by its spelling, and facts are not stored 
   ]) {
     expect((await call("query", sql)).code, sql).toBe("POLICY_DENIED");
   }
+  for (const sql of [
+    "SELECT table_to_xml(('cust' || 'omers')::regclass, true, true, '')",
+    "SELECT database_to_xml(true, true, '')",
+  ]) {
+    expect((await call("query", sql)).status, sql).toBe("pending");
+  }
   expect((await call("query", "WITH customers AS (TABLE orders) TABLE customers")).status).toBe("done");
   expect(await dumpDatabase(gate)).not.toContain("marker_word");
+});
+
+test("a mistyped query gets the database's error, not the refusal of a rule about writes", async () => {
+  const { gate, call } = await startCrm();
+  const when = "facts.sql.changesEveryRow || 'orders' in facts.sql.writtenTables";
+  await addRules(gate, { name: "keep-orders", when, verdict: "deny" });
+
+  expect(textOf(await call("query", "SELECT * FORM orders"))).toMatch(/^SQL_ERROR/);
+  expect((await call("execute", "DELETE FORM orders")).code).toBe("POLICY_DENIED");
 });
 
 test("an MCP tool's marked argument sets the effect, whatever the tool says of itself", async () => {

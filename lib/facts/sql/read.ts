@@ -8,7 +8,7 @@ import { parseMysql } from "./mysql/parse";
 import { prepareMysql } from "./mysql/prepare";
 import { MysqlWalk } from "./mysql/walk";
 import { ESCAPING_FUNCTION } from "./postgres/escapes";
-import { natureInPostgres } from "./postgres/functions";
+import { HIDES_SQL, natureInPostgres } from "./postgres/functions";
 import { parsePostgres } from "./postgres/parse";
 import { PostgresWalk } from "./postgres/walk";
 import { type FunctionNature, mergeFacts, Reading, type SqlFacts } from "./reading";
@@ -48,7 +48,10 @@ export async function sqlFacts(
     texts.map(async ({ dialect, sql }) => {
       const outcome = await read(sql, dialect);
       const { facts, effect } = typeof outcome === "string" ? unparsed(sql) : outcome;
-      const isContained = runsReadOnly && outcome !== "beyond" && !escapesTransaction(facts, dialect);
+      const isContained =
+        runsReadOnly && outcome !== "beyond" && !escapesTransaction(facts, dialect) && !hidesTables(facts);
+      // A mistyped SELECT should meet the database's error, not a rule about writes that cannot happen here.
+      if (isContained && facts.unparsed) Object.assign(facts, { changesEveryRow: false, writtenTables: [] });
       return { facts, effect: isContained ? "read" : effect };
     }),
   );
@@ -68,6 +71,11 @@ function unparsed(sql: string): Reading {
 function escapesTransaction({ functions }: SqlFacts, dialect: SqlDialect): boolean {
   const escaping = dialect === "mysql" ? ESCAPING_WORD : ESCAPING_FUNCTION;
   return functions.some((name) => escaping.test(name.toLowerCase()));
+}
+
+/** A read-only transaction does not stop `database_to_xml` from reading a table that a rule forbids. */
+function hidesTables({ sideEffectFunctions }: SqlFacts): boolean {
+  return sideEffectFunctions.some((name) => HIDES_SQL.test(name));
 }
 
 async function read(sql: string, dialect: SqlDialect): Promise<Reading | Failure> {
