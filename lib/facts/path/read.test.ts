@@ -28,3 +28,7 @@ test.each([
 ])("%s", (text, facts) => {
   expect(pathFacts([text])).toMatchObject(facts);
 });
+
+test("a million accents neither stall nor keep another name from being normalised", () => {
+  expect(pathFacts([`a${"\u0301\u0316".repeat(500_000)}/../e\u0301`]).paths).toEqual(["\u00e9"]);
+});

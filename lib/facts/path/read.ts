@@ -2,6 +2,8 @@ import { posix } from "node:path";
 import type { Facts } from "../facts";
 
 const STARTS_AT_A_ROOT = /^([/~]|[a-z]:)/i;
+/** No file system takes a longer name, and putting a run of accents in order takes quadratic time. */
+const NAME_SIZED = /[^/]{1,1024}/g;
 
 export function pathFacts(texts: string[]): Facts["path"] {
   const paths = texts.map(normalisePath);
@@ -17,7 +19,7 @@ export function pathFacts(texts: string[]): Facts["path"] {
 
 /** By its text alone: links are not followed. */
 export function normalisePath(text: string): string {
-  const slashed = text.normalize("NFC").replaceAll("\\", "/");
+  const slashed = text.replaceAll("\\", "/").replace(NAME_SIZED, (name) => name.normalize("NFC"));
   const home = /^~[^/]*(\/|$)/.exec(slashed)?.[0] ?? "";
 
   const parts: string[] = [];

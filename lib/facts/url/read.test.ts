@@ -41,3 +41,13 @@ test("a host that parsers disagree on passes neither an allow list nor a deny li
     "",
   ]);
 });
+
+test("a host too long for DNS is not sure, and is not encoded", () => {
+  const host = Array.from({ length: 400 }, (_, at) => String.fromCharCode(0x4e00 + at)).join("");
+
+  for (const url of [`http://${host}.com`, `http:/\t/${host}.com`, `git://${host}.com`]) {
+    expect(urlFacts([url])).toMatchObject({ hosts: [""], private: true });
+  }
+  expect(urlFacts([`FILE://${host}/a`, `javascript:${host}`]).schemes).toEqual(["file", "javascript"]);
+  expect(urlFacts([`https://u:${host}@example.com/${host}`]).hosts).toEqual(["example.com"]);
+});

@@ -3,6 +3,9 @@ import type { Facts } from "../facts";
 
 const LOCAL_NAME = /^[^.]*$|\.(localhost|local|localdomain|internal|intranet|lan|home|corp|home\.arpa|svc)$/;
 const HAS_SCHEME = /^[a-z][a-z\d+.-]*:(?!\d+(\/|$))/i;
+/** No name in DNS is this long, and encoding one as Punycode takes quadratic time. */
+const LONGEST_HOST = 300;
+const ENCODED_AUTHORITY = /^(?:(?:https?|wss?|ftp):[/\\]*|file:[/\\]{2})([^/\\?#]*)/i;
 
 export function urlFacts(texts: string[]): Facts["url"] {
   const urls = texts.map(readUrl);
@@ -19,7 +22,8 @@ export function urlFacts(texts: string[]): Facts["url"] {
 export function readUrl(text: string): { normalised: string; scheme: string; hosts: string[] } {
   const trimmed = text.trim();
   const whole = HAS_SCHEME.test(trimmed) ? trimmed : `http://${trimmed.replace(/^\/\//, "")}`;
-  if (!URL.canParse(whole)) return { normalised: "", scheme: "", hosts: [""] };
+  const scheme = whole.slice(0, whole.indexOf(":")).toLowerCase();
+  if (!canParse(whole)) return { normalised: "", scheme, hosts: [""] };
 
   const url = new URL(whole);
   const host = normaliseHost(url.hostname);
@@ -32,14 +36,19 @@ export function readUrl(text: string): { normalised: string; scheme: string; hos
   const otherReading = normaliseHost(authority?.slice(authority.lastIndexOf("@") + 1) ?? "");
   return {
     normalised: url.href,
-    scheme: url.protocol.slice(0, -1),
+    scheme,
     hosts: isSure ? [host] : [host, otherReading, ""],
   };
 }
 
 /** Lower case, Punycode, no port or final dot, and one spelling for each address. */
 export function normaliseHost(host: string): string {
-  return URL.canParse(`http://${host}`) ? new URL(`http://${host}`).hostname.replace(/(?<!\.)\.+$/, "") : "";
+  return canParse(`http://${host}`) ? new URL(`http://${host}`).hostname.replace(/(?<!\.)\.+$/, "") : "";
+}
+
+function canParse(url: string): boolean {
+  const authority = ENCODED_AUTHORITY.exec(url.replace(/[\t\n\r]/g, ""))?.[1] ?? "";
+  return authority.slice(authority.lastIndexOf("@") + 1).length <= LONGEST_HOST && URL.canParse(url);
 }
 
 /** Names are not resolved, so a public name that points at a private address is not found. */
