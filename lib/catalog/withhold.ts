@@ -1,5 +1,6 @@
 import { specTypeSchemas } from "@modelcontextprotocol/server";
 import type { Offer } from "@/lib/connectors/connector";
+import { stringifyJson } from "@/lib/json/stringify";
 import { isJsonObject, type Json } from "@/lib/json/value";
 import { compileSchema } from "@/lib/schemas/compile";
 import { argumentSchemaOf } from "./argument-schema";
@@ -28,7 +29,9 @@ async function protocolFault({ kind, definition }: Offer): Promise<string | unde
   if (kind === "resources") return undefined;
 
   const schema = kind === "tool" ? specTypeSchemas.Tool : specTypeSchemas.Prompt;
-  const issue = (await schema["~standard"].validate(definition)).issues?.[0];
+  // As a client reads it: there, an exact number is a double.
+  const received = JSON.parse(stringifyJson(definition));
+  const issue = (await schema["~standard"].validate(received)).issues?.[0];
   return issue && `${issue.path?.join(".")}: ${issue.message}`;
 }
 

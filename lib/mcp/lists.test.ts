@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { parseJson } from "@/lib/json/parse";
 import { CLIENT_KINDS } from "@/test/mcp-clients";
 import { connect, responseTo, wire } from "@/test/mcp-scene";
 import { startScene } from "@/test/scene";
@@ -116,4 +117,16 @@ test("definitions are written before the first client asks for them", async () =
 
   const { result } = await responseTo(wire(gate, token).post({ id: 1, method: "tools/list" }));
   expect(result.tools[0].description).toBe("The get tool.");
+});
+
+test.each(CLIENT_KINDS)("a %s client is shown a tool with a 64-bit bound", async (kind) => {
+  const bounded = (name, maximum) =>
+    tool(name, "read", { inputSchema: objectOf({ id: { type: "integer", maximum: parseJson(maximum) } }) });
+  const { gate, token } = await startScene([
+    bounded("long", "9223372036854775807"),
+    bounded("vast", "1e400"),
+  ]);
+
+  const { tools } = await (await connect(gate, token, { kind })).client.listTools();
+  expect(tools.map(({ name }) => name)).toEqual(["app__long", "app__vast", "gatehouse__wait"]);
 });
