@@ -55,6 +55,8 @@ export async function loadConfig(
     placeOf: document.placeOf,
     withoutVariables: document.withoutVariables,
   };
+  refuseRepeatedNames(document, "teams", config.teams);
+  refuseRepeatedNames(document, "agents", config.agents);
   refuseSharedTokens(document, config.agents);
 
   document.mistakes.throwIfAny();
@@ -62,6 +64,15 @@ export async function loadConfig(
 }
 
 const isPlainName = (name: string) => /^[\w-]+$/.test(name);
+
+/** Keys that differ in YAML are one name if only outer spaces or the encoding of an accent set them apart. */
+function refuseRepeatedNames(document: ConfigDocument, section: string, named: { name: string }[]): void {
+  const seen = new Set<string>();
+  for (const { name } of named) {
+    if (seen.has(name)) document.refuse([section, name], "is listed twice");
+    seen.add(name);
+  }
+}
 
 function refuseSharedTokens(document: ConfigDocument, agents: DeclaredAgent[]): void {
   const holders = new Map<string, string>();

@@ -16,6 +16,7 @@ import type { Offer } from "@/lib/connectors/connector";
 import type { Keys } from "@/lib/crypto/keys";
 import { throwawayKeys } from "@/lib/crypto/throwaway-keys";
 import { stringifyJson } from "@/lib/json/stringify";
+import type { Fault } from "./mistakes";
 import type { DeclaredSource } from "./read-source";
 
 /** By the name of their source. */
@@ -26,6 +27,7 @@ export async function offlineCatalog(sources: DeclaredSource[], offers: OffersBy
   const rows: ToolRow[] = [];
   const definitions: Definitions = new Map();
   const taken = new Set<string>();
+  const withheld: Fault[] = [];
 
   for (const source of sources) {
     for (const listed of offers.get(source.name) ?? []) {
@@ -33,8 +35,13 @@ export async function offlineCatalog(sources: DeclaredSource[], offers: OffersBy
       const { kind, name, pin } = offer;
       const exposedName = exposedNameFor(source.name, name, (candidate) => taken.has(candidate));
       taken.add(exposedName);
-      const isWithheld = listed.withheld ?? (await reasonToWithhold(offer));
-      const state = isWithheld
+      const reason = listed.withheld ?? (await reasonToWithhold(offer));
+      if (reason)
+        withheld.push({
+          path: ["sources", source.name],
+          cause: `${exposedName} would be withheld. ${reason}`,
+        });
+      const state = reason
         ? "withheld"
         : source.quarantined?.[kind]?.includes(name)
           ? "quarantined"
@@ -49,7 +56,7 @@ export async function offlineCatalog(sources: DeclaredSource[], offers: OffersBy
   const keys = throwawayKeys();
   const byId = new Map(sources.map((source) => [source.name, toCatalogSource(source, keys)]));
   const tools = toCatalogTools(byId, rows, definitions);
-  return { tools, definitions, overlays: await attachOverlays(keys, { sources: byId, tools }) };
+  return { tools, definitions, withheld, overlays: await attachOverlays(keys, { sources: byId, tools }) };
 }
 
 function toCatalogSource(

@@ -41,3 +41,17 @@ it("refuses a misspelt tool, and a name that the file does not declare unless it
   expect(await mistakesOf(validateConfig(elsewhere))).toEqual(["10: rules.1.agents.0: names no agent"]);
   expect((await validateConfig(elsewhere, { partial: true })).warnings).toHaveLength(1);
 });
+
+it("takes a hand-written schema with its types, and warns of one that cannot be served", async () => {
+  const warningsOf = async (id) => {
+    const source = `{ kind: http, zone: internal, url: "http://127.0.0.1:1/", schema: { properties: { id: ${id} } } }`;
+    return (await validateConfig(await configFrom(`sources: { api: ${source} }`))).warnings;
+  };
+  expect(await warningsOf("{ type: integer, minimum: 1, maximum: 9223372036854775807 }")).toEqual([]);
+  expect(await warningsOf("5")).toEqual([expect.stringContaining("api__call would be withheld")]);
+});
+
+it("refuses two spellings of one name", async () => {
+  const twins = configFrom(`teams:\n  é: {}\n  ${"é".normalize("NFD")}: {}`);
+  expect(await mistakesOf(twins)).toEqual([expect.stringContaining("is listed twice")]);
+});

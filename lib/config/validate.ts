@@ -25,14 +25,17 @@ export async function validateConfig(config: LoadedConfig, { partial = false } =
   };
   const unknown = [...unknownNames(config, known)];
   const { offers, unreadable } = await readOffers(config);
-  const { tools } = await offlineCatalog(config.sources, offers);
+  const { tools, withheld } = await offlineCatalog(config.sources, offers);
 
   const mistakes = new Mistakes(config.file);
   for (const { path, cause } of [...(partial ? [] : unknown), ...strayNames(config, tools)]) {
     mistakes.add(config.placeOf(path), cause);
   }
   mistakes.throwIfAny();
-  return { offers, warnings: [...unknown, ...unreadable].map((fault) => describeFault(config, fault)) };
+  return {
+    offers,
+    warnings: [...unknown, ...unreadable, ...withheld].map((fault) => describeFault(config, fault)),
+  };
 }
 
 /** A document that is missing here may well be there on the server, so that is no mistake in the file. */

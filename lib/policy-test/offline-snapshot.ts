@@ -19,7 +19,7 @@ export async function offlineSnapshot(config: LoadedConfig, offers: OffersBySour
       whitelist: new Whitelist([...tools, ...ofTeam]),
     };
   });
-  const catalog = await offlineCatalog(config.sources, offers);
+  const { withheld: _, ...catalog } = await offlineCatalog(config.sources, offers);
   return {
     version: 0,
     limits: config.limits,
