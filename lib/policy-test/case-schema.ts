@@ -26,7 +26,7 @@ export const expectationSchema = z.strictObject({
   verdict: z.enum(verdicts),
   code: z.string().optional(),
   /** One of the rules that gave the verdict. */
-  rule: z.string().optional(),
+  rule: z.string().normalize().optional(),
   effect: z.enum(Effect).optional(),
   /** A part of what the agent is told. */
   message: z.string().min(1).optional(),
@@ -36,12 +36,12 @@ export const expectationSchema = z.strictObject({
 
 /** What a case says once, for all of its calls. */
 const sharedFields = {
-  agent: z.string().optional(),
+  agent: z.string().normalize().optional(),
   tool: z.string().optional(),
   subject: z.string().optional(),
   claims: jsonObjectSchema.optional(),
   /** By rule, the `result` that its decision point gives. */
-  answers: z.record(z.string(), z.custom<Json>()).optional(),
+  answers: z.record(z.string().normalize(), z.custom<Json>()).optional(),
   time: time.optional(),
 };
 

@@ -50,11 +50,7 @@ const decisionPoint = z.strictObject({
 
 export const ruleSchema = z
   .strictObject({
-    name: z
-      .string()
-      .trim()
-      .max(64)
-      .regex(/^[\p{L}\p{N}][\p{L}\p{N} ._-]*$/u, "may hold only letters, digits, spaces, dots, - and _"),
+    name: nameSchema,
     description: z.string().trim().max(1000).optional(),
     tools: someOf(grantPatternSchema).optional(),
     agents: someOf(nameSchema).optional(),
