@@ -15,13 +15,13 @@ const answering =
     reply(response, ...answer);
 const POST = { method: "POST" };
 
-test("a hand-defined endpoint places its arguments, and restores a configuration file's scalars", async () => {
+test("a hand-defined endpoint places its arguments", async () => {
   const api = await startApi();
   const { call, offers } = await openApiSource({
     kind: "http",
     method: "post",
     url: `${api.origin}/hooks/{id}?v=2&q={text}`,
-    schema: { properties: { n: { type: "integer", enum: ["1"], maximum: "5" }, Trace: { type: "string" } } },
+    schema: { properties: { n: { type: "integer", enum: [1], maximum: 5 }, Trace: { type: "string" } } },
     in: { Trace: "header" },
     auth: { type: "basic", username: "me", password: "pass" },
   });

@@ -11,7 +11,6 @@ import { FORM_TYPE, JSON_TYPE, MULTIPART_TYPE } from "./media-types";
 import { type Placement, type Route, routedOffer, variablesIn } from "./route";
 import type { HttpSettings } from "./settings";
 import { asList, asObject } from "./subschemas";
-import { withTypedScalars } from "./written-schema";
 
 const BODY_TYPES = { json: JSON_TYPE, form: FORM_TYPE, multipart: MULTIPART_TYPE };
 
@@ -61,7 +60,7 @@ function splitUrl(template: string): Address {
 
 function defineTool(settings: HttpSettings, address: Address): Offer {
   const { method = "GET", name = "call", body = "json", url } = settings;
-  const schema = asObject(withTypedScalars(settings.schema ?? {}));
+  const schema = settings.schema ?? {};
   const properties = { ...asObject(schema.properties) };
   const required = new Set(asList(schema.required));
   const usualPlace = method.startsWith("P") ? "field" : "query";

@@ -1,7 +1,7 @@
+import { parseJson } from "@/lib/json/parse";
 import type { Json, JsonObject } from "@/lib/json/value";
 import { textOf } from "../http/styles";
 import { asList, holdsSchemas, NUMERIC_KEYWORD } from "../http/subschemas";
-import { typed } from "../http/written-schema";
 
 /** Beside those that hold schemas or numbers. Extensions, `xml` and the like tell a model nothing. */
 const PLAIN_KEYWORDS = new Set([
@@ -10,6 +10,8 @@ const PLAIN_KEYWORDS = new Set([
 ]);
 
 const JSON_TYPES = /^(string|number|integer|boolean|array|object|null|file)$/;
+
+const LITERAL = /^(true|false|null|-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?)$/;
 
 const BOUNDS = { exclusiveMinimum: "minimum", exclusiveMaximum: "maximum" };
 
@@ -63,4 +65,10 @@ export function orNull(schema: JsonObject): JsonObject {
     ...(schema.type && { type: including([schema.type].flat(), "null") }),
     ...(schema.enum && { enum: including(asList(schema.enum), null) }),
   };
+}
+
+/** Text that spells a number, a boolean or null becomes one. */
+function typed(value: Json): Json {
+  if (Array.isArray(value)) return value.map(typed);
+  return typeof value === "string" && LITERAL.test(value) ? parseJson(value) : value;
 }
