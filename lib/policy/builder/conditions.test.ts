@@ -101,8 +101,8 @@ test.each([
   ["atMost", ["5"], 5, 5.5],
   ["equals", ["5"], 5, 6],
   ["differs", ["5"], 6, 5],
-  ["equalsSubject", [], 7, 8],
-  ["differsFromSubject", [], 8, 7],
+  ["isSubject", [], 7, 8],
+  ["notSubject", [], 8, 7],
   ["yes", [], true, false],
   ["no", [], false, true],
   ["includes", ["a"], ["b", "a"], ["b"]],
@@ -136,7 +136,7 @@ test("what is typed for a number or a zone is checked", () => {
 });
 
 test("a hand-written expression opens as rows only if they say the same", () => {
-  expect(describeConditions(readConditions("(args.amount>500) && args.to != run.subject"))).toBe(
+  expect(describeConditions(readConditions("(args.amount>500) && string(args.to) != run.subject"))).toBe(
     "amount is more than 500 and to is not the run’s subject",
   );
   for (const source of [

@@ -4,8 +4,8 @@ export type FieldType = ValueType | "weekday";
 
 export interface Operator {
   label: string;
-  /** The kind of field that it is for. `any` is for every field that may be absent. */
-  type: FieldType;
+  /** The kind of field that it is for. `any` is for every field that may be absent, and `id` for text and numbers. */
+  type: FieldType | "id";
   takes: "nothing" | "text" | "texts" | "number" | "days" | "claim";
   /** `value` is already a safe piece of CEL, and `absent` tests that the field has no value. */
   write(field: string, value: string, absent: string): string;
@@ -36,8 +36,6 @@ export const operators = {
   notContains: operator("text", "does not contain", "text", notMethod("contains")),
   matches: operator("text", "matches the pattern", "text", method("matches")),
   notMatches: operator("text", "does not match the pattern", "text", notMethod("matches")),
-  isSubject: operator("text", "is the run’s subject", "nothing", (field) => `${field} == run.subject`),
-  notSubject: operator("text", "is not the run’s subject", "nothing", (field) => `${field} != run.subject`),
   isClaim: operator("text", "is the claim", "claim", infix("==")),
   notClaim: operator("text", "is not the claim", "claim", infix("!=")),
 
@@ -47,15 +45,12 @@ export const operators = {
   atMost: operator("number", "is at most", "number", infix("<=")),
   equals: operator("number", "equals", "number", infix("==")),
   differs: operator("number", "does not equal", "number", infix("!=")),
-  equalsSubject: operator(
-    "number",
-    "equals the run’s subject",
-    "nothing",
-    (field) => `string(${field}) == run.subject`,
-  ),
-  differsFromSubject: operator(
-    "number",
-    "does not equal the run’s subject",
+
+  // A subject is always text, and the id that it is compared with may be a number.
+  isSubject: operator("id", "is the run’s subject", "nothing", (field) => `string(${field}) == run.subject`),
+  notSubject: operator(
+    "id",
+    "is not the run’s subject",
     "nothing",
     (field) => `string(${field}) != run.subject`,
   ),
@@ -109,6 +104,7 @@ export function operatorsFor({ type, optional }: { type: FieldType; optional: bo
     const own = operators[name].type;
     if (own === "any") return optional || type === "object";
     if (type === "any") return own !== "weekday";
+    if (own === "id") return type === "text" || type === "number";
     return own === type || (own === "list" && type === "texts");
   });
 }

@@ -14,7 +14,10 @@ const MONDAY = "2030-01-07T";
 /** For each template, the sample calls that it decides, and those that it leaves alone. */
 const cases = {
   "large-amounts": { decides: [{ amount: 501 }, {}], ignores: [{ amount: 500 }] },
-  "own-customer-only": { decides: [{ customerId: "bob" }, {}], ignores: [{ customerId: "ann" }] },
+  "own-customer-only": {
+    decides: [{ customerId: "bob" }, { customerId: 8 }, {}],
+    ignores: [{ customerId: "7" }, { customerId: 7 }],
+  },
   "refunds-a-day": { decides: [{ amount: 2001 }], ignores: [{ amount: 2000 }] },
   "no-delete-without-where": {
     decides: [{ sql: "DELETE FROM t" }, { sql: "UPDATE t SET a = 1 WHERE 1 = 1" }],
@@ -59,7 +62,7 @@ test("each template decides the calls that it says, and no others", async () => 
       const tools = [{ name: "run", arguments: Object.fromEntries(kinds) }];
       await gate.change((change) => classifyTools(change, { sourceId: upstream.id, tools }));
 
-      const call = { agent: "bot", tool: "app__run", arguments: JSON.stringify(args), subject: "ann", at };
+      const call = { agent: "bot", tool: "app__run", arguments: JSON.stringify(args), subject: "7", at };
       const { rules } = await tryCall(gate.context, adminTokenActor, {
         ...call,
         draft: { rule: JSON.stringify(rule) },

@@ -30,7 +30,7 @@ export const templates: Template[] = [
       name: "own-customer-only",
       description: "Denies a call about anyone but the end user of the run.",
       tools: [],
-      when: "args.?customerId.orValue(null) == null ? true : args.customerId != run.subject",
+      when: "args.?customerId.orValue(null) == null ? true : string(args.customerId) != run.subject",
       verdict: "deny",
       message: "Only the current customer's records are available.",
     },
