@@ -54,7 +54,10 @@ async function tryTool(page: Page, sourcePath: string, name: string, args: Recor
   await page.goto(sourcePath);
   await follow(page, name);
   await expect(page.getByRole("button", { name: "Run", exact: true })).toBeEnabled();
-  for (const [argument, value] of Object.entries(args)) await field(page, argument).fill(value);
+  for (const [argument, value] of Object.entries(args)) {
+    // The argument's kind is chosen further down, in a list with the same label.
+    await field(page, argument).and(page.locator(":not(select)")).fill(value);
+  }
   await press(page, "Run");
 }
 
