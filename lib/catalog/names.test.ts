@@ -23,6 +23,15 @@ test("long names that differ only at the end stay distinct, and keep their names
   expect(upstream.calls).toMatchObject([{ name: second.definition.name }]);
 });
 
+test("tools are listed in their source's order", async () => {
+  const names = [..."qwertyuiop"];
+  const { gate, token } = await startScene(names.map((name) => tool(name, "read")));
+
+  const { tools } = (await gate.request("/api/v1/tools", { token })).body;
+
+  expect(tools.slice(0, -1).map(({ name }) => name)).toEqual(names.map((name) => `app__${name}`));
+});
+
 test("any set of names gives distinct names that every client accepts", () => {
   const name = fc.string({
     unit: fc.constantFrom("a", "_", ".", "/", "홍", "x".repeat(20)),

@@ -74,12 +74,15 @@ async function addTools(change: Change, source: StoredSource, offers: PinnedOffe
   const rows: Prisma.ToolCreateManyInput[] = [];
   const pins: Record<string, string> = {};
 
-  for (const offer of offers) {
+  // Tools are listed by id, so this keeps the source's own order.
+  const ids = offers.map(() => newId("tool", change.now.getTime())).sort();
+
+  for (const [position, offer] of offers.entries()) {
     const { kind, name, pin } = offer;
     const exposedName = exposedNameFor(source.name, name, (name) => taken.has(offerKey({ kind, name })));
     taken.add(offerKey({ kind, name: exposedName }));
 
-    const id = newId("tool", change.now.getTime());
+    const id = ids[position] as string;
     const identity = { id, sourceId: source.id, kind, name, exposedName, changedAt: change.now };
     const unaccepted = await setAside(offer, listing);
     if (source.pinnedAt || unaccepted.state === "withheld") {

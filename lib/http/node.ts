@@ -62,6 +62,8 @@ function abortOnClose(response: ServerResponse): AbortSignal {
 export function sendReply(response: ServerResponse, { status, headers, body = "" }: HttpReply): void {
   if (typeof body === "string") {
     response.writeHead(status, { "content-length": Buffer.byteLength(body), ...headers }).end(body);
+  } else if (response.destroyed) {
+    body.destroy();
   } else {
     response.writeHead(status, headers).flushHeaders();
     // Its only failure is a caller that has left, which the stream learns by being destroyed.
