@@ -27,6 +27,9 @@ test("a rule built with no CEL holds a real call, with no restart", async ({ pag
   await press(page, "Add a condition");
   await condition.getByLabel("What to test").selectOption("amount");
   await condition.getByLabel("Test", { exact: true }).selectOption("is more than");
+  await condition.getByLabel("Value").fill("5,00");
+  await page.getByRole("radio", { name: "Expression" }).click();
+  await expect(condition).toContainText("Give a number");
   await condition.getByLabel("Value").fill("500");
   await page.getByLabel("Message to the agent").fill("A person checks this.");
 

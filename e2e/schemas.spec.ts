@@ -46,7 +46,7 @@ test("a schema is tightened by form, by JSON and by its findings' fixes", async 
   await expect(page.getByRole("button", { name: "Save overlay" })).toBeDisabled();
   await checkScreen(page, "schemas-form");
 
-  await press(page.getByRole("group", { name: "View of the overlay" }), "JSON");
+  await page.getByRole("radiogroup", { name: "View of the overlay" }).getByLabel("JSON").check();
   await expect(page.getByText("properties.limit.maximum: is wider")).toBeVisible();
   await checkScreen(page, "schemas-json");
   const draft = {
@@ -55,7 +55,7 @@ test("a schema is tightened by form, by JSON and by its findings' fixes", async 
     reasoning: { hidden: true },
   };
   await page.getByRole("textbox", { name: "Overlay as JSON" }).fill(JSON.stringify({ properties: draft }));
-  await press(page, "What agents see");
+  await page.getByRole("radio", { name: "What agents see" }).check();
   const shown = page.getByRole("region", { name: "what agents see" });
   await expect(shown).toContainText('"maximum": 50');
   await expect(shown).not.toContainText("apiKey");

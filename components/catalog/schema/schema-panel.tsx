@@ -6,8 +6,9 @@ import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
+import { Segments } from "@/components/ui/segments";
 import { useAction } from "@/components/ui/use-action";
-import { ViewSwitch } from "@/components/ui/view-switch";
+import { useLeaveWarning } from "@/components/ui/use-leave-warning";
 import type { OverlayPreview, OverlayView } from "@/lib/catalog/overlay/views";
 import { stringifyJson } from "@/lib/json/stringify";
 import { countOf, ManagedBadge } from "../labels";
@@ -34,6 +35,7 @@ export function SchemaPanel({ view, actions }: SchemaPanelProps) {
   const { preview, isCurrent } = usePreview(view, text, actions?.preview);
   const hasDraft = text !== view.text;
   const overlay = draftOf(text);
+  useLeaveWarning(hasDraft, "overlay");
 
   function discard() {
     setText(view.text);
@@ -50,7 +52,7 @@ export function SchemaPanel({ view, actions }: SchemaPanelProps) {
             ? "It is managed in the configuration file."
             : "Narrows what agents are shown and may send."
         }
-        actions={<ViewSwitch label="View of the overlay" views={TABS} current={tab} onChange={setTab} />}
+        actions={<Segments label="View of the overlay" options={TABS} value={tab} onChange={setTab} />}
       >
         {tab === "Form" &&
           (overlay ? (

@@ -4,7 +4,7 @@ import { ButtonLink } from "@/components/ui/button";
 import { Code, CodeBlock } from "@/components/ui/code";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
-import { ViewSwitch } from "@/components/ui/view-switch";
+import { Segments } from "@/components/ui/segments";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { ShownOutcome } from "@/lib/trial/shown-outcome";
 import { ResultTable } from "./result-table";
@@ -29,7 +29,7 @@ export function TrialOutcome({ outcome }: { outcome: ShownOutcome }) {
           Open the trace
         </Link>
         {views.length > 1 && (
-          <ViewSwitch label="View of the result" views={views} current={view} onChange={choose} />
+          <Segments label="View of the result" options={views} value={view} onChange={choose} />
         )}
       </div>
       {isHeld ? (

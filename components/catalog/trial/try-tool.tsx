@@ -6,7 +6,7 @@ import { CodeEditor } from "@/components/ui/code-editor";
 import { Field, Input, Select } from "@/components/ui/field";
 import { Form, SubmitButton } from "@/components/ui/form";
 import { Card, Section } from "@/components/ui/section";
-import { ViewSwitch } from "@/components/ui/view-switch";
+import { Segments } from "@/components/ui/segments";
 import { NO_AGENT } from "@/lib/core/no-agent";
 import { stringifyJson } from "@/lib/json/stringify";
 import type { TrialSetup } from "@/lib/trial/try-tool";
@@ -60,10 +60,10 @@ export function TryTool({ setup, actions }: { setup: TrialSetup; actions: TrialA
       title="Try it"
       description="A real call through the gate, traced under your name."
       actions={
-        <ViewSwitch
+        <Segments
           label="View of the arguments"
-          views={["Form", "JSON"]}
-          current={json ? "JSON" : "Form"}
+          options={["Form", "JSON"]}
+          value={json ? "JSON" : "Form"}
           onChange={(view) => (view === "JSON" ? showJson() : showForm())}
         />
       }

@@ -1,5 +1,6 @@
 import { Checkbox, Field, Input, Select } from "@/components/ui/field";
 import { Section } from "@/components/ui/section";
+import { Segments } from "@/components/ui/segments";
 import { TagInput } from "@/components/ui/tag-input";
 import { type Draft, type RuleKind, verdictsFor, withOutcome } from "@/lib/policy/builder/draft";
 import { verdictLabels } from "../labels";
@@ -7,7 +8,6 @@ import { BudgetFields } from "./budget-fields";
 import { ChangeFields } from "./change-fields";
 import { ConsultFields, type StoredToken } from "./consult-fields";
 import type { Editing } from "./editing";
-import { Segments } from "./parts";
 
 const kinds: { value: RuleKind; label: string; verdict: string }[] = [
   { value: "verdict", label: "Decide", verdict: "Verdict" },

@@ -1,47 +1,11 @@
 import { Plus, X } from "lucide-react";
-import { type ReactNode, useId } from "react";
+import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code";
 import { CodeEditor } from "@/components/ui/code-editor";
 import { completeExpression } from "@/lib/policy/builder/completion";
 import type { RuleMistake } from "@/lib/policy/rule";
 import type { Editing } from "./editing";
-
-interface SegmentsProps<Value> {
-  label: string;
-  value: Value;
-  options: { value: Value; label: string; disabled?: boolean }[];
-  onChange(value: Value): void;
-}
-
-/** Radio buttons, drawn as one strip. */
-export function Segments<Value extends string>({ label, value, options, onChange }: SegmentsProps<Value>) {
-  const name = useId();
-  return (
-    <div
-      role="radiogroup"
-      aria-label={label}
-      className="flex w-fit flex-wrap gap-0.5 rounded-md bg-hover p-0.5"
-    >
-      {options.map((option) => (
-        <label
-          key={option.value}
-          className="relative flex h-6 items-center rounded px-2 font-medium text-muted text-xs outline-accent has-checked:bg-surface has-checked:text-ink has-checked:shadow-[0_0_0_1px_var(--color-line-strong)] has-focus-visible:outline-2"
-        >
-          <input
-            type="radio"
-            name={name}
-            checked={option.value === value}
-            disabled={option.disabled}
-            onChange={() => onChange(option.value)}
-            className="absolute inset-0 cursor-pointer appearance-none opacity-0 disabled:cursor-not-allowed"
-          />
-          {option.label}
-        </label>
-      ))}
-    </div>
-  );
-}
 
 interface ExpressionProps {
   editing: Editing;

@@ -1,11 +1,13 @@
+import { useState } from "react";
 import { Section } from "@/components/ui/section";
+import { Segments } from "@/components/ui/segments";
 import { type Condition, type Conditions, faultOf, writeConditions } from "@/lib/policy/builder/conditions";
 import { safeIfAbsent } from "@/lib/policy/builder/draft";
 import { conditionFields } from "@/lib/policy/builder/fields";
 import { readConditions } from "@/lib/policy/builder/read-conditions";
 import { ConditionControls } from "./condition-controls";
 import { type Editing, replaced, without } from "./editing";
-import { AddButton, Expression, Fault, Row, Segments } from "./parts";
+import { AddButton, Expression, Fault, Row } from "./parts";
 
 const BLANK_ROW: Condition = { field: [], operator: "is", values: [] };
 
@@ -14,10 +16,16 @@ export function WhenFields({ editing }: { editing: Editing }) {
   const { when } = draft;
   const isExpression = typeof when === "string";
   const asRows = isExpression ? readConditions(when) : when;
+  const [isRefused, setRefused] = useState(false);
 
   function switchMode() {
-    if (isExpression) update({ when: asRows });
-    else update({ when: writeConditions({ ...when, rows: when.rows.filter((row) => !faultOf(row)) }) });
+    if (isExpression) return update({ when: asRows });
+
+    // An unfinished row has no expression, and leaving it out would change what the rule matches.
+    const rows = when.rows.filter(({ field }) => field.length > 0);
+    const isUnfinished = rows.some(faultOf);
+    setRefused(isUnfinished);
+    if (!isUnfinished) update({ when: writeConditions({ ...when, rows }) });
   }
 
   const modes = [
@@ -49,13 +57,13 @@ export function WhenFields({ editing }: { editing: Editing }) {
           hint={`CEL. Ctrl+Space shows what can follow.${asRows ? "" : " The builder has no rows for this expression."}`}
         />
       ) : (
-        <Rows editing={editing} when={when} />
+        <Rows editing={editing} when={when} showsFaults={isRefused} />
       )}
     </Section>
   );
 }
 
-function Rows({ editing, when }: { editing: Editing; when: Conditions }) {
+function Rows({ editing, when, showsFaults }: { editing: Editing; when: Conditions; showsFaults: boolean }) {
   const { draft, update, faultAt, readOnly } = editing;
   const fields = conditionFields(editing.toolArguments);
   const setRows = (rows: Condition[]) => update({ when: { ...when, rows } });
@@ -80,7 +88,7 @@ function Rows({ editing, when }: { editing: Editing; when: Conditions }) {
           // biome-ignore lint/suspicious/noArrayIndexKey: a row has no identity but its place
           key={`${position} of ${when.rows.length}`}
           label={`Condition ${position + 1}`}
-          fault={faultAt("rows", position)}
+          fault={showsFaults ? faultOf(row) : faultAt("rows", position)}
           onRemove={!readOnly && (() => setRows(without(when.rows, position)))}
         >
           <ConditionControls
