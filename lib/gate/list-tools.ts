@@ -1,5 +1,6 @@
 import { type CatalogTool, shownOf } from "@/lib/catalog/load";
 import type { OfferKind } from "@/lib/connectors/connector";
+import { withoutRoute } from "@/lib/connectors/http/route";
 import type { JsonObject } from "@/lib/json/value";
 import type { GateAgent, Snapshot } from "./snapshot";
 import { waitToolDefinition } from "./wait-tool";
@@ -16,7 +17,7 @@ export function isUsable(tool: CatalogTool, agent: GateAgent): boolean {
 /** The pinned definitions under their overlays, never a source's latest word, by the names that agents use. */
 export function listDefinitions(snapshot: Snapshot, agent: GateAgent, kind: "tool" | "prompt"): JsonObject[] {
   const granted = usableTools(snapshot, agent, kind).map(
-    (tool): JsonObject => ({ ...shownOf(tool)?.definition, name: tool.listedName }),
+    (tool): JsonObject => ({ ...withoutRoute(shownOf(tool)?.definition ?? {}), name: tool.listedName }),
   );
   return kind === "tool" ? [...granted, waitToolDefinition] : granted;
 }

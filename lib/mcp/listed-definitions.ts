@@ -1,6 +1,7 @@
 import { setImmediate as yieldToCalls } from "node:timers/promises";
 import type { CatalogTool } from "@/lib/catalog/load";
 import type { Offer } from "@/lib/connectors/connector";
+import { withoutRoute } from "@/lib/connectors/http/route";
 import { stringifyJson } from "@/lib/json/stringify";
 import type { Era } from "./client";
 import { portableTool } from "./portable-schemas";
@@ -29,7 +30,7 @@ export class ListedDefinitions {
     let afterName = this.#written[era].get(offer);
     if (afterName === undefined) {
       const { name: _, ...rest } =
-        offer.kind === "tool" ? portableTool(offer.definition, era) : offer.definition;
+        offer.kind === "tool" ? portableTool(withoutRoute(offer.definition), era) : offer.definition;
       const text = toAscii(stringifyJson(rest));
       afterName = text === "{}" ? "}" : `,${text.slice(1)}`;
       this.#written[era].set(offer, afterName);

@@ -200,3 +200,26 @@ test("the configuration file's overlay keeps its types, is checked by line, and 
   );
   expect((await call({ limit: 3 })).status).toBe("done");
 });
+
+test("an HTTP tool's route does not tell agents of a hidden argument", async () => {
+  const { gate, token } = await startScene([]);
+  const config = await configFrom(`
+sources:
+  api:
+    kind: http
+    zone: internal
+    url: http://127.0.0.1:1/
+    schema: { properties: { debug: { type: boolean } } }
+    tools: { call: { overlay: { properties: { debug: { hidden: true } } } } }
+agents:
+  bot: { tools: ["api__*"] }
+`);
+  await applyConfig(gate.context, config);
+  const { client } = await connect(gate, token);
+  await eventually(async () => {
+    for (const listed of [await client.listTools(), (await gate.request("/api/v1/tools", { token })).body]) {
+      expect(stringifyJson(listed)).toContain("api__call");
+      expect(stringifyJson(listed)).not.toContain("debug");
+    }
+  });
+});

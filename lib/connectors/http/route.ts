@@ -1,5 +1,5 @@
 import type { Effect } from "@/lib/db/generated/enums";
-import type { JsonObject } from "@/lib/json/value";
+import { isJsonObject, type JsonObject } from "@/lib/json/value";
 import type { Offer } from "../connector";
 import { toolOffer } from "../tools";
 
@@ -52,6 +52,12 @@ export function routedOffer(tool: {
 
 export function routeOf({ definition }: Offer): Route {
   return (definition._meta as JsonObject)[ROUTE_KEY] as Route;
+}
+
+/** For agents. A route names the server, and the arguments that an overlay hides. */
+export function withoutRoute(definition: JsonObject): JsonObject {
+  const { _meta, ...rest } = definition;
+  return isJsonObject(_meta) && ROUTE_KEY in _meta ? rest : definition;
 }
 
 export function isSafeMethod(method: string): boolean {
