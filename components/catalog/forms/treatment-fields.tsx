@@ -109,6 +109,9 @@ function ZoneChoice({ zone, onChange }: { zone: Zone | undefined; onChange(zone:
           </span>
         </label>
       ))}
+      <p className="text-muted text-xs sm:col-span-3">
+        Rules can read the zone. Without a rule, nothing stops data from crossing between zones.
+      </p>
     </fieldset>
   );
 }
