@@ -5,14 +5,10 @@ import { expect, type Page } from "@playwright/test";
 const DESKTOP = { width: 1280, height: 800 };
 const PHONE = { width: 375, height: 740 };
 
-// Dark differs from light only in colour, and a phone only in layout, so each skips the rules that could not differ.
-const ONLY_COLOUR = { runOnly: ["color-contrast", "link-in-text-block"] };
-const ALL_BUT_COLOUR = { rules: { "color-contrast": { enabled: false } } };
-
 const LOOKS = [
-  { look: "dark", colorScheme: "dark", viewport: DESKTOP, rules: ONLY_COLOUR },
-  { look: "phone", colorScheme: "light", viewport: PHONE, rules: ALL_BUT_COLOUR },
-  { look: "light", colorScheme: "light", viewport: DESKTOP, rules: {} },
+  { look: "dark", colorScheme: "dark", viewport: DESKTOP },
+  { look: "phone", colorScheme: "light", viewport: PHONE },
+  { look: "light", colorScheme: "light", viewport: DESKTOP },
 ] as const;
 
 /**
@@ -21,7 +17,7 @@ const LOOKS = [
  */
 export async function checkScreen(page: Page, name: string): Promise<void> {
   await expect(page).toHaveTitle(/./);
-  for (const { look, colorScheme, viewport, rules } of LOOKS) {
+  for (const { look, colorScheme, viewport } of LOOKS) {
     await page.setViewportSize(viewport);
     await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
     if (process.env.SCREENSHOTS) {
@@ -29,16 +25,16 @@ export async function checkScreen(page: Page, name: string): Promise<void> {
       await page.screenshot({ path, fullPage: true, caret: "initial" });
     }
 
-    expect(await seriousViolations(page, rules), `axe on ${name}, ${look}`).toEqual([]);
+    expect(await seriousViolations(page), `axe on ${name}, ${look}`).toEqual([]);
     const overflow = () => page.evaluate(() => document.documentElement.scrollWidth - window.innerWidth);
     await expect.poll(overflow, `sideways scroll on ${name}, ${look}`).toBeLessThanOrEqual(0);
   }
 }
 
-async function seriousViolations(page: Page, rules: object): Promise<string[]> {
+async function seriousViolations(page: Page): Promise<string[]> {
   // The console has no frames, and this mode spares axe a second page for each run.
   const { violations } = await new AxeBuilder({ page })
-    .options({ resultTypes: ["violations"], ...rules })
+    .options({ resultTypes: ["violations"] })
     .setLegacyMode()
     .analyze();
   return violations
