@@ -8,7 +8,7 @@ import type { Transaction } from "@/lib/db/client";
 import type { Prisma } from "@/lib/db/generated/client";
 import { signal } from "@/lib/db/signals";
 import { endHeldCalls } from "./end";
-import { identityOf, sealNote } from "./held-call";
+import { IDENTITY_COLUMNS, identityOf, sealNote } from "./held-call";
 
 export const decisionSchema = z.strictObject({
   decision: z.enum(["approve", "reject"]),
@@ -31,7 +31,7 @@ export async function decideApproval(
   await context.recorder.transaction(async ({ db, record }) => {
     const approval = await db.approval.findUnique({
       where: { id: approvalId },
-      select: { revision: true, call: { select: { id: true, agentId: true, runId: true, tool: true } } },
+      select: { revision: true, call: { select: IDENTITY_COLUMNS } },
     });
     if (!approval) throw notFound("approval");
     if (revision !== undefined && revision !== approval.revision) {

@@ -6,7 +6,7 @@ import type { Prisma } from "@/lib/db/generated/client";
 import { signal } from "@/lib/db/signals";
 import type { Change } from "@/lib/records/change";
 import type { RecordedTransaction } from "@/lib/records/recorder";
-import { type EndStatus, identityOf, UNSTARTED } from "./held-call";
+import { type EndStatus, IDENTITY_COLUMNS, identityOf, UNSTARTED } from "./held-call";
 
 export const KEPT_AFTER_DELIVERY = 10 * MINUTE;
 const KEPT_UNDELIVERED = DAY;
@@ -42,7 +42,7 @@ export async function endHeldCalls(
       endedAt: now,
       eraseAt: new Date(now.getTime() + KEPT_UNDELIVERED),
     },
-    select: { id: true, agentId: true, runId: true, tool: true },
+    select: IDENTITY_COLUMNS,
   });
   for (const call of ended) await signal(db, "call", call.id);
   return ended;
@@ -86,7 +86,7 @@ export async function markDelivered(context: Context, callId: string): Promise<v
     const [call] = await db.heldCall.updateManyAndReturn({
       where: { id: callId, deliveredAt: null, eraseAt: { not: null } },
       data: { openKey: null, deliveredAt: new Date(now), eraseAt },
-      select: { id: true, agentId: true, runId: true, tool: true },
+      select: IDENTITY_COLUMNS,
     });
     if (!call) return;
     record({ kind: "call.collected", ...identityOf(call), data: {} });

@@ -44,6 +44,8 @@ export function openNote(keys: Keys, approval: { id: string; sealedNote: Uint8Ar
   return approval.sealedNote && keys.open(`note of ${approval.id}`, approval.sealedNote);
 }
 
-export function identityOf(call: Pick<HeldCall, "id" | "agentId" | "runId" | "tool">): CallIdentity {
+export const IDENTITY_COLUMNS = { id: true, agentId: true, runId: true, tool: true } as const;
+
+export function identityOf(call: Pick<HeldCall, keyof typeof IDENTITY_COLUMNS>): CallIdentity {
   return { traceId: call.id, agentId: call.agentId, runId: call.runId, tool: call.tool };
 }

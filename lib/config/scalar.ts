@@ -1,5 +1,5 @@
 import { parse, type Scalar } from "yaml";
-import { parseJson } from "@/lib/json/parse";
+import { parseJson, tryParseJson } from "@/lib/json/parse";
 import type { Json } from "@/lib/json/value";
 import { expandVariables, type Variables, variablesIn, writtenOffset } from "./variables";
 
@@ -36,14 +36,14 @@ export class WrittenScalar {
     this.text = this.#isBare && !isListed && NOTHING.test(this.#written) ? undefined : text;
     // A condition such as `! has(args.id)` would turn into its opposite.
     if (node.tag === "!") faults.push("YAML drops the ! before this value. Put both in quotes");
-    if (node.tag === JSON_TAG && faults.length === 0 && readJson(text) === undefined)
+    if (node.tag === JSON_TAG && faults.length === 0 && tryParseJson(text) === undefined)
       faults.push("must be JSON");
     this.faults = [...new Set(faults)];
   }
 
   /** What comes from a variable is text, unless it is tagged. */
   get json(): Json {
-    if (this.#node.tag === JSON_TAG) return readJson(this.text ?? "") ?? null;
+    if (this.#node.tag === JSON_TAG) return tryParseJson(this.text ?? "") ?? null;
     if (!this.#isBare) return this.text ?? null;
     if (NOTHING.test(this.#written)) return null;
     if (BOOLEAN.test(this.#written)) return this.#written.toLowerCase() === "true";
@@ -87,14 +87,6 @@ export class WrittenScalar {
 
   get #isBare(): boolean {
     return this.#node.type === "PLAIN" && !this.#node.tag;
-  }
-}
-
-function readJson(text: string): Json | undefined {
-  try {
-    return parseJson(text);
-  } catch {
-    return undefined;
   }
 }
 

@@ -1,5 +1,5 @@
 import { createSecretKey, hkdfSync, type KeyObject, randomBytes } from "node:crypto";
-import { GatehouseError } from "@/lib/core/errors";
+import { GatehouseError, setupFailed } from "@/lib/core/errors";
 import { decrypt, encrypt, type Sealed } from "./cipher";
 import { Hmac } from "./hmac";
 
@@ -26,8 +26,7 @@ export class Keys {
   static unseal(masterKey: string, sealedRoot: Uint8Array): Keys {
     const root = decrypt(deriveKey(masterKey, ROOT_KEY), ROOT_KEY, sealedRoot);
     if (root === undefined) {
-      throw new GatehouseError(
-        "SETUP_FAILED",
+      throw setupFailed(
         "The master key is not the one that this database was set up with. Set GATEHOUSE_SECRET to that key.",
       );
     }

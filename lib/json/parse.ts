@@ -1,9 +1,9 @@
-import { JsonError } from "./error";
+import { isJsonError, JsonError } from "./error";
 import { readJson } from "./reader";
 import { findClosingQuote, survivesAsDouble } from "./tokens";
 import type { Json } from "./value";
 
-export { isJsonError } from "./error";
+export { isJsonError };
 
 const DEFAULT_MAX_DEPTH = 64;
 
@@ -37,6 +37,16 @@ export function parseJson(text: string, { maxDepth = DEFAULT_MAX_DEPTH }: { maxD
   } catch {
     // The native error quotes the input and often lacks a position. Our reader throws a better one.
     return readJson(text);
+  }
+}
+
+/** Undefined if the text is not JSON, or is nested too deeply. */
+export function tryParseJson(text: string): Json | undefined {
+  try {
+    return parseJson(text);
+  } catch (error) {
+    if (isJsonError(error)) return undefined;
+    throw error;
   }
 }
 

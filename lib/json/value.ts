@@ -44,3 +44,12 @@ export function setMember(object: JsonObject, key: string, value: Json): void {
     object[key] = value;
   }
 }
+
+/** The value if it is an object, and otherwise an empty one. */
+export function objectOr(value: Json | undefined): JsonObject {
+  return isJsonObject(value) ? value : {};
+}
+
+export function mapMembers(object: JsonObject, change: (value: Json, key: string) => Json): JsonObject {
+  return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
+}

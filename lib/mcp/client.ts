@@ -1,7 +1,7 @@
 import { CLIENT_CAPABILITIES_META_KEY, LOG_LEVEL_META_KEY } from "@modelcontextprotocol/server";
-import { objectOr } from "@/lib/connectors/mcp/messages";
 import { MODERN_VERSION } from "@/lib/connectors/mcp/modern";
 import type { Json, JsonObject } from "@/lib/json/value";
+import { objectOr } from "@/lib/json/value";
 
 /** `legacy` is every revision that begins with `initialize`. `modern` is 2026-07-28. */
 export type Era = "legacy" | "modern";

@@ -1,5 +1,4 @@
 import { INVALID_REQUEST, PARSE_ERROR, SUPPORTED_PROTOCOL_VERSIONS } from "@modelcontextprotocol/server";
-import { objectOr } from "@/lib/connectors/mcp/messages";
 import type { Context } from "@/lib/context";
 import { GatehouseError, isGatehouseError } from "@/lib/core/errors";
 import type { Caller } from "@/lib/gate/authenticate";
@@ -7,6 +6,7 @@ import { readJson } from "@/lib/http/body";
 import { agentEndpoint } from "@/lib/http/endpoint";
 import { type HttpReply, type HttpRequest, jsonTextReply } from "@/lib/http/exchange";
 import type { Json } from "@/lib/json/value";
+import { objectOr } from "@/lib/json/value";
 import { openChangeStream } from "./changes";
 import { type Client, modernClient } from "./client";
 import { acceptsEvents } from "./event-stream";

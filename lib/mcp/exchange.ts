@@ -1,10 +1,10 @@
 import { ProtocolErrorCode, SERVER_INFO_META_KEY } from "@modelcontextprotocol/server";
-import { objectOr } from "@/lib/connectors/mcp/messages";
 import type { Context } from "@/lib/context";
 import { SECOND } from "@/lib/core/clock";
 import { type Caller, isStillAuthenticated } from "@/lib/gate/authenticate";
 import { stringifyJson } from "@/lib/json/stringify";
 import type { JsonObject } from "@/lib/json/value";
+import { objectOr } from "@/lib/json/value";
 import type { Client } from "./client";
 import { KEEP_ALIVE_EVERY } from "./event-stream";
 import type { Outlet } from "./outlet";

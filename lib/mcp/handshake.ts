@@ -3,10 +3,10 @@ import {
   LATEST_PROTOCOL_VERSION,
   SUPPORTED_PROTOCOL_VERSIONS,
 } from "@modelcontextprotocol/server";
-import { objectOr } from "@/lib/connectors/mcp/messages";
 import type { Context } from "@/lib/context";
 import type { Caller } from "@/lib/gate/authenticate";
 import { type HttpReply, type HttpRequest, jsonReply } from "@/lib/http/exchange";
+import { objectOr } from "@/lib/json/value";
 import { severityOf } from "./client";
 import { EVERY_PROCESS } from "./mail";
 import { setLogLevel } from "./notices";

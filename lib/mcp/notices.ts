@@ -1,6 +1,6 @@
-import { objectOr } from "@/lib/connectors/mcp/messages";
 import type { Context } from "@/lib/context";
 import type { JsonObject } from "@/lib/json/value";
+import { objectOr } from "@/lib/json/value";
 import { EVERY_PROCESS, type Letter, type Sender } from "./mail";
 import { sendAnswer } from "./questions-legacy";
 import { isRequestId } from "./rpc";

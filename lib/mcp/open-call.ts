@@ -1,9 +1,9 @@
 import type { CallerChannel, Questions } from "@/lib/connectors/connector";
-import { objectOr } from "@/lib/connectors/mcp/messages";
 import type { CallRequest } from "@/lib/gate/call";
 import { isUsable } from "@/lib/gate/list-tools";
 import { WAIT_TOOL } from "@/lib/gate/wait-tool";
 import type { JsonObject } from "@/lib/json/value";
+import { objectOr } from "@/lib/json/value";
 import { Cancellation } from "./cancellation";
 import { severityOf } from "./client";
 import type { Exchange, Work } from "./exchange";

@@ -1,4 +1,4 @@
-import { isExactNumber, isJsonObject, type Json, type JsonObject } from "@/lib/json/value";
+import { isExactNumber, isJsonObject, type Json, type JsonObject, mapMembers } from "@/lib/json/value";
 import type { Era } from "./client";
 
 /** Their values are data, in which a key that looks like a keyword is none. */
@@ -123,8 +123,4 @@ function mapSchemas(node: Json, change: (schema: JsonObject) => JsonObject): Jso
       ? mapMembers(value, (schema) => mapSchemas(schema, change))
       : mapSchemas(value, change);
   });
-}
-
-function mapMembers(object: JsonObject, change: (value: Json, key: string) => Json): JsonObject {
-  return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
 }

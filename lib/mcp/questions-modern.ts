@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { INVALID_PARAMS } from "@modelcontextprotocol/server";
 import type { Questions } from "@/lib/connectors/connector";
-import { objectOr } from "@/lib/connectors/mcp/messages";
 import { ANSWER_WAIT_MS } from "@/lib/connectors/mcp/questions";
 import { digestJson } from "@/lib/json/canonical";
 import type { JsonObject } from "@/lib/json/value";
+import { objectOr } from "@/lib/json/value";
 import type { Exchange } from "./exchange";
 import type { OpenCall, Respond } from "./open-call";
 import type { RpcError } from "./rpc";

@@ -6,10 +6,9 @@ import {
   PROTOCOL_VERSION_META_KEY,
   SUPPORTED_PROTOCOL_VERSIONS,
 } from "@modelcontextprotocol/server";
-import { objectOr } from "@/lib/connectors/mcp/messages";
 import { MODERN_VERSION } from "@/lib/connectors/mcp/modern";
 import type { HttpRequest } from "@/lib/http/exchange";
-import { isJsonObject, type Json, type JsonObject } from "@/lib/json/value";
+import { isJsonObject, type Json, type JsonObject, objectOr } from "@/lib/json/value";
 import { type Era, severityOf } from "./client";
 import { decodeHeader } from "./mirrored-headers";
 import { isRequestId, type RpcRequest } from "./rpc";

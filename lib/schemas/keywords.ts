@@ -1,4 +1,4 @@
-import { isJsonError, parseJson } from "@/lib/json/parse";
+import { tryParseJson } from "@/lib/json/parse";
 import { type ExactNumber, isExactNumber, isJsonObject, type Json, type JsonObject } from "@/lib/json/value";
 import { type Draft, draftKnows } from "./drafts";
 import { SchemaError } from "./error";
@@ -40,7 +40,7 @@ export class Keywords {
   number(keyword: string): Numeric | undefined {
     const value = this.get(keyword);
     if (value === undefined) return undefined;
-    const number = typeof value === "string" ? unquote(value) : value;
+    const number = typeof value === "string" ? tryParseJson(value) : value;
     return isNumeric(number) ? number : this.fail(keyword, "must be a number");
   }
 
@@ -76,14 +76,5 @@ export class Keywords {
 
   fail(keyword: string, cause: string): never {
     throw new SchemaError(appendStep(this.pointer, keyword), cause);
-  }
-}
-
-function unquote(text: string): Json | undefined {
-  try {
-    return parseJson(text);
-  } catch (error) {
-    if (isJsonError(error)) return undefined;
-    throw error;
   }
 }

@@ -1,12 +1,12 @@
 import { BOUNDS, type Overlay } from "@/lib/catalog/overlay/overlay";
 import { readOverlay } from "@/lib/catalog/overlay/read";
-import { isJsonError, parseJson } from "@/lib/json/parse";
+import { tryParseJson } from "@/lib/json/parse";
 import { stringifyJson } from "@/lib/json/stringify";
 import type { Json } from "@/lib/json/value";
 
 /** The draft, if the form can show it. A bound that is half typed is a mistake that the form shows in place. */
 export function draftOf(text: string): Overlay | undefined {
-  const value = tryParse(text.trim() || "{}");
+  const value = tryParseJson(text.trim() || "{}");
   if (value === undefined) return undefined;
   const { faults = [] } = readOverlay(value);
   const isInBound = ({ place }: { place: string[] }) =>
@@ -16,7 +16,7 @@ export function draftOf(text: string): Overlay | undefined {
 
 /** What is typed is text where the argument takes only text, and JSON otherwise, if it reads as JSON. */
 export function fromTyped(text: string, types: string[]): Json {
-  const value = isOnlyText(types) ? undefined : tryParse(text);
+  const value = isOnlyText(types) ? undefined : tryParseJson(text);
   return value === undefined ? text : value;
 }
 
@@ -26,13 +26,4 @@ export function toTyped(value: Json, types: string[]): string {
 
 function isOnlyText(types: string[]): boolean {
   return types.includes("string") && types.every((type) => type === "string" || type === "null");
-}
-
-function tryParse(text: string): Json | undefined {
-  try {
-    return parseJson(text);
-  } catch (error) {
-    if (isJsonError(error)) return undefined;
-    throw error;
-  }
 }

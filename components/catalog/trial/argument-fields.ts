@@ -1,6 +1,6 @@
-import { parseJson } from "@/lib/json/parse";
+import { parseJson, tryParseJson } from "@/lib/json/parse";
 import { stringifyJson } from "@/lib/json/stringify";
-import { isExactNumber, isJsonObject, type Json, type JsonObject } from "@/lib/json/value";
+import { isExactNumber, type Json, type JsonObject, objectOr } from "@/lib/json/value";
 
 export interface ArgumentField {
   name: string;
@@ -19,9 +19,9 @@ export type Typed = ReadonlyMap<string, string>;
 
 /** A field for each of the schema's own properties. Whatever else it allows is given in the JSON view. */
 export function fieldsOf(inputSchema: string): ArgumentField[] {
-  const { properties, required } = asObject(parseJson(inputSchema, { maxDepth: 1000 }));
-  const fields = Object.entries(asObject(properties)).map(([name, written]): ArgumentField => {
-    const schema = asObject(written);
+  const { properties, required } = objectOr(parseJson(inputSchema, { maxDepth: 1000 }));
+  const fields = Object.entries(objectOr(properties)).map(([name, written]): ArgumentField => {
+    const schema = objectOr(written);
     const listed = schema.type === "boolean" ? [true, false] : schema.enum;
     const choices = Array.isArray(listed) ? listed.map((choice) => stringifyJson(choice)) : [];
     const control = choices.length > 0 ? "choice" : controlFor(schema.type);
@@ -44,7 +44,7 @@ export function fromFields(fields: ArgumentField[], typed: Typed): { value: Json
   for (const { name, control } of fields) {
     const text = typed.get(name) ?? "";
     if (text === "") continue;
-    const value = control === "text" ? text : tryParse(text);
+    const value = control === "text" ? text : tryParseJson(text);
     const isNumber = typeof value === "number" || isExactNumber(value);
     if (control === "number" && !isNumber) faults.set(name, "Must be a number, such as 12 or 0.5");
     else if (value === undefined) faults.set(name, "Must be JSON. Put a text in double quotes");
@@ -77,16 +77,4 @@ function controlFor(type: Json | undefined): ArgumentField["control"] {
 
 function spell(control: ArgumentField["control"], value: Json): string {
   return control === "text" && typeof value === "string" ? value : stringifyJson(value);
-}
-
-function tryParse(text: string): Json | undefined {
-  try {
-    return parseJson(text);
-  } catch {
-    return undefined;
-  }
-}
-
-function asObject(value: Json | undefined): JsonObject {
-  return isJsonObject(value) ? value : {};
 }

@@ -1,10 +1,10 @@
 import type { Readable, Writable } from "node:stream";
-import { objectOr } from "@/lib/connectors/mcp/messages";
 import { LineReader } from "@/lib/connectors/mcp/transports/lines";
 import { finishesWithin, SECOND, systemClock } from "@/lib/core/clock";
 import { GatehouseError, isGatehouseError } from "@/lib/core/errors";
 import { stringifyJson } from "@/lib/json/stringify";
 import type { Json } from "@/lib/json/value";
+import { objectOr } from "@/lib/json/value";
 import { type Frame, toFrame } from "./http";
 import { LegacySession } from "./legacy";
 import { claimedVersion, ModernRequests } from "./modern";

@@ -1,8 +1,8 @@
 import { createParser } from "eventsource-parser";
-import { objectOr } from "@/lib/connectors/mcp/messages";
 import { GatehouseError } from "@/lib/core/errors";
 import { parseStored } from "@/lib/json/stored";
 import type { Json, JsonObject } from "@/lib/json/value";
+import { objectOr } from "@/lib/json/value";
 import type { GateAddress } from "./settings";
 
 /** A JSON-RPC message or batch. What is passed on is `text`, so that nothing in it can change. */

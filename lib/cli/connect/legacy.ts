@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { objectOr } from "@/lib/connectors/mcp/messages";
 import { SECOND } from "@/lib/core/clock";
+import { objectOr } from "@/lib/json/value";
 import { type Frame, framesOf, request } from "./http";
 import type { GateAddress } from "./settings";
 

@@ -1,8 +1,8 @@
 import type { Offer } from "@/lib/connectors/connector";
-import { objectOr } from "@/lib/connectors/mcp/messages";
 import { envelope, PROTOCOL_META, routingHeaders } from "@/lib/connectors/mcp/modern";
 import { stringifyJson } from "@/lib/json/stringify";
 import type { Json, JsonObject } from "@/lib/json/value";
+import { objectOr } from "@/lib/json/value";
 import { type Frame, framesOf, request } from "./http";
 import type { GateAddress } from "./settings";
 

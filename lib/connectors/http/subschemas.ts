@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject } from "@/lib/json/value";
+import { isJsonObject, type Json, type JsonObject, mapMembers } from "@/lib/json/value";
 
 const HOLDS_SCHEMAS = new Set([
   ...["allOf", "anyOf", "oneOf", "not", "if", "then", "else"],
@@ -30,10 +30,6 @@ export function mapSubschemas(
     if (HOLDS_SCHEMAS.has(keyword)) return Array.isArray(value) ? value.map(changeOne) : changeOne(value);
     return HOLDS_NAMED_SCHEMAS.has(keyword) && isJsonObject(value) ? mapMembers(value, changeOne) : value;
   });
-}
-
-export function mapMembers(object: JsonObject, change: (value: Json, key: string) => Json): JsonObject {
-  return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
 }
 
 export const asObject = (value: Json | undefined): JsonObject => (isJsonObject(value) ? value : {});

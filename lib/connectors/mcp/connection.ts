@@ -1,11 +1,12 @@
 import { SECOND } from "@/lib/core/clock";
 import type { JsonObject } from "@/lib/json/value";
+import { objectOr } from "@/lib/json/value";
 import type { Connection, ConnectionHost, Delivery, Offer, SourceCall } from "../connector";
 import { unavailable } from "../faults";
 import type { Agreement } from "./handshake";
 import { listOffers } from "./list";
 import { Listening, type OpenStream } from "./listening";
-import { METHOD_NOT_FOUND, objectOr } from "./messages";
+import { METHOD_NOT_FOUND } from "./messages";
 import { envelope, MODERN_VERSION, routingHeaders } from "./modern";
 import { toAnswer, toOperation } from "./operations";
 import type { Peer } from "./peer";

@@ -1,8 +1,8 @@
 import { SECOND } from "@/lib/core/clock";
 import type { JsonObject } from "@/lib/json/value";
+import { objectOr } from "@/lib/json/value";
 import type { Delivery, SourceFault } from "../connector";
 import { misbehaved, toError } from "../faults";
-import { objectOr } from "./messages";
 import { CLIENT_INFO, envelope, MODERN_VERSION, routingHeaders } from "./modern";
 import type { Peer } from "./peer";
 

@@ -1,10 +1,10 @@
 import type { Limits } from "@/lib/core/limits";
 import { stringifyJson } from "@/lib/json/stringify";
-import { isJsonObject, type Json, type JsonObject } from "@/lib/json/value";
+import { isJsonObject, type Json, type JsonObject, objectOr } from "@/lib/json/value";
 import type { Delivery, Offer } from "../connector";
 import { misbehaved, toError, tooLarge } from "../faults";
 import { resultOf } from "./handshake";
-import { METHOD_NOT_FOUND, objectOr } from "./messages";
+import { METHOD_NOT_FOUND } from "./messages";
 
 /** A source that keeps giving new cursors and nothing else would never finish. */
 const MAX_BARREN_PAGES = 50;

@@ -51,8 +51,3 @@ export function toDelivery({ result, error }: JsonObject): Delivery {
   if (isJsonObject(result) && (error ?? null) === null) return { kind: "answered", result };
   return { kind: "lost", fault: misbehaved("The source's answer is neither a result nor a JSON-RPC error.") };
 }
-
-/** A member that should be an object, or an empty one. */
-export function objectOr(value: Json | undefined): JsonObject {
-  return isJsonObject(value) ? value : {};
-}

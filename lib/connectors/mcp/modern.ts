@@ -1,7 +1,6 @@
-import { isExactNumber, isJsonObject, type Json, type JsonObject } from "@/lib/json/value";
+import { isExactNumber, isJsonObject, type Json, type JsonObject, objectOr } from "@/lib/json/value";
 import type { SourceCall } from "../connector";
 import { HEADER_NAME } from "../header-name";
-import { objectOr } from "./messages";
 
 export const MODERN_VERSION = "2026-07-28";
 export const PROTOCOL_META = "io.modelcontextprotocol/";

@@ -1,8 +1,7 @@
 import { type Clock, MINUTE } from "@/lib/core/clock";
-import { isJsonObject, type Json, type JsonObject } from "@/lib/json/value";
+import { isJsonObject, type Json, type JsonObject, objectOr } from "@/lib/json/value";
 import type { CallerChannel, Questions, SourceFault } from "../connector";
 import { cancelled, timedOut } from "../faults";
-import { objectOr } from "./messages";
 import { CANCELLED, CLOSED } from "./peer";
 
 /** How long a person may take over a source's question. */

@@ -1,5 +1,5 @@
-import { isJsonObject, type Json, type JsonObject } from "@/lib/json/value";
-import { METHOD_NOT_FOUND, objectOr } from "./messages";
+import { isJsonObject, type Json, type JsonObject, objectOr } from "@/lib/json/value";
+import { METHOD_NOT_FOUND } from "./messages";
 import type { Peer } from "./peer";
 import type { Pending } from "./pending";
 import { type Asker, canAnswer, type Question, toQuestion } from "./questions";

@@ -1,8 +1,8 @@
 import type { Clock } from "@/lib/core/clock";
 import type { JsonObject } from "@/lib/json/value";
+import { objectOr } from "@/lib/json/value";
 import type { CallerChannel, Delivery, Questions } from "../connector";
 import { misbehaved } from "../faults";
-import { objectOr } from "./messages";
 import { type Asker, canAnswer, toQuestion } from "./questions";
 
 export const MAX_ROUNDS = 10;
