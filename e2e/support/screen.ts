@@ -25,10 +25,18 @@ export async function checkScreen(page: Page, name: string): Promise<void> {
       await page.screenshot({ path, fullPage: true, caret: "initial" });
     }
 
-    expect(await seriousViolations(page), `axe on ${name}, ${look}`).toEqual([]);
+    expect(await settledViolations(page), `axe on ${name}, ${look}`).toEqual([]);
     const overflow = () => page.evaluate(() => document.documentElement.scrollWidth - window.innerWidth);
     await expect.poll(overflow, `sideways scroll on ${name}, ${look}`).toBeLessThanOrEqual(0);
   }
+}
+
+/** A page can be without its title for a moment after a navigation. One that stays so still fails. */
+async function settledViolations(page: Page): Promise<string[]> {
+  const violations = await seriousViolations(page);
+  if (!violations.some((violation) => violation.startsWith("document-title"))) return violations;
+  await expect(page).toHaveTitle(/./);
+  return seriousViolations(page);
 }
 
 async function seriousViolations(page: Page): Promise<string[]> {
