@@ -150,8 +150,8 @@ async function refusalOf(
 ): Promise<string | undefined> {
   const call = { offer, arguments: args, idempotencyKey: "evaluation", runId: "evaluation", channel: {} };
   const delivery = await connection.call({ ...call, content: "records", effect: "write" });
-  if (delivery.kind !== "answered")
-    return "fault" in delivery ? delivery.fault.message : delivery.error.message;
+  if (delivery.kind === "refused") return delivery.error.message;
+  if (delivery.kind !== "answered") return "fault" in delivery ? delivery.fault.message : delivery.kind;
   const { isError, content } = delivery.result;
   return isError
     ? asText(asObject(asList(content)[0]).text)

@@ -1,4 +1,11 @@
-import type { CallerChannel, Connection, Delivery, SourceCall } from "@/lib/connectors/connector";
+import type {
+  CallerChannel,
+  Connection,
+  Delivery,
+  ProposedCall,
+  SourceCall,
+} from "@/lib/connectors/connector";
+import { noPreview, type Preview } from "@/lib/connectors/preview";
 import type { CredentialMask } from "@/lib/masking/credential-mask";
 import { Listing } from "./listing";
 import { offerKey, type PinnedOffer } from "./pin";
@@ -40,6 +47,12 @@ export class Line {
     return delivery.kind === "refused"
       ? { ...delivery, error: credentials.hideIn(delivery.error) }
       : delivery;
+  }
+
+  async preview(call: ProposedCall): Promise<Preview> {
+    const preview = await this.connection.preview?.(call);
+    if (!preview) return noPreview("This source cannot tell what a call would do without running it.");
+    return this.credentials.hideIn(preview);
   }
 
   /** Cutting a call short would leave its outcome unknown. */

@@ -1,7 +1,13 @@
-import { type ConnectionHost, faultOf, type SourceFault } from "@/lib/connectors/connector";
+import {
+  type ConnectionHost,
+  faultOf,
+  type ProposedCall,
+  type SourceFault,
+} from "@/lib/connectors/connector";
 import { connect, credentialsIn } from "@/lib/connectors/kinds";
+import { noPreview, PREVIEW_SECONDS, type Preview } from "@/lib/connectors/preview";
 import type { Context } from "@/lib/context";
-import { MINUTE, SECOND } from "@/lib/core/clock";
+import { finishesWithin, MINUTE, SECOND } from "@/lib/core/clock";
 import { coalesce } from "@/lib/core/coalesce";
 import { CredentialMask } from "@/lib/masking/credential-mask";
 import { HealthReporter } from "./health";
@@ -67,6 +73,14 @@ export class SourceLink {
   /** Like `current`, but a healthy source is asked for its offers again first. */
   async recheck(): Promise<LinkState> {
     return this.#state?.line ? this.checkNow() : this.current();
+  }
+
+  async preview(call: ProposedCall): Promise<Preview> {
+    const work = Promise.resolve(this.current())
+      .then(({ line, fault }) => (line ? line.preview(call) : noPreview(fault.message)))
+      .catch((error) => noPreview(faultOf(error).message));
+    const isInTime = await finishesWithin(this.#context.clock, PREVIEW_SECONDS * SECOND, work);
+    return isInTime ? work : noPreview(`The preview did not end within its limit of ${PREVIEW_SECONDS} s.`);
   }
 
   /** Takes no more calls, and lets those in flight end. */

@@ -1,4 +1,5 @@
 import type { Delivery, ProposedCall, SourceCall, SourceFault } from "@/lib/connectors/connector";
+import { noPreview, type Preview } from "@/lib/connectors/preview";
 import type { Context } from "@/lib/context";
 import { finishesWithin, SECOND } from "@/lib/core/clock";
 import type { Effect } from "@/lib/db/generated/enums";
@@ -69,6 +70,12 @@ export class Sources {
   async effectOf(sourceId: string, call: ProposedCall): Promise<Effect | undefined> {
     const state = await this.#links.get(sourceId)?.current();
     return state?.line?.connection.effectOf?.(call);
+  }
+
+  /** Shows what a valid call would do. Changes nothing, never rejects, and ends within `PREVIEW_SECONDS`. */
+  async preview(sourceId: string, call: ProposedCall): Promise<Preview> {
+    const link = this.#links.get(sourceId);
+    return link ? link.preview(call) : noPreview(REMOVED.message);
   }
 
   /** Lists the source again, unless it is backing off. Resolves with the fault if it cannot be reached. */

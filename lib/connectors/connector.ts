@@ -2,6 +2,7 @@ import type { Clock } from "@/lib/core/clock";
 import type { Limits } from "@/lib/core/limits";
 import type { Content, Effect } from "@/lib/db/generated/enums";
 import type { Json, JsonObject } from "@/lib/json/value";
+import type { Preview } from "./preview";
 
 /**
  * Everything that an agent can ask of a source is an offer, so that one pipeline serves them all.
@@ -60,6 +61,8 @@ export type Delivery =
   | { kind: "refused"; error: SourceRefusal }
   /** The source certainly did not act on it. */
   | { kind: "not_sent"; fault: SourceFault }
+  /** The call would no longer do what its `guard` describes, and nothing was changed. */
+  | { kind: "effect_changed" }
   /** The source may have acted on it. */
   | { kind: "lost"; fault: SourceFault };
 
@@ -101,6 +104,8 @@ export interface SourceCall extends ProposedCall {
   /** Calls of different runs must never see each other's questions or logs. */
   runId: string;
   channel: CallerChannel;
+  /** From the preview that was approved. The call takes effect only if it still matches. */
+  guard?: JsonObject;
 }
 
 /** One life of a link to a source. It never reconnects: its owner opens another and checks the pins again. */
@@ -111,6 +116,8 @@ export interface Connection {
   call(call: SourceCall): Promise<Delivery>;
   /** What a valid call would do, where that depends on the source's state. Changes nothing, and never rejects. */
   effectOf?(call: ProposedCall): Promise<Effect | undefined>;
+  /** Shows a valid call's real effect. Changes nothing, and stops working within `PREVIEW_SECONDS`. */
+  preview?(call: ProposedCall): Promise<Preview>;
   /** Tests the link more deeply than listing does. Resolves with warnings for an admin, or rejects with a `SourceError`. */
   diagnose?(): Promise<string[]>;
   /** Ends calls in flight as lost, and resolves when nothing that it started is left running. */

@@ -76,6 +76,8 @@ function answerFor(execution: Execution, call: AdmittedCall): Answer {
       return { ...answerWith("failed", "SOURCE_REFUSED"), error: execution.error };
     case "pin_changed":
       return answerWith("denied", "TOOL_QUARANTINED");
+    case "effect_changed":
+      return answerWith("failed", "EFFECT_CHANGED");
     case "not_sent":
       return answerWith("failed", execution.fault.code);
     case "lost":

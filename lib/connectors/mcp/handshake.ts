@@ -1,7 +1,7 @@
 import { SECOND } from "@/lib/core/clock";
 import type { JsonObject } from "@/lib/json/value";
 import { objectOr } from "@/lib/json/value";
-import type { Delivery, SourceFault } from "../connector";
+import type { Delivery } from "../connector";
 import { misbehaved, toError } from "../faults";
 import { CLIENT_INFO, envelope, MODERN_VERSION, routingHeaders } from "./modern";
 import type { Peer } from "./peer";
@@ -61,9 +61,7 @@ export function toAgreement(delivery: Delivery): Agreement {
 /** The result of one of Gatehouse's own requests. Throws a `SourceError`. */
 export function resultOf(delivery: Delivery, method: string): JsonObject {
   if (delivery.kind === "answered") return delivery.result;
-  const fault: SourceFault =
-    delivery.kind === "refused"
-      ? misbehaved(`The source refused ${method} with JSON-RPC error ${delivery.error.code}.`)
-      : delivery.fault;
-  throw toError(fault);
+  if ("fault" in delivery) throw toError(delivery.fault);
+  const cause = delivery.kind === "refused" ? ` with JSON-RPC error ${delivery.error.code}` : "";
+  throw toError(misbehaved(`The source refused ${method}${cause}.`));
 }
