@@ -4,6 +4,7 @@ import { newId } from "@/lib/core/ids";
 import type { Transaction } from "@/lib/db/client";
 import type { Prisma } from "@/lib/db/generated/client";
 import { stringifyJson } from "@/lib/json/stringify";
+import { notify } from "@/lib/notifications/notify";
 import { applyChange, type Change } from "@/lib/records/change";
 import type { Listing } from "./listing";
 import { exposedNameFor } from "./names";
@@ -44,7 +45,21 @@ export async function syncCatalog(context: Context, listed: SourceRevision, list
       else await updateTool(change, difference, listing);
     }
     await addTools(change, source, appeared, listing);
+    await announceQuarantine(change, source);
   });
+}
+
+/** One message names every tool that this listing put in quarantine, or changed again there. */
+async function announceQuarantine({ db, now }: Change, before: StoredSource): Promise<void> {
+  const offeredBefore = new Map(before.tools.map((tool) => [tool.id, tool.offeredPin]));
+  const quarantined = await db.tool.findMany({
+    where: { sourceId: before.id, state: "quarantined" },
+    select: { id: true, offeredPin: true },
+  });
+  const toolIds = quarantined
+    .filter((tool) => tool.offeredPin !== offeredBefore.get(tool.id))
+    .map(({ id }) => id);
+  if (toolIds.length > 0) await notify(db, { type: "tool.quarantined", sourceId: before.id, toolIds }, now);
 }
 
 function readSource(db: Transaction, { id, revision }: SourceRevision) {
