@@ -20,7 +20,7 @@ export const personName = z
 
 export const roleName = z.enum(roles);
 
-const groupName = z
+export const groupName = z
   .string()
   .trim()
   .toLowerCase()

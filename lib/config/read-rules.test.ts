@@ -39,6 +39,18 @@ it.each([
   expect(stringifyJson(rules[0].set)).toBe(`{"x":${json},"y":${json}}`);
 });
 
+it("reads who approves", async () => {
+  const { rules } = await ruleWith(
+    "verdict: hold\napprovers: { group: Finance, quorum: 2, owner: false, escalate: { after: 15m, to: [cfo] } }",
+  );
+  expect(rules[0].approvers).toEqual({
+    group: "finance",
+    quorum: 2,
+    owner: false,
+    escalate: { after: "15m", to: ["cfo"] },
+  });
+});
+
 it("keeps an escaped ${ in an expression", async () => {
   const { rules } = await ruleWith("verdict: deny\nwhen: args.text.contains('$${HOME}')");
   expect(rules[0].when).toBe("args.text.contains('${HOME}')");
@@ -62,7 +74,13 @@ it.each([
 });
 
 it.each([
-  ["verdict: hold\napprovers: { group: finance }", "4: rules.0.approvers: is not supported by this version"],
+  ["verdict: deny\napprovers: { group: finance }", "4: rules.0.approvers: needs the verdict hold"],
+  ["verdict: hold\napprovers: { group: }", "4: rules.0.approvers.group: has no value"],
+  ["verdict: hold\napprovers: { quorom: 2 }", "is not a known key. Did you mean quorum?"],
+  [
+    "verdict: hold\napprovers: { expires: 1h, escalate: { after: 2h, to: a } }",
+    "must be sooner than expires",
+  ],
   ["verdict: deny\ntool: [a__b]", "4: rules.0.tool: is not a known key. Did you mean tools?"],
   ["verdict: allow\ntools:", "4: rules.0.tools: has no value"],
   ["verdict: allow\nwhen: # args.a > 1", "4: rules.0.when: has no value"],

@@ -9,7 +9,14 @@ import { isMapping, valueAt } from "./document";
 const NARROWING_KEYS = ["tools", "agents", "teams", "when"];
 
 const { shape } = ruleSchema;
-const KEYS = [shape, shape.budget.unwrap().shape, shape.consult.unwrap().shape].flatMap(Object.keys);
+const approvers = shape.approvers.unwrap().shape;
+const KEYS = [
+  shape,
+  shape.budget.unwrap().shape,
+  shape.consult.unwrap().shape,
+  approvers,
+  approvers.escalate.unwrap().shape,
+].flatMap(Object.keys);
 
 export function readRules(section: Entry): Rule[] {
   const sound = listedEntries(section).flatMap((entry) => {
@@ -31,6 +38,16 @@ export function readRules(section: Entry): Rule[] {
   return parseStored(stringifyJson(rules));
 }
 
+/** Left without a value, any part of `approvers` would let more people decide than was meant. */
+function refuseEmptyApprovers(rule: Entry): void {
+  const named = child(rule, "approvers");
+  const parts = isMapping(named.value) ? Object.keys(named.value).map((key) => child(named, key)) : [];
+  const written = isMapping(rule.value) && "approvers" in rule.value ? [named, ...parts] : [];
+  for (const { path, value } of written) {
+    if (value === undefined) rule.document.refuse(path, "has no value. Give it one, or remove it");
+  }
+}
+
 function readRule(entry: Entry): Rule | undefined {
   for (const key of NARROWING_KEYS) {
     const { path, value } = child(entry, key);
@@ -38,6 +55,8 @@ function readRule(entry: Entry): Rule | undefined {
       entry.document.refuse(path, "has no value. Give it one, or remove it to cover every call");
     }
   }
+
+  refuseEmptyApprovers(entry);
 
   const rule = check(entry, ruleSchema, KEYS);
   for (const name of Object.keys(rule?.set ?? {})) {

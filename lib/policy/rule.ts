@@ -3,6 +3,7 @@ import { nameSchema } from "@/lib/agents/fields";
 import { grantPatternSchema } from "@/lib/agents/whitelist";
 import { secondsIn } from "@/lib/core/duration";
 import type { Json } from "@/lib/json/value";
+import { approversSchema } from "./approvers";
 
 // Browser code may import this file. Expressions are checked in `compile-rule.ts`.
 
@@ -75,6 +76,7 @@ export const ruleSchema = z
     clamp: z.record(argumentName, bounds).optional(),
     budget: budget.optional(),
     consult: decisionPoint.optional(),
+    approvers: approversSchema.optional(),
     /** Records what it would have done, and does nothing. */
     shadow: z.boolean().optional(),
   })
@@ -86,6 +88,7 @@ export const ruleSchema = z
     if (!rule.verdict && !isConditional && !rule.set && !rule.clamp) refuse("verdict", "is required");
     if (rule.verdict === "mask" && !rule.mask) refuse("mask", "must list the arguments to mask");
     if (rule.mask && rule.verdict !== "mask") refuse("mask", "needs the verdict mask");
+    if (rule.approvers && rule.verdict !== "hold") refuse("approvers", "needs the verdict hold");
     if (rule.budget && rule.consult) refuse("consult", "cannot share a rule with a budget");
     if (isConditional && (rule.set || rule.clamp))
       refuse(rule.set ? "set" : "clamp", "needs a rule of its own");

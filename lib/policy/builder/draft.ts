@@ -37,6 +37,7 @@ export interface Draft {
   clamp: Bounds[];
   budget: { limit: string; per: string; sum: string; by: string };
   consult: { url: string; token: string; timeoutMs: string };
+  approvers?: Rule["approvers"];
   shadow: boolean;
 }
 
@@ -76,6 +77,7 @@ export function toDraft(rule: Rule): Draft {
       by: budget?.by ?? "",
     },
     consult: { url: consult?.url ?? "", token: "", timeoutMs: textOf(consult?.timeoutMs) },
+    approvers: rule.approvers,
     shadow: rule.shadow === true,
   };
 }
@@ -183,6 +185,7 @@ export function fromDraft(draft: Draft): { text: string; mistakes: RuleMistake[]
             timeoutMs: numberAt(["consult", "timeoutMs"], consult.timeoutMs),
           }
         : undefined,
+    approvers: verdict === "hold" ? draft.approvers : undefined,
     shadow: draft.shadow || undefined,
   };
   return { text: stringifyJson(rule), mistakes };
