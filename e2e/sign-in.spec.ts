@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import { Command } from "./support/command";
+import { Command, QUICK_PRODUCT } from "./support/command";
 import { addCookies, expect, test } from "./support/console";
 import { PASSWORD, startProduct, tokenOf } from "./support/product";
 import { checkScreen } from "./support/screen";
@@ -108,7 +108,10 @@ test("the console works under each of its names, beside another installation", a
   // Started by hand, since only the browser takes this name for the loopback address.
   await product.server.process.signal("SIGTERM");
   const env = { GATEHOUSE_URL: `http://gate.localhost:${port}` };
-  const named = new Command(["start", "--data-dir", dataDir, "--port", String(port)], { env });
+  const named = new Command(["start", "--data-dir", dataDir, "--port", String(port)], {
+    env,
+    program: QUICK_PRODUCT,
+  });
   try {
     await named.printed(READY);
     await addCookies(page.context(), other.url, other.admin.cookie);

@@ -4,7 +4,9 @@ import { chromium } from "@playwright/test";
 import { installWithApt, placesOnPath } from "./programs.mjs";
 import { attempt, step } from "./run.mjs";
 
-const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+/** The same engine without the windows around it, which cost a second of CPU for each new context. */
+const HEADLESS_SHELL = "chromium-headless-shell";
+const NAMES = [HEADLESS_SHELL, "chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 
 /** The browser for tests: the one in CHROMIUM_PATH, else one on PATH, else Playwright's own. */
 export function findChromium() {
@@ -13,7 +15,10 @@ export function findChromium() {
 }
 
 export function ensureChromium() {
-  if (!findChromium()) install();
+  // Worth its download even beside a whole Chromium, where the tests run often.
+  const wantsShell =
+    process.env.CI && !process.env.CHROMIUM_PATH && !findChromium()?.endsWith(HEADLESS_SHELL);
+  if (wantsShell || !findChromium()) install();
   const path = findChromium();
   if (path && spawnSync(path, ["--version"]).status === 0) return;
 
@@ -27,6 +32,7 @@ The browser tests need one. Do one of these, then run npm test again:
 
 function install() {
   step("Installing Chromium");
-  installWithApt("chromium");
+  installWithApt(HEADLESS_SHELL);
+  if (!findChromium()) installWithApt("chromium");
   if (!findChromium()) attempt("playwright", ["install", "--no-shell", "chromium"]);
 }

@@ -11,7 +11,17 @@ export interface CommandOptions {
   uid?: number;
 }
 
-const BUILT_PRODUCT = [process.execPath, join(packageRoot(), "bin", "gatehouse.mjs")];
+const ENTRY = join(packageRoot(), "bin", "gatehouse.mjs");
+const BUILT_PRODUCT = [process.execPath, ENTRY];
+
+/** The same build, for a server that lives for seconds: optimising its code would cost more than it saves. */
+export const QUICK_PRODUCT = [
+  process.execPath,
+  "--no-opt",
+  "--liftoff-only",
+  `--require=${join(packageRoot(), "e2e", "support", "cheap-scrypt.cjs")}`,
+  ENTRY,
+];
 
 /** One run of the `gatehouse` command, as a real child process. */
 export class Command {

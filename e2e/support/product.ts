@@ -2,6 +2,7 @@ import pg from "pg";
 import type { Role } from "@/lib/core/actor";
 import { locateEmbeddedDatabase } from "@/lib/db/embedded/start";
 import { callAction } from "./actions";
+import { QUICK_PRODUCT } from "./command";
 import { type Gatehouse, type ServerOptions, startGatehouse } from "./server";
 import { trySignIn } from "./sign-in";
 
@@ -17,7 +18,7 @@ export interface Person {
 
 /** Starts the built product, creates its first admin through the printed link, and signs them in. */
 export async function startProduct(options: ServerOptions = {}): Promise<Product> {
-  const product = new Product(await startGatehouse(options));
+  const product = new Product(await startGatehouse({ program: QUICK_PRODUCT, migrated: true, ...options }));
   try {
     await product.createFirstAdmin();
   } catch (error) {
@@ -94,12 +95,18 @@ export class Product {
   }
 
   /** Returns the rows of one statement on the product's embedded database. */
-  async sql(text: string, values: unknown[] = []) {
+  sql(text: string, values: unknown[] = []) {
+    return this.withDatabase(async (client) => (await client.query(text, values)).rows);
+  }
+
+  /** One connection for as long as `use` runs, such as to hold a lock. */
+  async withDatabase<Result>(use: (client: pg.Client) => Promise<Result>): Promise<Result> {
     const { url, close } = await locateEmbeddedDatabase(this.server.dataDir);
-    const client = new pg.Client(url);
+    // A test may stop the database under it. A query that meets that still fails.
+    const client = new pg.Client(url).on("error", () => {});
     try {
       await client.connect();
-      return (await client.query(text, values)).rows;
+      return await use(client);
     } finally {
       await client.end();
       close();

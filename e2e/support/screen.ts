@@ -1,14 +1,17 @@
 import { join } from "node:path";
-import { AxeBuilder } from "@axe-core/playwright";
 import { expect, type Page } from "@playwright/test";
+import { seriousViolations } from "./axe";
 
 const DESKTOP = { width: 1280, height: 800 };
 const PHONE = { width: 375, height: 740 };
 
+/** A theme changes nothing but colours. */
+const COLOUR_RULES = ["color-contrast", "link-in-text-block"];
+
 const LOOKS = [
-  { look: "dark", colorScheme: "dark", viewport: DESKTOP },
-  { look: "phone", colorScheme: "light", viewport: PHONE },
-  { look: "light", colorScheme: "light", viewport: DESKTOP },
+  { look: "dark", colorScheme: "dark", viewport: DESKTOP, rules: COLOUR_RULES },
+  { look: "phone", colorScheme: "light", viewport: PHONE, rules: undefined },
+  { look: "light", colorScheme: "light", viewport: DESKTOP, rules: undefined },
 ] as const;
 
 /**
@@ -17,7 +20,7 @@ const LOOKS = [
  */
 export async function checkScreen(page: Page, name: string): Promise<void> {
   await expect(page).toHaveTitle(/./);
-  for (const { look, colorScheme, viewport } of LOOKS) {
+  for (const { look, colorScheme, viewport, rules } of LOOKS) {
     await page.setViewportSize(viewport);
     await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
     if (process.env.SCREENSHOTS) {
@@ -25,27 +28,16 @@ export async function checkScreen(page: Page, name: string): Promise<void> {
       await page.screenshot({ path, fullPage: true, caret: "initial" });
     }
 
-    expect(await settledViolations(page), `axe on ${name}, ${look}`).toEqual([]);
+    expect(await settledViolations(page, rules), `axe on ${name}, ${look}`).toEqual([]);
     const overflow = () => page.evaluate(() => document.documentElement.scrollWidth - window.innerWidth);
     await expect.poll(overflow, `sideways scroll on ${name}, ${look}`).toBeLessThanOrEqual(0);
   }
 }
 
 /** A page can be without its title for a moment after a navigation. One that stays so still fails. */
-async function settledViolations(page: Page): Promise<string[]> {
-  const violations = await seriousViolations(page);
+async function settledViolations(page: Page, rules?: string[]): Promise<string[]> {
+  const violations = await seriousViolations(page, rules);
   if (!violations.some((violation) => violation.startsWith("document-title"))) return violations;
   await expect(page).toHaveTitle(/./);
-  return seriousViolations(page);
-}
-
-async function seriousViolations(page: Page): Promise<string[]> {
-  // The console has no frames, and this mode spares axe a second page for each run.
-  const { violations } = await new AxeBuilder({ page })
-    .options({ resultTypes: ["violations"] })
-    .setLegacyMode()
-    .analyze();
-  return violations
-    .filter(({ impact }) => impact === "serious" || impact === "critical")
-    .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`));
+  return seriousViolations(page, rules);
 }

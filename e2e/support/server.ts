@@ -6,12 +6,15 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Command, type CommandOptions } from "./command";
+import { copyMigratedData } from "./migrated-data";
 
 export interface ServerOptions extends CommandOptions {
   /** The configuration file, as an object or as its text. It is written into `folder`. */
   config?: object | string;
   /** More flags for `gatehouse start`. They override the usual ones. */
   args?: string[];
+  /** Starts on a copy of an empty, migrated database, which spares creating one. */
+  migrated?: boolean;
 }
 
 export const READY = /Gatehouse is ready at (\S+)\n/;
@@ -22,6 +25,7 @@ export async function startGatehouse(options: ServerOptions = {}): Promise<Gateh
   if (options.uid) await chown(folder, options.uid, options.uid);
   const server = new Gatehouse(folder, await freePort(), options);
   try {
+    if (options.migrated) await copyMigratedData(server.dataDir);
     await server.restart();
   } catch (error) {
     await server.stop();
@@ -104,9 +108,12 @@ export class Gatehouse {
   }
 }
 
-/** Below the range that the system hands out, so that no connection takes it during a restart. */
+/**
+ * Below the range that the system hands out, and even or odd by worker, so that neither a connection nor the
+ * other worker takes it before the server listens or during a restart.
+ */
 async function freePort(): Promise<number> {
-  const port = randomInt(20_000, 32_000);
+  const port = 2 * randomInt(10_000, 16_000) + (Number(process.env.TEST_PARALLEL_INDEX ?? 0) % 2);
   const probe = createServer().listen(port, "127.0.0.1");
   try {
     await once(probe, "listening");
