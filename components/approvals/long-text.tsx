@@ -1,8 +1,8 @@
 "use client";
 
 import { useMemo, useState } from "react";
-import { splitHidden } from "@/components/ui/hidden-characters";
 import { VisibleText } from "@/components/ui/visible-text";
+import { splitHidden } from "@/lib/core/hidden-characters";
 import { splitIntoParts } from "./argument-text";
 import { Pager } from "./pager";
 

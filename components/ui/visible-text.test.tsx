@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { renderToStaticMarkup } from "react-dom/server";
 import { expect, it } from "vitest";
-import { splitHidden } from "./hidden-characters";
+import { splitHidden } from "@/lib/core/hidden-characters";
 import { VisibleText } from "./visible-text";
 
 const draw = (text: string, multiline = false) =>

@@ -1,5 +1,5 @@
+import { nameCodePoints, splitHidden } from "@/lib/core/hidden-characters";
 import { cn } from "./cn";
-import { nameCodePoints, splitHidden } from "./hidden-characters";
 
 /** Past this many parts, hidden characters are named in plain text, so that no payload can swamp the page. */
 const MOST_MARKED_PARTS = 2000;

@@ -30,6 +30,7 @@ const permissions = {
   "manage the policy": ["admin"],
   "manage agents": ["admin"],
   "manage users": ["admin"],
+  "manage notifications": ["admin"],
 } satisfies Record<string, Role[]>;
 
 export type Permission = keyof typeof permissions;

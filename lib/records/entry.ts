@@ -91,7 +91,17 @@ export interface CallEntry extends CallIdentity {
 }
 
 type ChangeSubject =
-  "agent" | "grant" | "limits" | "policy" | "run" | "session" | "source" | "team" | "tool" | "user";
+  | "agent"
+  | "channel"
+  | "grant"
+  | "limits"
+  | "policy"
+  | "run"
+  | "session"
+  | "source"
+  | "team"
+  | "tool"
+  | "user";
 
 /** Records are never erased, so `data` names people by id only and holds no secret or free text. */
 export interface ChangeEntry {

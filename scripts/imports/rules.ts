@@ -9,7 +9,7 @@ const LIB_LAYERS = [
   ["runtime", "demo"],
   ["api", "mcp", "llm", "hooks", "trial", "policy-test"],
   ["http"],
-  ["gate", "config", "insights"],
+  ["gate", "config", "insights", "outreach"],
   ["approvals", "policy", "flow", "catalog", "agents", "auth"],
   ["connectors", "masking", "facts", "notifications", "schemas"],
   ["records"],

@@ -1,9 +1,8 @@
+import { isLoopback } from "@/lib/core/loopback";
 import type { AccessSettings } from "./access-settings";
 import type { Api } from "./api";
 import { apiCredentials } from "./credentials";
 import { requestTo } from "./transport";
-
-const LOOPBACK = /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/;
 
 /**
  * Any answer shows that a server is there. It is asked for the head of `/` without credentials, because an
@@ -24,7 +23,7 @@ export function plainTextWarnings(settings: AccessSettings, servers: string[]): 
   if (!apiCredentials(settings).some(Boolean)) return [];
   const { auth } = settings;
   return originsOf(auth?.type === "oauth" ? [...servers, auth.tokenUrl] : servers)
-    .filter((origin) => origin.startsWith("http:") && !LOOPBACK.test(new URL(origin).hostname))
+    .filter((origin) => origin.startsWith("http:") && !isLoopback(new URL(origin).hostname))
     .map((origin) => `Credentials go to ${origin} unencrypted. Use https.`);
 }
 
