@@ -2,6 +2,7 @@ import type { OfferKind } from "@/lib/connectors/connector";
 import { GatehouseError } from "@/lib/core/errors";
 import { parseStored } from "@/lib/json/stored";
 import type { JsonObject } from "@/lib/json/value";
+import { type DefusedDefinition, defuseDefinition } from "@/lib/masking/planted/definition";
 import { compileSchema, declaredKeys, type Validator } from "@/lib/schemas/compile";
 import { argumentSchemaOf } from "./argument-schema";
 import type { PinnedOffer } from "./pin";
@@ -18,6 +19,7 @@ export class PinnedDefinition implements PinnedOffer {
   readonly name: string;
   readonly pin: string;
   readonly definition: JsonObject;
+  #defused: DefusedDefinition | undefined;
   #rules: Promise<ArgumentRules> | undefined;
 
   constructor(row: { kind: OfferKind; name: string; pin: string; definition: string }) {
@@ -25,6 +27,12 @@ export class PinnedDefinition implements PinnedOffer {
     this.name = row.name;
     this.pin = row.pin;
     this.definition = parseStored(row.definition);
+  }
+
+  /** As agents are listed it, and what was planted in it. */
+  get defused(): DefusedDefinition {
+    this.#defused ??= defuseDefinition(this.definition);
+    return this.#defused;
   }
 
   argumentRules(): Promise<ArgumentRules> {

@@ -8,7 +8,7 @@ import type { LinkedSource } from "./link";
 import { bareNameFor } from "./names";
 import { attachOverlays, type Overlays } from "./overlay/load";
 import type { OverlaidDefinition } from "./overlay/overlaid-definition";
-import { offerKey, type PinnedOffer } from "./pin";
+import { offerKey } from "./pin";
 import { type Classification, classify, type SourceClassification } from "./tool-settings";
 
 export interface CatalogTool extends Classification {
@@ -29,8 +29,10 @@ export interface CatalogTool extends Classification {
   overlaid?: OverlaidDefinition;
 }
 
-/** The definition that agents are shown. */
-export function shownOf(tool: CatalogTool): PinnedOffer | undefined {
+export type ShownDefinition = PinnedDefinition | OverlaidDefinition;
+
+/** The definition that agents are shown, once it is defused. */
+export function shownOf(tool: CatalogTool): ShownDefinition | undefined {
   return tool.overlaid ?? tool.pinned;
 }
 

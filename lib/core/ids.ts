@@ -1,7 +1,20 @@
 import { randomUUID } from "node:crypto";
 
 type IdPrefix =
-  "agt" | "apr" | "call" | "chn" | "grt" | "ntf" | "prc" | "run" | "ses" | "src" | "team" | "tool" | "usr";
+  | "agt"
+  | "apr"
+  | "call"
+  | "chn"
+  | "fnd"
+  | "grt"
+  | "ntf"
+  | "prc"
+  | "run"
+  | "ses"
+  | "src"
+  | "team"
+  | "tool"
+  | "usr";
 
 /** Ids sort by time, which keeps index writes cheap and gives lists their order. They are not secrets. */
 export function newId(prefix: IdPrefix, now: number): string {

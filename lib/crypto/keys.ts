@@ -4,7 +4,7 @@ import { decrypt, encrypt, type Sealed } from "./cipher";
 import { Hmac } from "./hmac";
 
 /** Each purpose has its own key, so a digest made for one is useless for another. */
-type DigestPurpose = "chain" | "payload" | "token" | "session" | "throttle" | "demo";
+type DigestPurpose = "chain" | "payload" | "passage" | "token" | "session" | "throttle" | "demo";
 
 const ROOT_KEY = "root key";
 

@@ -12,9 +12,10 @@ const CHANNEL = "gatehouse";
  * - `call`: a held call has moved on; carries its id.
  * - `approved`: a held call may now be started; carries its id.
  * - `delivery`: a notification is waiting to be sent.
+ * - `finding`: planted instructions were found in a result.
  * - `mcp`: one process has a message for the process that serves an MCP request.
  */
-type Topic = "snapshot" | "source" | "call" | "approved" | "delivery" | "mcp";
+type Topic = "snapshot" | "source" | "call" | "approved" | "delivery" | "finding" | "mcp";
 
 /** Tells every process, this one included. Within a transaction, it is sent on commit. At most 7,900 bytes. */
 export async function signal(db: Transaction, topic: Topic, detail = ""): Promise<void> {

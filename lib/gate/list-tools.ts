@@ -17,7 +17,10 @@ export function isUsable(tool: CatalogTool, agent: GateAgent): boolean {
 /** The pinned definitions under their overlays, never a source's latest word, by the names that agents use. */
 export function listDefinitions(snapshot: Snapshot, agent: GateAgent, kind: "tool" | "prompt"): JsonObject[] {
   const granted = usableTools(snapshot, agent, kind).map(
-    (tool): JsonObject => ({ ...withoutRoute(shownOf(tool)?.definition ?? {}), name: tool.listedName }),
+    (tool): JsonObject => ({
+      ...withoutRoute(shownOf(tool)?.defused.definition ?? {}),
+      name: tool.listedName,
+    }),
   );
   return kind === "tool" ? [...granted, waitToolDefinition] : granted;
 }

@@ -7,6 +7,7 @@ import type { Context } from "@/lib/context";
 import { type Limits, limitsSchema } from "@/lib/core/limits";
 import type { Transaction } from "@/lib/db/client";
 import type { AgentStatus } from "@/lib/db/generated/enums";
+import { firstHeld, loadPlantedTools } from "@/lib/flow/findings-in-definitions";
 import type { Policy } from "@/lib/policy/policy";
 import { loadPolicy } from "@/lib/policy/store";
 
@@ -22,6 +23,8 @@ export interface GateAgent {
   waitSeconds: number;
   /** Its own grants and its team's. */
   whitelist: Whitelist;
+  /** A tool that it holds, by exposed name, whose definition has planted instructions that nobody has dismissed. */
+  plantedIn?: string;
 }
 
 /** Everything that the gate decides from, as it stood at one moment. It is never modified. */
@@ -49,6 +52,8 @@ export function loadSnapshot(
       const { version, limits } = await db.installation.findFirstOrThrow();
       const agents = await loadAgents(db);
       const catalog = await loadCatalog(db, keys, previous);
+      const planted = await loadPlantedTools(db, catalog.tools);
+      for (const agent of agents) agent.plantedIn = firstHeld(planted, agent.whitelist);
       return {
         version,
         limits: limitsSchema.parse(limits),

@@ -1,6 +1,5 @@
 import { setImmediate as yieldToCalls } from "node:timers/promises";
-import type { CatalogTool } from "@/lib/catalog/load";
-import type { Offer } from "@/lib/connectors/connector";
+import type { CatalogTool, ShownDefinition } from "@/lib/catalog/load";
 import { withoutRoute } from "@/lib/connectors/http/route";
 import { stringifyJson } from "@/lib/json/stringify";
 import type { Era } from "./client";
@@ -11,7 +10,10 @@ const PREPARED_IN_A_ROW = 50;
 
 /** Each pinned definition as a client of each era is shown it, written once for as long as it is in the catalog. */
 export class ListedDefinitions {
-  readonly #written = { legacy: new WeakMap<Offer, string>(), modern: new WeakMap<Offer, string>() };
+  readonly #written = {
+    legacy: new WeakMap<ShownDefinition, string>(),
+    modern: new WeakMap<ShownDefinition, string>(),
+  };
 
   /** Writes new definitions a few at a time, so that the first client to list thousands does not wait for that. */
   async prepare(tools: CatalogTool[]): Promise<void> {
@@ -26,11 +28,12 @@ export class ListedDefinitions {
   }
 
   /** JSON in ASCII. The name is written apart, since two sources can share a definition. */
-  textOf(offer: Offer, listedName: string, era: Era): string {
+  textOf(offer: ShownDefinition, listedName: string, era: Era): string {
     let afterName = this.#written[era].get(offer);
     if (afterName === undefined) {
+      const { definition } = offer.defused;
       const { name: _, ...rest } =
-        offer.kind === "tool" ? portableTool(withoutRoute(offer.definition), era) : offer.definition;
+        offer.kind === "tool" ? portableTool(withoutRoute(definition), era) : definition;
       const text = toAscii(stringifyJson(rest));
       afterName = text === "{}" ? "}" : `,${text.slice(1)}`;
       this.#written[era].set(offer, afterName);

@@ -1,6 +1,7 @@
 import type { Run } from "@/lib/agents/runs";
 import { canonicalJson, digestJson } from "@/lib/json/canonical";
 import type { Json, JsonObject } from "@/lib/json/value";
+import { type DefusedDefinition, defuseDefinition } from "@/lib/masking/planted/definition";
 import type { ArgumentIssue, Validator } from "@/lib/schemas/compile";
 import type { ArgumentRules, PinnedDefinition } from "../definition";
 import type { PinnedOffer } from "../pin";
@@ -46,6 +47,7 @@ export class OverlaidDefinition implements PinnedOffer {
   readonly fits: boolean;
   readonly #pinned: PinnedDefinition;
   readonly #shownSchema: Json;
+  #defused: DefusedDefinition | undefined;
   #checks: Promise<Checks> | undefined;
 
   static async of(pinned: PinnedDefinition, overlay: Overlay): Promise<OverlaidDefinition> {
@@ -63,6 +65,12 @@ export class OverlaidDefinition implements PinnedOffer {
     this.definition = shown.definition;
     this.pin = digestJson(shown.definition);
     this.#shownSchema = this.fits && shown.schema;
+  }
+
+  /** As agents are listed it, and what was planted in it. */
+  get defused(): DefusedDefinition {
+    this.#defused ??= defuseDefinition(this.definition);
+    return this.#defused;
   }
 
   /** The agent's arguments must pass the overlay and the schema that it is shown; the filled ones, the pinned schema. */
