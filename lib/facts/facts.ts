@@ -3,6 +3,7 @@ import { emptyValues, type ValuesOf } from "./fields";
 import { pathFields } from "./path/fields";
 import { shellFields } from "./shell/fields";
 import { sqlFields } from "./sql/fields";
+import type { Lineage } from "./sql/lineage";
 import { urlFields } from "./url/fields";
 
 /** What rules see as `facts`. Browser code may import this file. */
@@ -21,4 +22,6 @@ export interface Findings {
   facts: Facts;
   /** What the call would really do, if its arguments say. */
   effect?: Effect;
+  /** Where the values of its result come from, if it has SQL. */
+  lineage?: Lineage;
 }

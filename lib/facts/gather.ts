@@ -25,6 +25,7 @@ export async function gatherFacts(call: MarkedArguments): Promise<Findings> {
   const effects = [sql, shell].flatMap((found) => found?.effect ?? []);
   return {
     effect: effects.length > 0 ? strictestEffect(effects) : undefined,
+    lineage: sql?.lineage,
     facts: {
       sql: sql?.facts ?? NO_FACTS.sql,
       shell: shell?.facts ?? NO_FACTS.shell,

@@ -2,16 +2,21 @@ import type { Effect } from "@/lib/db/generated/enums";
 import { strictestEffect } from "../effects";
 import { agreedTokens, effectOfWords } from "./any-dialect";
 import type { SqlDialect } from "./dialects";
+import type { Lineage } from "./lineage";
 import { ESCAPING_WORD } from "./mysql/escapes";
 import { natureInMysql } from "./mysql/functions";
+import { outlineMysql } from "./mysql/outline";
 import { parseMysql } from "./mysql/parse";
 import { prepareMysql } from "./mysql/prepare";
 import { MysqlWalk } from "./mysql/walk";
 import { ESCAPING_FUNCTION } from "./postgres/escapes";
 import { HIDES_SQL, natureInPostgres } from "./postgres/functions";
+import { PostgresOutline } from "./postgres/outline";
 import { parsePostgres } from "./postgres/parse";
 import { PostgresWalk } from "./postgres/walk";
 import { type FunctionNature, mergeFacts, Reading, type SqlFacts } from "./reading";
+import type { Statement } from "./trace/query";
+import { lineageOf } from "./trace/trace";
 import { type Failure, isDeeperThan } from "./tree";
 
 export interface SqlArgument {
@@ -31,7 +36,7 @@ type NatureOf = (path: string[]) => FunctionNature;
 export async function sqlFacts(
   given: SqlArgument[],
   { runsReadOnly = false } = {},
-): Promise<{ facts: SqlFacts; effect: Effect }> {
+): Promise<{ facts: SqlFacts; effect: Effect; lineage: Lineage }> {
   const texts = given.map(({ dialect, value }) => ({ dialect, sql: typeof value === "string" ? value : "" }));
   const length = texts.reduce((sum, { sql }) => sum + sql.length, 0);
   if (length > MAX_SQL_LENGTH || texts.length > MAX_SQL_TEXTS) {
@@ -41,23 +46,26 @@ export async function sqlFacts(
         .join("\n")
         .slice(0, MAX_SQL_LENGTH),
     );
-    return { facts: mergeFacts([facts]), effect: "destructive" };
+    const merged = mergeFacts([facts]);
+    return { facts: merged, effect: "destructive", lineage: lineageOf([], merged) };
   }
 
   const results = await Promise.all(
     texts.map(async ({ dialect, sql }) => {
       const outcome = await read(sql, dialect);
-      const { facts, effect } = typeof outcome === "string" ? unparsed(sql) : outcome;
+      const { facts, effect, statements } = typeof outcome === "string" ? unparsed(sql) : outcome;
       const isContained =
         runsReadOnly && outcome !== "beyond" && !escapesTransaction(facts, dialect) && !hidesTables(facts);
       // A mistyped SELECT should meet the database's error, not a rule about writes that cannot happen here.
       if (isContained && facts.unparsed) Object.assign(facts, { changesEveryRow: false, writtenTables: [] });
-      return { facts, effect: isContained ? "read" : effect };
+      return { facts, effect: isContained ? "read" : effect, sql, dialect, statements };
     }),
   );
+  const facts = mergeFacts(results.map((result) => result.facts));
   return {
-    facts: mergeFacts(results.map(({ facts }) => facts)),
+    facts,
     effect: strictestEffect(results.map(({ effect }) => effect)),
+    lineage: lineageOf(results, facts),
   };
 }
 
@@ -81,7 +89,7 @@ function hidesTables({ sideEffectFunctions }: SqlFacts): boolean {
 async function read(sql: string, dialect: SqlDialect): Promise<Reading | Failure> {
   // A NUL ends the text for some parsers and servers, and not for others.
   if (sql.trim() === "" || /[\0\p{Surrogate}]/u.test(sql)) return "invalid";
-  if (dialect === "postgres") return readPostgres(sql, natureInPostgres);
+  if (dialect === "postgres") return readPostgres(sql, dialect);
   return dialect === "mysql" ? readMysql(sql, natureInMysql) : readAnyDialect(sql);
 }
 
@@ -91,7 +99,7 @@ async function readAnyDialect(sql: string): Promise<Reading | Failure> {
 
   // PostgreSQL would take backticks for operators.
   const hasBackticks = tokens.some(({ text }) => text.startsWith("`"));
-  let outcome = hasBackticks ? "invalid" : await readPostgres(sql, natureAnywhere);
+  let outcome = hasBackticks ? "invalid" : await readPostgres(sql, "sql");
   if (outcome === "invalid") outcome = await readMysql(sql, natureAnywhere);
   if (typeof outcome === "string") return outcome;
 
@@ -109,10 +117,15 @@ function natureAnywhere(path: string[]): FunctionNature {
   return natures.includes("harmless") ? "harmless" : "unknown";
 }
 
-async function readPostgres(sql: string, natureOf: NatureOf): Promise<Reading | Failure> {
+async function readPostgres(sql: string, dialect: "postgres" | "sql"): Promise<Reading | Failure> {
   const parsed = await parsePostgres(sql);
   if ("failure" in parsed) return parsed.failure;
-  return walk(sql, parsed.statements, (reading) => new PostgresWalk(reading, natureOf));
+  const isPostgres = dialect === "postgres";
+  const outline = new PostgresOutline({ isPostgres });
+  return walk(sql, parsed.statements, {
+    walkInto: (reading) => new PostgresWalk(reading, isPostgres ? natureInPostgres : natureAnywhere),
+    outline: (statement) => outline.statement(statement),
+  });
 }
 
 async function readMysql(sql: string, natureOf: NatureOf): Promise<Reading | Failure> {
@@ -121,20 +134,25 @@ async function readMysql(sql: string, natureOf: NatureOf): Promise<Reading | Fai
   const parsed = await parseMysql(prepared.text);
   if ("failure" in parsed) return parsed.failure;
   if (parsed.statements.length !== prepared.statements + 1) return "invalid";
-  return walk(sql, parsed.statements.slice(0, -1), (reading) => new MysqlWalk(reading, natureOf));
+  return walk(sql, parsed.statements.slice(0, -1), {
+    walkInto: (reading) => new MysqlWalk(reading, natureOf),
+    outline: outlineMysql,
+  });
 }
 
-function walk(
-  sql: string,
-  statements: unknown[],
-  walkInto: (reading: Reading) => { statement(node: unknown): void },
-): Reading | Failure {
+interface TreeReaders {
+  walkInto(reading: Reading): { statement(node: unknown): void };
+  outline(statement: unknown): Statement;
+}
+
+function walk(sql: string, statements: unknown[], { walkInto, outline }: TreeReaders): Reading | Failure {
   if (statements.length === 0) return "invalid";
   if (isDeeperThan(statements, MAX_TREE_DEPTH)) return "beyond";
 
   const reading = new Reading();
   const walker = walkInto(reading);
   for (const statement of statements) walker.statement(statement);
+  reading.statements = statements.map(outline);
   reading.facts.statements = statements.length;
   reading.noteWholeRows();
   if (reading.facts.opaque) reading.assumeTheWorst(sql);

@@ -3,6 +3,7 @@ import { strictestEffect } from "../effects";
 import type { ValuesOf } from "../fields";
 import { type Condition, isAlwaysTrue } from "./condition";
 import { sqlFields } from "./fields";
+import type { Statement } from "./trace/query";
 
 export type SqlFacts = ValuesOf<typeof sqlFields>;
 
@@ -12,6 +13,8 @@ export type FunctionNature = "harmless" | "unknown" | "side effect";
 export class Reading {
   readonly facts: SqlFacts = mergeFacts([]);
   effect: Effect = "read";
+  /** The statements, as far as lineage needs them. */
+  statements: Statement[] = [];
   /** What a column can be called when it is really a whole row. */
   readonly #rowNames = new Set<string>();
 

@@ -1,6 +1,7 @@
 import { cteScope, type IsCte } from "../cte-scope";
 import type { FunctionNature, Reading } from "../reading";
 import { at, fieldsOf, listAt, textAt, unwrap, verbOf } from "../tree";
+import { isObjectName, pathOf } from "./names";
 import { conditionOf, literalOf } from "./where";
 
 const READS = /^(Query|Explain|ExplainTable|Show\w+)$/;
@@ -109,14 +110,7 @@ export class MysqlWalk {
   }
 }
 
-const pathOf = (name: unknown) => listAt(name).map((part) => textAt(at(part, "Identifier") ?? part, "value"));
-
 const namesCte = ([first = "", second]: string[], isCte: IsCte) => second === undefined && isCte(first);
-
-/** Such a name looks like a list of columns. */
-const isObjectName = (node: unknown, key: string) =>
-  /(^|_)name$|^(TableName|names|tables|columns)$/.test(key) &&
-  (at(node, 0, "Identifier") ?? at(node, 0, 0, "Identifier"));
 
 /** A write in the place of a query's body, which wraps a whole statement: `{ Delete: { Delete: … } }`. */
 function isStatement(node: unknown): boolean {

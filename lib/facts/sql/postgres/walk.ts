@@ -2,6 +2,7 @@ import { cteScope, type IsCte } from "../cte-scope";
 import type { FunctionNature, Reading } from "../reading";
 import { at, fieldsOf, listAt, textAt, unwrap, verbOf } from "../tree";
 import { HIDES_SQL } from "./functions";
+import { pathOf } from "./names";
 import { conditionOf, literalOf } from "./where";
 
 const READS = /^(Select|Explain|VariableShow)Stmt$/;
@@ -174,8 +175,6 @@ export class PostgresWalk {
     if (HIDES_SQL.test(name)) this.#reading.facts.opaque = true;
   }
 }
-
-const pathOf = (names: unknown) => listAt(names).map((name) => textAt(name, "String", "sval"));
 
 const namesCte = (table: unknown, isCte: IsCte) =>
   !at(table, "schemaname") && isCte(textAt(table, "relname"));
