@@ -2,6 +2,7 @@ import type mysql from "mysql2";
 import { toError, tooLarge } from "../faults";
 import type { Bounds, Cell, Outcome, Statement } from "../sql/dialect";
 import { connectionLost } from "../sql/faults";
+import { hideValues } from "../sql/hide-values";
 import { serverRefusal } from "../sql/refusal";
 import { RowBuffer } from "../sql/row-buffer";
 import { decodeInteger } from "../sql/values";
@@ -13,6 +14,8 @@ import type { OriginCheck } from "./origins";
 const TIMED_OUT = [1317, 1969, 3024];
 /** Shutting down, killed and idle too long: the server hangs up after these. */
 const FATAL = [1053, 1927, 4031];
+/** Broken constraints and unknown or ambiguous names. Like mistakes in the statement (42…), they quote no row. */
+const NAMES_ONLY = [1048, 1052, 1136, 1264, 1364, 1406, 1451, 1452, 3819, 4025];
 
 export interface ExchangeOptions {
   bounds: Bounds;
@@ -83,7 +86,7 @@ export function explain(error: unknown): Error {
   if (!isServerError(error) || FATAL.includes(error.errno)) return connectionLost();
   const { message, errno, sqlState } = error;
   return serverRefusal({
-    message: `${message} (error ${errno})`,
+    message: `${sqlState.startsWith("42") || NAMES_ONLY.includes(errno) ? message : hideValues(message)} (error ${errno})`,
     sqlState,
     timedOut: TIMED_OUT.includes(errno),
   });

@@ -3,6 +3,7 @@ import type { Json } from "@/lib/json/value";
 import { toError, tooLarge } from "../faults";
 import type { Bounds, Cell, Statement } from "../sql/dialect";
 import { connectionLost } from "../sql/faults";
+import { hideValues } from "../sql/hide-values";
 import { notAllowed, serverRefusal } from "../sql/refusal";
 import { RowBuffer } from "../sql/row-buffer";
 import { parameterText } from "../sql/values";
@@ -11,6 +12,8 @@ import { type Client, isServerError } from "./client";
 const QUERY_CANCELED = "57014";
 /** Errors after which the server hangs up. Their severity says so too, but in the server's language. */
 const FATAL_STATE = /^(57P|25P0[34])/;
+/** Constraints, transactions, resources, rights and names that are taken. An error with a position quotes only the statement. */
+const NAMES_ONLY_STATE = /^(23|25|2B|40|53|55P03|57|42501|42P0[67]|42701|42710|22001|08P01)/;
 
 export interface Flight {
   before?: string[];
@@ -90,7 +93,10 @@ function explain(error: unknown): Error {
     return connectionLost();
   }
   // `detail` is left out: it quotes rows, with no column origins to mask them by.
-  const message = [error.message, error.hint].filter(Boolean).join(". ");
+  const quotesNoRow = error.position !== undefined || NAMES_ONLY_STATE.test(error.code);
+  const message = quotesNoRow
+    ? [error.message, error.hint].filter(Boolean).join(". ")
+    : hideValues(error.message);
   return serverRefusal({ message, sqlState: error.code, timedOut: error.code === QUERY_CANCELED });
 }
 
