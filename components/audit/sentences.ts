@@ -32,6 +32,8 @@ const sentences: Record<string, (facts: Facts) => string> = {
   "agent.observe_started": ({ agent, data }) =>
     `put the agent ${agent} in observe mode until ${String(data.until).slice(0, 16).replace("T", " ")} UTC`,
   "agent.observe_ended": ({ agent }) => `ended observe mode for the agent ${agent}`,
+  "agent.finding_dismissed": ({ agent, tool }) =>
+    `dismissed a finding in what the agent ${agent} read from ${tool}`,
   "grant.added": (facts) => `granted ${facts.data.pattern} to ${holderOf(facts)}${causeOf(facts)}`,
   "grant.removed": (facts) => `took ${facts.data.pattern} from ${holderOf(facts)}${causeOf(facts)}`,
   "team.created": ({ data }) => `created the team ${data.name}`,
@@ -50,6 +52,7 @@ const sentences: Record<string, (facts: Facts) => string> = {
   "tool.withheld": ({ tool }) => `withheld ${tool}, whose definition cannot be enforced`,
   "tool.accepted": ({ tool }) => `accepted the definition of ${tool}`,
   "tool.refused": ({ tool }) => `refused the definition of ${tool}`,
+  "tool.finding_dismissed": ({ tool }) => `dismissed a finding in the definition of ${tool}`,
   "tool.restored": ({ tool }) => `restored ${tool}, which matches its pin again`,
   "tool.vanished": ({ tool }) => `found that ${tool} is no longer offered`,
   "policy.saved": ({ data: { version, restoredFrom, ...changes } }) =>

@@ -6,6 +6,7 @@ import {
   type LucideIcon,
   Scale,
   ScrollText,
+  ShieldAlert,
   UserCog,
   UsersRound,
 } from "lucide-react";
@@ -23,6 +24,7 @@ export interface Screen {
 const screens: Screen[] = [
   { label: "Approvals", href: "/approvals", icon: Inbox, key: "i" },
   { label: "Traces", href: "/traces", icon: ListTree, key: "t" },
+  { label: "Findings", href: "/findings", icon: ShieldAlert, key: "f" },
   { label: "Catalog", href: "/catalog", icon: Blocks, key: "c", permission: "see the catalog" },
   { label: "Policy", href: "/policy", icon: Scale, key: "p", permission: "see the policy" },
   { label: "Agents", href: "/agents", icon: Bot, key: "a" },

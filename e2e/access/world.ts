@@ -54,9 +54,9 @@ export async function startWorld() {
       ),
 
     /** Makes `shop` offer a new tool, and returns it as the admin API shows it. */
-    async quarantineTool() {
+    async quarantineTool(definition = {}) {
       const name = uniqueName("extra");
-      tools.push(tool(name, "read"));
+      tools.push(tool(name, "read", definition));
       upstream.setTools([...tools]);
       const find = () => product.sql("SELECT id FROM tools WHERE name = $1", [name]);
       await expect.poll(find).toHaveLength(1);

@@ -2,8 +2,10 @@ import { z } from "zod";
 import { runRequestSchema } from "@/lib/agents/runs";
 import { decisionSchema } from "@/lib/approvals/decide";
 import { approvalDetailSchema, approvalQuery, approvalSchema } from "@/lib/approvals/views";
+import { dismissalSchema } from "@/lib/catalog/planted";
 import { reviewSchema } from "@/lib/catalog/review";
 import { toolQuery, toolSchema } from "@/lib/catalog/tool-views";
+import { findingQuery, findingSchema } from "@/lib/flow/findings-views";
 import { grantEventSchema } from "@/lib/insights/changes";
 import { recordQuery } from "@/lib/insights/record-query";
 import { traceQuery } from "@/lib/insights/trace-filters";
@@ -35,6 +37,9 @@ export const bodies = {
   }),
   ToolPage: pageOf(toolSchema),
   Review: reviewSchema,
+  ToolDismissal: dismissalSchema,
+  Finding: findingSchema,
+  FindingPage: pageOf(findingSchema),
   Trace: traceSchema,
   TraceDetail: traceDetailSchema,
   TracePage: pageOf(traceSchema),
@@ -132,6 +137,28 @@ export const operations: Record<string, Operation> = {
     body: "Review",
     answer: "ToolDetail",
     refusals: { 409: "There is nothing to review, or the definition has changed again." },
+  },
+  dismissToolFinding: {
+    route: "POST /admin/tools/{id}/dismissal",
+    summary: "Dismiss what was found in a tool's accepted definition.",
+    token: "admin",
+    body: "ToolDismissal",
+    answer: "ToolDetail",
+    refusals: { 409: "There is nothing to dismiss, or that is not the accepted definition." },
+  },
+  listFindings: {
+    route: "GET /admin/findings",
+    summary: "List planted instructions that were found in results, the newest first.",
+    token: "admin",
+    query: findingQuery,
+    answer: "FindingPage",
+  },
+  dismissFinding: {
+    route: "POST /admin/findings/{id}/dismissal",
+    summary: "Dismiss a finding, and the same passages wherever its tool gives them again.",
+    token: "admin",
+    answer: "Finding",
+    refusals: { 409: "It is already dismissed." },
   },
   listTraces: {
     route: "GET /admin/traces",

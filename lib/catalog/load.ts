@@ -9,6 +9,7 @@ import { bareNameFor } from "./names";
 import { attachOverlays, type Overlays } from "./overlay/load";
 import type { OverlaidDefinition } from "./overlay/overlaid-definition";
 import { offerKey } from "./pin";
+import { markPlanted } from "./planted";
 import { type Classification, classify, type SourceClassification } from "./tool-settings";
 
 export interface CatalogTool extends Classification {
@@ -27,6 +28,8 @@ export interface CatalogTool extends Classification {
   /** The accepted definition. Undefined until there is one. */
   pinned: PinnedDefinition | undefined;
   overlaid?: OverlaidDefinition;
+  /** Set if agents are shown planted instructions in its definition. */
+  planted?: "open" | "dismissed";
 }
 
 export type ShownDefinition = PinnedDefinition | OverlaidDefinition;
@@ -66,6 +69,7 @@ export async function loadCatalog(
   }
   const tools = toCatalogTools(sources, rows, definitions);
   const overlays = await attachOverlays(keys, { sources, tools }, previous?.overlays);
+  await markPlanted(db, tools);
   return { sources: [...sources.values()], tools, definitions, overlays };
 }
 

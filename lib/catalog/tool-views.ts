@@ -9,6 +9,7 @@ import { parseStored } from "@/lib/json/stored";
 import type { JsonObject } from "@/lib/json/value";
 import type { CatalogTool } from "./load";
 import { describeFault } from "./overlay/overlay";
+import { plantedSchema, plantedView } from "./planted";
 import { type Suggestion, suggestEffect } from "./suggest/suggest";
 import { type Classification, classify, EFFECT_ORIGINS } from "./tool-settings";
 
@@ -18,6 +19,7 @@ export const toolQuery = pageQuery.extend({
   effect: z.enum(Effect).optional(),
   effectFrom: z.enum(EFFECT_ORIGINS).optional(),
   kind: z.enum(ToolKind).optional(),
+  planted: z.enum(["open", "dismissed"]).optional().describe("Of a finding in its accepted definition."),
   q: z.string().trim().optional().describe("Part of a name or description."),
 });
 
@@ -47,6 +49,7 @@ export const toolSchema = z.object({
   offeredPin: z.string().nullable().describe("The pin of a definition that has not been accepted."),
   offeredEffect: z.enum(Effect).nullable().describe("Its effect if that definition were accepted."),
   withheldReason: z.string().nullable(),
+  planted: plantedSchema.nullable().describe("Planted instructions in its definition."),
 });
 
 export type ToolView = z.output<typeof toolSchema>;
@@ -114,7 +117,7 @@ function matcherOf(filter: Omit<z.output<typeof toolQuery>, "limit">): (tool: Ca
   return (tool) =>
     (source === undefined || source === tool.sourceId || source === tool.sourceName) &&
     (status ?? tool.state) === tool.state &&
-    (["effect", "effectFrom", "kind"] as const).every(
+    (["effect", "effectFrom", "kind", "planted"] as const).every(
       (field) => (filter[field] ?? tool[field]) === tool[field],
     ) &&
     (words.length === 0 || hasWords(searchText(tool)));
@@ -188,5 +191,6 @@ function toView(tool: CatalogTool, unaccepted: Unaccepted | undefined): ToolView
     offeredPin: unaccepted?.pin ?? null,
     offeredEffect: unaccepted?.classification.effect ?? null,
     withheldReason: unaccepted?.withheldReason ?? misfitOf(tool),
+    planted: plantedView(tool, unaccepted?.definition),
   };
 }

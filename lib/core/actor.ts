@@ -25,6 +25,7 @@ const permissions = {
   "see users": ["admin", "auditor"],
   /** Includes reading a held call's exact arguments. */
   "decide approvals": ["admin", "approver"],
+  "dismiss findings": ["admin", "approver"],
   "manage the catalog": ["admin"],
   "try tools": ["admin"],
   "manage the policy": ["admin"],

@@ -1,13 +1,16 @@
 import type { Context } from "@/lib/context";
+import { DAY, MINUTE } from "@/lib/core/clock";
 import { newId } from "@/lib/core/ids";
 import type { Keys } from "@/lib/crypto/keys";
 import type { Transaction } from "@/lib/db/client";
 import type { Finding as FindingRow } from "@/lib/db/generated/client";
 import { signal } from "@/lib/db/signals";
-import type { Finding } from "@/lib/masking/planted/finding";
+import type { Finding, Quote } from "@/lib/masking/planted/finding";
 import type { CallIdentity } from "@/lib/records/entry";
 
-export type Quote = Pick<Finding, "kind" | "quote">;
+/** How long a finding tightens its run. */
+export const TIGHTENED_FOR = 15 * MINUTE;
+const KEPT_FOR = 30 * DAY;
 
 const quotesOf = (id: string) => `findings.sealed_quotes ${id}`;
 
@@ -51,6 +54,11 @@ export async function saveFinding(
   });
   await signal(db, "finding");
   return true;
+}
+
+/** Their quotes come from results. What was dismissed stays dismissed, since only digests say so. */
+export async function eraseOldFindings({ db, clock }: Context): Promise<void> {
+  await db.finding.deleteMany({ where: { id: { lt: newId("fnd", clock.now() - KEPT_FOR) } } });
 }
 
 export function openQuotes(

@@ -2,12 +2,12 @@ import { Whitelist } from "@/lib/agents/whitelist";
 import type { LinkedSource } from "@/lib/catalog/link";
 import { type CatalogTool, type Definitions, loadCatalog } from "@/lib/catalog/load";
 import type { Overlays } from "@/lib/catalog/overlay/load";
+import { firstHeld, tightensHolders } from "@/lib/catalog/planted";
 import type { OfferKind } from "@/lib/connectors/connector";
 import type { Context } from "@/lib/context";
 import { type Limits, limitsSchema } from "@/lib/core/limits";
 import type { Transaction } from "@/lib/db/client";
 import type { AgentStatus } from "@/lib/db/generated/enums";
-import { firstHeld, loadPlantedTools } from "@/lib/flow/findings-in-definitions";
 import type { Policy } from "@/lib/policy/policy";
 import { loadPolicy } from "@/lib/policy/store";
 
@@ -52,7 +52,7 @@ export function loadSnapshot(
       const { version, limits } = await db.installation.findFirstOrThrow();
       const agents = await loadAgents(db);
       const catalog = await loadCatalog(db, keys, previous);
-      const planted = await loadPlantedTools(db, catalog.tools);
+      const planted = catalog.tools.filter(tightensHolders);
       for (const agent of agents) agent.plantedIn = firstHeld(planted, agent.whitelist);
       return {
         version,

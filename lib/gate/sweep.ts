@@ -1,6 +1,7 @@
 import { endHeldCalls, eraseOldAnswers, expireHeldCalls } from "@/lib/approvals/end";
 import { identityOf } from "@/lib/approvals/held-call";
 import type { Context } from "@/lib/context";
+import { eraseOldFindings } from "@/lib/flow/findings";
 import { eraseOldSpends } from "@/lib/policy/budgets";
 import { IS_ABANDONED } from "./history";
 import { eraseOldKeys } from "./idempotency";
@@ -22,6 +23,7 @@ export async function sweep(context: Context): Promise<void> {
 
 export async function eraseWhatIsDue(context: Context): Promise<void> {
   await eraseOldAnswers(context);
+  await eraseOldFindings(context);
   await eraseOldKeys(context);
   await eraseOldSpends(context);
 }

@@ -1,3 +1,4 @@
+import { DefinitionCard } from "@/components/findings/definition-card";
 import type { Action } from "@/components/ui/action-result";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
@@ -49,6 +50,7 @@ export function ReviewNewTools({
                 <VisibleText text={tool.description ?? "No description."} multiline />
               </p>
               <DoubtfulRead tool={tool} />
+              <DefinitionCard unnamed tool={tool} />
             </li>
           ))}
         </ul>

@@ -59,6 +59,9 @@ export function ToolTable({ tools, selection }: { tools: (ToolView & Scored)[]; 
               {tool.name}
             </RowLink>
             {tool.kind !== "tool" && <Badge>{kindLabels[tool.kind].label}</Badge>}
+            {tool.planted && tool.planted.status !== "dismissed" && (
+              <Badge tone="danger">Planted instructions</Badge>
+            )}
             <ToolDescription text={tool.description} />
           </Td>
           {hasScores && <Td from="sm">{tool.score !== undefined && <ScoreBadge score={tool.score} />}</Td>}

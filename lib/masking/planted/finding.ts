@@ -1,5 +1,10 @@
-export const findingKinds = ["markup", "hidden", "secrecy", "exfiltration", "order"] as const;
+import { z } from "zod";
+
+const findingKinds = ["markup", "hidden", "secrecy", "exfiltration", "order"] as const;
 export type FindingKind = (typeof findingKinds)[number];
+
+export const quoteSchema = z.object({ kind: z.enum(findingKinds), quote: z.string() });
+export type Quote = z.output<typeof quoteSchema>;
 
 export interface Finding {
   kind: FindingKind;

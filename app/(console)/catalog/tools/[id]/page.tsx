@@ -1,4 +1,5 @@
 import { consolePage } from "@/app/_console/console-page";
+import { dismissDefinitionAction } from "@/app/(console)/findings/actions";
 import { EffectBadge, kindLabels, StateBadge } from "@/components/catalog/labels";
 import { sourcePath } from "@/components/catalog/paths";
 import { SchemaPanel } from "@/components/catalog/schema/schema-panel";
@@ -8,6 +9,7 @@ import { OfferedDefinition } from "@/components/catalog/tool/offered-definition"
 import { ToolNotices } from "@/components/catalog/tool/tool-notices";
 import { ToolSettings } from "@/components/catalog/tool/tool-settings";
 import { TryTool } from "@/components/catalog/trial/try-tool";
+import { DefinitionCard } from "@/components/findings/definition-card";
 import { Badge } from "@/components/ui/badge";
 import { PageHeader } from "@/components/ui/page-header";
 import { Card, Section } from "@/components/ui/section";
@@ -53,6 +55,11 @@ export default consolePage<{ id: string }>("see the catalog", async ({ context, 
         description={tool.listedName !== tool.name && `Agents call it ${tool.listedName}.`}
       />
       <ToolNotices tool={tool} />
+      <DefinitionCard
+        unnamed
+        tool={tool}
+        dismiss={may(actor, "dismiss findings") ? dismissDefinitionAction : undefined}
+      />
       <div className="grid items-start gap-6 lg:grid-cols-[minmax(0,1fr)_18rem]">
         <div className="flex min-w-0 flex-col gap-6">
           {awaitsReview && <OfferedDefinition tool={tool} review={manages ? reviewToolsAction : undefined} />}

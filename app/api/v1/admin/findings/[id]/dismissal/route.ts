@@ -1,0 +1,4 @@
+import { postFindingDismissal } from "@/lib/api/admin";
+import { toRoute } from "@/lib/http/route";
+
+export const POST = toRoute(postFindingDismissal);

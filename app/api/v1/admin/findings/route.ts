@@ -1,0 +1,4 @@
+import { getFindings } from "@/lib/api/admin";
+import { toRoute } from "@/lib/http/route";
+
+export const GET = toRoute(getFindings);
