@@ -15,3 +15,9 @@ export type NotificationEvent =
   | { type: "tool.quarantined"; sourceId: string; toolIds: string[] }
   /** `path` is a page of the console, such as `/traces`. */
   | { type: "alert"; title: string; sentence: string; path: string };
+
+/** A test goes to one channel only, at the wish of this user. */
+export type QueuedEvent = NotificationEvent | { type: "test"; userId: string };
+
+/** Votes are left out: a Slack message shows them anyway, and elsewhere they are mostly noise. */
+export const USUAL_EVENTS = EVENT_TYPES.filter((type) => type !== "approval.voted");
