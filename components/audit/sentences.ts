@@ -40,8 +40,7 @@ const sentences: Record<string, (facts: Facts) => string> = {
   "team.taken_over": ({ data }) => `began to manage the team ${data.name}`,
   "team.removed": ({ data }) => `removed the team ${data.name}`,
   "source.added": ({ data }) => `added the ${data.zone} source ${data.name}`,
-  "source.updated": ({ data, changes }) =>
-    `changed the source ${data.name}: ${[changes, data.connectionChanged && "new connection settings"].filter(Boolean).join(", ")}`,
+  "source.updated": (facts) => `changed the source ${facts.data.name}: ${withConnection(facts)}`,
   "source.taken_over": ({ data }) => `began to manage the source ${data.name}`,
   "source.removed": ({ data }) => `removed the source ${data.name}`,
   "source.pinned": ({ data }) =>
@@ -69,6 +68,10 @@ const sentences: Record<string, (facts: Facts) => string> = {
   "user.password_set": ({ user, own }) => (own ? "set their password" : `set the password of ${user}`),
   "session.started": () => "signed in",
   "session.ended": ({ user, own }) => (own ? "ended a session of their own" : `ended a session of ${user}`),
+  "channel.added": ({ data }) => `added the ${data.kind} channel ${data.name}`,
+  "channel.updated": (facts) => `changed the channel ${facts.data.name}: ${withConnection(facts)}`,
+  "channel.taken_over": ({ data }) => `began to manage the channel ${data.name}`,
+  "channel.removed": ({ data }) => `removed the channel ${data.name}`,
   "limits.updated": ({ changes }) => `changed the limits: ${changes}`,
   "run.started": () => "started a run for an end user",
 };
@@ -105,6 +108,10 @@ export function describeRuleChanges(changes: Partial<RuleChanges>): string {
     return `${verb} ${names.length > MOST_RULES_NAMED ? countOf(names.length, "rule") : names.join(", ")}`;
   });
   return parts.join("; ") || "changed the order of the rules";
+}
+
+function withConnection({ data, changes }: Facts): string {
+  return [changes, data.connectionChanged && "new connection settings"].filter(Boolean).join(", ");
 }
 
 function holderOf({ agent, team }: Facts): string {

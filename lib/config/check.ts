@@ -2,7 +2,7 @@ import type { z } from "zod";
 import { type ConfigDocument, isMapping, valueAt } from "./document";
 import { withJsonValues } from "./json-values";
 import { closest, didYouMean, type Path } from "./mistakes";
-import { STAND_IN_URLS } from "./stand-ins";
+import { STAND_IN_FORMS } from "./stand-ins";
 
 /** One value in the file. */
 export interface Entry {
@@ -104,8 +104,8 @@ function withScalarTypes(schema: z.ZodType, value: unknown): unknown {
 function fitStandIns(schema: z.ZodType, { document, path, value }: Entry): void {
   const faults = () => (schema.safeParse(value).error?.issues ?? []).map((issue) => issue.path);
   for (const at of faults().filter((at) => at.length > 0 && document.unsetAt([...path, ...at]).length > 0)) {
-    for (const url of STAND_IN_URLS) {
-      Reflect.set(valueAt(value, at.slice(0, -1)) as object, at.at(-1) as PropertyKey, url);
+    for (const form of STAND_IN_FORMS) {
+      Reflect.set(valueAt(value, at.slice(0, -1)) as object, at.at(-1) as PropertyKey, form);
       if (!faults().some((other) => String(other) === String(at))) break;
     }
   }

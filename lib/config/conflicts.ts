@@ -2,6 +2,7 @@ import { DEFAULT_WAIT_SECONDS } from "@/lib/agents/wait";
 import { findPreset } from "@/lib/catalog/presets/presets";
 import { openSettings } from "@/lib/catalog/source-settings";
 import type { Change } from "@/lib/records/change";
+import { describeChannel } from "./channels";
 import { isMapping } from "./document";
 import type { LoadedConfig } from "./load";
 import { Mistakes, type Path } from "./mistakes";
@@ -41,6 +42,7 @@ function checkBlankFile({ config, stored, refuse }: Comparison): void {
     ...stored.teams.values(),
     ...stored.agents.values(),
     ...stored.rules,
+    ...stored.channels.values(),
   ];
   if (config.isBlank && rows.some((row) => row.managed)) {
     refuse([], "the file is empty, and would remove all that it declared before. To do that, write {} in it");
@@ -84,6 +86,13 @@ function checkTakeOvers({ change, config, stored, refuse }: Comparison): void {
     if (!agent || agent.managed) continue;
     const wait = agent.waitSeconds === DEFAULT_WAIT_SECONDS ? undefined : agent.waitSeconds;
     compare(["agents", agent.name], { team: agent.teamId ?? undefined, wait }, declared);
+  }
+
+  for (const { name, settings, groups } of config.notifications) {
+    const channel = stored.channels.get(name);
+    if (!channel || channel.managed) continue;
+    const inConsole = { ...describeChannel(channel, change.context.keys), events: undefined };
+    compare(["notifications", name], inConsole, { ...settings, groups: groups[0] });
   }
 }
 

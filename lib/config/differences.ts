@@ -9,7 +9,13 @@ import type { Setup } from "./setup";
 /** Any expression is shown whole. Of a document, only the start is. */
 const LONGEST_VALUE = 5000;
 const EXCERPT = 100;
-const NOUNS = { sources: "source", teams: "team", agents: "agent", rules: "rule" } as const;
+const NOUNS = {
+  sources: "source",
+  teams: "team",
+  agents: "agent",
+  rules: "rule",
+  notifications: "channel",
+} as const;
 
 export interface Difference {
   sign: "+" | "-" | "~";
@@ -29,7 +35,7 @@ export function compareSetups(before: Setup, after: Setup): Difference[] {
   const [showOld, showNew] = [showerOf(before), showerOf(after)];
   const differences: Difference[] = [];
 
-  for (const section of ["sources", "teams", "agents", "rules"] as const) {
+  for (const section of ["sources", "teams", "agents", "rules", "notifications"] as const) {
     const [old, current] = [membersOf(before, section, showOld), membersOf(after, section, showNew)];
     for (const name of new Set([...old.keys(), ...current.keys()])) {
       const subject = `${NOUNS[section]} ${name}`;

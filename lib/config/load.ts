@@ -1,7 +1,9 @@
 import { dirname, resolve } from "node:path";
 import { z } from "zod";
 import { defaultLimits, type Limits, limitsSchema } from "@/lib/core/limits";
+import type { ChannelFields } from "@/lib/outreach/channel-fields";
 import type { Rule } from "@/lib/policy/rule";
+import { readChannel } from "./channels";
 import { check, child, type Entry, namedEntries } from "./check";
 import { ConfigDocument } from "./document";
 import { CONFIG_FILE, type Path, type Place } from "./mistakes";
@@ -20,12 +22,13 @@ export interface LoadedConfig {
   teams: DeclaredTeam[];
   agents: DeclaredAgent[];
   rules: Rule[];
+  notifications: ChannelFields[];
   limits: Limits;
   placeOf(path: Path): Place;
   withoutVariables(text: string): string;
 }
 
-const SECTIONS = ["sources", "teams", "agents", "rules", "limits"];
+const SECTIONS = ["sources", "teams", "agents", "rules", "notifications", "limits"];
 const sections = z.strictObject(Object.fromEntries(SECTIONS.map((name) => [name, z.unknown().optional()])));
 
 /** Reads a YAML or JSON file, or throws one error that lists every mistake in it. */
@@ -51,12 +54,14 @@ export async function loadConfig(
     teams: namedEntries(child(root, "teams")).flatMap((entry) => readTeam(entry) ?? []),
     agents: namedEntries(child(root, "agents")).flatMap((entry) => readAgent(entry) ?? []),
     rules: readRules(child(root, "rules")),
+    notifications: namedEntries(child(root, "notifications")).flatMap((entry) => readChannel(entry) ?? []),
     limits: check(child(root, "limits"), limitsSchema, Object.keys(defaultLimits)) ?? defaultLimits,
     placeOf: document.placeOf,
     withoutVariables: document.withoutVariables,
   };
   refuseRepeatedNames(document, "teams", config.teams);
   refuseRepeatedNames(document, "agents", config.agents);
+  refuseRepeatedNames(document, "notifications", config.notifications);
   refuseSharedTokens(document, config.agents);
 
   document.mistakes.throwIfAny();

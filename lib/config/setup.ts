@@ -15,6 +15,7 @@ import type { JsonObject } from "@/lib/json/value";
 import type { Rule } from "@/lib/policy/rule";
 import { loadPolicy } from "@/lib/policy/store";
 import { changedFields } from "@/lib/records/changed-fields";
+import { describeChannel } from "./channels";
 import { printableKey } from "./mistakes";
 import { type Quarantined, resolvePaths } from "./read-source";
 
@@ -27,6 +28,7 @@ export type Setup = {
   teams: Record<string, { tools?: string[] }>;
   agents: Record<string, { tools?: string[] } & JsonObject>;
   rules: Rule[];
+  notifications: Record<string, JsonObject>;
   limits: Record<string, number>;
 };
 
@@ -89,9 +91,17 @@ export async function readSetup(
     return rule;
   });
 
+  const notifications = byName(await db.channel.findMany(), (channel) => {
+    ownership.set(`channel ${channel.name}`, channel.managed);
+    return describeChannel(channel, keys);
+  });
+
   const installation = await db.installation.findFirstOrThrow();
   const limits = changedFields(defaultLimits, limitsSchema.parse(installation.limits))?.after ?? {};
-  return { setup: parseStored(stringifyJson({ sources, teams, agents, rules, limits })), ownership };
+  return {
+    setup: parseStored(stringifyJson({ sources, teams, agents, rules, notifications, limits })),
+    ownership,
+  };
 }
 
 function describeSource(source: Source, keys: Keys) {

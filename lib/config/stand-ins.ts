@@ -14,10 +14,11 @@ const CLASSIFYING_KEYS = [
   "tools",
 ];
 
-export const STAND_IN_URLS = [
+export const STAND_IN_FORMS = [
   "https://unset.invalid",
   "postgres://unset@unset.invalid/unset",
   "mysql://unset@unset.invalid/unset",
+  `whsec_${"0".repeat(32)}`,
 ];
 
 /** Elsewhere a stand-in could change what the file means, so an unset variable stays a mistake. */
@@ -29,8 +30,10 @@ export function withStandIns(variables: Variables, { value, tag }: Scalar, path:
   );
 }
 
-/** How to reach a source or a decision point, an agent's token, and the arguments that are fixed for a call. */
+/** How to reach a source, a channel or a decision point, an agent's token, and the arguments that are fixed for a call. */
 function holdsSecrets([section, , key, ...within]: Path): boolean {
   if (section === "sources") return !CLASSIFYING_KEYS.includes(String(key)) || within.includes("fixed");
+  if (section === "notifications")
+    return ["token", "signingSecret", "apiUrl", "user", "password", "url", "secret"].includes(String(key));
   return section === "agents" ? key === "token" : section === "rules" && (key === "consult" || key === "set");
 }

@@ -9,6 +9,7 @@ export async function readStored({ db, context }: Change) {
     sources: byName(await db.source.findMany()),
     teams: byName(await db.team.findMany()),
     agents: byName(await db.agent.findMany()),
+    channels: byName(await db.channel.findMany()),
     rules: (await loadPolicy(db, context.keys, context.snapshots.latest.policy)).rules,
   };
 }

@@ -1,5 +1,6 @@
 import { isWebAddress } from "@/lib/connectors/openapi/settings";
 import type { ExactNumber } from "@/lib/json/value";
+import { SHOWN_SETTINGS as SHOWN_OF_CHANNELS } from "@/lib/notifications/settings";
 import { valueAt } from "../document";
 import type { Path } from "../mistakes";
 import type { Setup } from "../setup";
@@ -24,6 +25,7 @@ export function piecesOf(setup: Setup, path: Path, text: string): Piece[] {
   if (section === "agents") return key === "token" ? hidden(text) : [text];
   if (section === "rules" && key === "consult") return inner === "url" ? urlPieces(text) : hidden(text);
   if (section === "rules" && key === "set" && path.length === 5 && path[4] === "cel") return celPieces(text);
+  if (section === "notifications") return channelPieces(String(key), text);
   if (isFixedArgument(path)) return hidden(text);
   if (section !== "sources") return [text];
 
@@ -34,6 +36,11 @@ export function piecesOf(setup: Setup, path: Path, text: string): Piece[] {
   }
   const isShown = key === "auth" ? SHOWN_AUTH.has(String(inner)) : SHOWN_SETTINGS.has(String(key));
   return isShown ? hideMatches(text, PASSWORD_IN_URL, "password") : hidden(text);
+}
+
+function channelPieces(key: string, text: string): Piece[] {
+  if (key === "apiUrl") return urlPieces(text);
+  return ["events", "groups", ...SHOWN_OF_CHANNELS].includes(key) ? [text] : hidden(text);
 }
 
 /** A fixed number that is named like a secret, or is as long as an account's. */
