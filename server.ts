@@ -13,6 +13,7 @@ import { packageRoot } from "@/lib/core/package-root";
 import { type RunningDemo, startDemo } from "@/lib/demo/start";
 import { prepareWorkspace, refuseWorkspace } from "@/lib/demo/workspace";
 import { shareContext } from "@/lib/http/shared-context";
+import { Drain } from "@/lib/runtime/drain";
 import { createGateServer } from "@/lib/runtime/serve";
 import { startRuntime } from "@/lib/runtime/start";
 
@@ -27,14 +28,15 @@ async function start(command: StartCommand, invocation: Invocation): Promise<voi
   const site = { url: environment.publicUrl ?? reserved.url, host };
 
   const runtime = await startRuntime({ ...storage, adminToken: environment.adminToken, site, config });
+  const pages = new Drain();
   let demo: RunningDemo | undefined;
   // The company's systems outlast the calls that are still running against them.
-  lifetime.defer(() => runtime.stop().finally(() => demo?.stop()));
+  lifetime.defer(() => runtime.stop(pages.finished()).finally(() => demo?.stop()));
   if (command.demo) {
     demo = await startDemo(runtime, { workspace: dataDir, databaseUrl: storage.databaseUrl });
     runtime.demo = demo;
   }
-  const server = createGateServer(runtime, await loadConsole(runtime, reserved.url));
+  const server = createGateServer(runtime, pages.watch(runtime, await loadConsole(runtime, reserved.url)));
   await reserved.handTo(server);
   // No new connection is taken while the runtime lets the running calls finish.
   lifetime.defer(() => server.close());

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { showFailure } from "@/app/_console/console-page";
 import { requireViewer } from "@/app/_console/viewer";
+import { LiveUpdates } from "@/components/shell/live-updates";
 import { Shell } from "@/components/shell/shell";
 import { countPendingApprovals } from "@/lib/approvals/views";
 import { getContext } from "@/lib/http/shared-context";
@@ -15,6 +16,11 @@ export default async function ConsoleLayout({ children }: { children: ReactNode 
       </Shell>
     );
   } catch (error) {
-    return <main className="mx-auto max-w-xl p-6">{showFailure(error)}</main>;
+    return (
+      <main className="mx-auto max-w-xl p-6">
+        {showFailure(error)}
+        <LiveUpdates />
+      </main>
+    );
   }
 }

@@ -1,7 +1,10 @@
+"use client";
+
 import { WifiOff } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useEffect, useState, useSyncExternalStore, useTransition } from "react";
 import { followChanges } from "./change-feed";
+import { makeRefreshesPatient } from "./patient-refresh";
 
 /** Refreshes the page whenever something changes on the server. A hidden tab rests, and catches up when shown. */
 export function LiveUpdates() {
@@ -10,6 +13,8 @@ export function LiveUpdates() {
   const [state, setState] = useState<"current" | "changed" | "offline">("current");
   const [refreshing, startRefresh] = useTransition();
 
+  useEffect(makeRefreshesPatient, []);
+
   useEffect(() => {
     if (!visible) return;
     const following = new AbortController();
@@ -17,7 +22,7 @@ export function LiveUpdates() {
     return () => following.abort();
   }, [visible]);
 
-  // One refresh at a time, and none while offline, when Next would load the browser's error page.
+  // One refresh at a time, and no new one while offline.
   useEffect(() => {
     if (state !== "changed" || refreshing) return;
     setState("current");

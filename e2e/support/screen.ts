@@ -34,10 +34,10 @@ export async function checkScreen(page: Page, name: string): Promise<void> {
   }
 }
 
-/** A page can be without its title for a moment after a navigation. One that stays so still fails. */
+/** axe may catch the page in a refresh, in a transition or without its title. What is still there afterwards fails. */
 async function settledViolations(page: Page, rules?: string[]): Promise<string[]> {
-  const violations = await seriousViolations(page, rules);
-  if (!violations.some((violation) => violation.startsWith("document-title"))) return violations;
+  if ((await seriousViolations(page, rules)).length === 0) return [];
   await expect(page).toHaveTitle(/./);
+  await page.waitForFunction(() => !document.getAnimations().some((each) => each instanceof CSSTransition));
   return seriousViolations(page, rules);
 }

@@ -15,8 +15,8 @@ const ERASE_EVERY = 10 * SECOND;
 const DRAIN_FOR = 10 * SECOND;
 
 export interface Runtime extends Context {
-  /** Answers waiting callers with "pending", lets running calls end, and then closes everything. */
-  stop(): Promise<void>;
+  /** Answers waiting callers with "pending", lets running calls and `otherWork` end, and then closes everything. */
+  stop(otherWork?: Promise<void>): Promise<void>;
 }
 
 /** Starts one process's gate: its snapshot, its links to the sources, and its sweeps. */
@@ -28,9 +28,9 @@ export async function startRuntime(options: ContextOptions & { config?: LoadedCo
   const { clock, signals, snapshots, sources, inFlight } = context;
   let stopJobs: (() => Promise<void>)[] = [];
 
-  async function stop(): Promise<void> {
+  async function stop(otherWork?: Promise<void>): Promise<void> {
     stopping.abort();
-    await finishesWithin(clock, DRAIN_FOR, inFlight.idle());
+    await finishesWithin(clock, DRAIN_FOR, Promise.all([inFlight.idle(), otherWork]));
     await sources.stop();
     // Calls that were cut short now record that their outcome is unknown.
     await finishesWithin(clock, DRAIN_FOR, inFlight.idle());
@@ -60,7 +60,7 @@ export async function startRuntime(options: ContextOptions & { config?: LoadedCo
   }
 
   let stopped: Promise<void> | undefined;
-  return Object.assign(context, { stop: () => (stopped ??= stop()) });
+  return Object.assign(context, { stop: (otherWork?: Promise<void>) => (stopped ??= stop(otherWork)) });
 }
 
 /** Only the first failure of a series is logged. */
