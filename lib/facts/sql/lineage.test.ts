@@ -202,6 +202,12 @@ describe.each(["postgres", "mysql", "sql"])("marked %s", (dialect) => {
     expect(sourcesOf(lineage, dialect === "postgres" ? "count" : "COUNT(*)")).toEqual([]);
   });
 
+  test("a wide query is followed through its subquery", async () => {
+    const list = Array.from({ length: 500 }, (_, n) => `field${n}`).join();
+    const lineage = await lineageOf(`SELECT ${list} FROM (SELECT ${list} FROM people) t`, dialect);
+    expect(spell(sourcesOf(lineage, "field499"))).toBe("people.field499");
+  });
+
   test("only an unchanged column is plain", async () => {
     const { outputs } = await lineageOf(
       "SELECT a, lower(a) AS b FROM (SELECT email AS a FROM people) t",

@@ -48,11 +48,24 @@ export function flowOf(column: string, table?: string): Flow {
 
 export const isSameName = (a: string | undefined, b: string) => a?.toLowerCase() === b.toLowerCase();
 
+/** By name in lower case. */
+export type ColumnsByName = Map<string, Column[]>;
+
+export function addByName(byName: ColumnsByName, column: Column): void {
+  const key = column.name?.toLowerCase();
+  if (key === undefined) return;
+  if (!byName.has(key)) byName.set(key, []);
+  byName.get(key)?.push(column);
+}
+
+type Index = { byName: ColumnsByName; guessed: Column[] };
+
 /** Thrown when a statement cannot be followed, or not within its steps. */
 export class Untraceable extends Error {}
 
 /** Operations on relations. They count their steps, so that no statement takes more than its share of time. */
 export class Relations {
+  readonly #indexes = new WeakMap<Column[], Index>();
   #stepsLeft: number;
 
   constructor(steps: number) {
@@ -87,12 +100,23 @@ export class Relations {
   }
 
   named({ columns, tables, rest }: Relation, name: string): Value {
-    this.spend(columns.length);
+    const { byName, guessed } = this.#indexOf(columns);
     return this.either([
-      ...columns.filter((column) => isSameName(column.name, name) || (column.isGuess && !isOrdinary(name))),
+      ...(byName.get(name.toLowerCase()) ?? []),
+      ...(isOrdinary(name) ? [] : guessed),
       ...tables.map((table) => ({ flow: flowOf(name, table), isPlain: true })),
       { flow: rest, isPlain: rest.size === 0 },
     ]);
+  }
+
+  #indexOf(columns: Column[]): Index {
+    const known = this.#indexes.get(columns);
+    if (known) return known;
+    this.spend(columns.length);
+    const index: Index = { byName: new Map(), guessed: columns.filter(({ isGuess }) => isGuess) };
+    for (const column of columns) addByName(index.byName, column);
+    this.#indexes.set(columns, index);
+    return index;
   }
 
   at(relation: Relation, position: number): Value {

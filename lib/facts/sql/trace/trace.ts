@@ -2,7 +2,14 @@ import type { SqlDialect } from "../dialects";
 import type { Lineage, SourceColumn } from "../lineage";
 import type { SqlFacts } from "../reading";
 import type { Statement } from "./query";
-import { type Column, openRelation, type Relation, Relations, Untraceable } from "./relation";
+import {
+  addByName,
+  type ColumnsByName,
+  openRelation,
+  type Relation,
+  Relations,
+  Untraceable,
+} from "./relation";
 import { Tracer } from "./tracer";
 import { writtenOutputs } from "./written-outputs";
 
@@ -54,17 +61,13 @@ function resultsOf({ sql, dialect, statements }: ParsedText, relations: Relation
 
 function summarise(result: Relation, relations: Relations): Lineage {
   const passesThrough = [...new Set(result.tables)];
-  const namesakes = new Map<string | undefined, Column[]>();
-  for (const column of result.columns) {
-    const key = column.name?.toLowerCase();
-    if (!namesakes.has(key)) namesakes.set(key, []);
-    namesakes.get(key)?.push(column);
-  }
+  const namesakes: ColumnsByName = new Map();
+  for (const column of result.columns) addByName(namesakes, column);
 
   // Of outputs that share a name, some clients keep the first and others the last.
   const outputs = result.columns.map((column) => {
     const { name } = column;
-    const columns = namesakes.get(name?.toLowerCase()) ?? [];
+    const columns = namesakes.get(name?.toLowerCase() ?? "") ?? [];
     const { flow, isPlain } = name
       ? relations.named({ ...result, tables: passesThrough, columns }, name)
       : column;

@@ -1,6 +1,9 @@
 import { cteScope } from "../cte-scope";
 import type { Cte, Expression, Item, Query, Source } from "./query";
 import {
+  addByName,
+  type Column,
+  type ColumnsByName,
   emptyRelation,
   flowOf,
   isSameName,
@@ -17,6 +20,8 @@ interface Scope {
   cte?(
     name: string,
   ): { relation: Relation /** No table can be meant instead. */; isSure: boolean } | undefined;
+  /** The outputs so far, which databases other than PostgreSQL let later ones use. */
+  outputs?: ColumnsByName;
   outer?: Scope;
 }
 
@@ -87,12 +92,12 @@ export class Tracer {
   }
 
   #select(from: Source[], items: Item[], outer?: Scope): Relation {
-    const scope: Scope = { visible: [], outer };
+    const outputs: ColumnsByName = new Map();
+    const scope: Scope = { visible: [], outputs, outer };
     const all = this.#relations.sideBySide(from.map((source) => this.#source(source, scope)));
     const parts = items.map((item) => {
       const part = this.#item(item, all, scope);
-      // Elsewhere, an output can be used by its name in those after it.
-      if (!this.#isPostgres && item.kind === "value") scope.visible.push({ name: "", relation: part });
+      if (!this.#isPostgres && item.kind === "value") addByName(outputs, part.columns[0] as Column);
       return part;
     });
     return this.#relations.sideBySide(parts);
@@ -181,6 +186,7 @@ export class Tracer {
     return [
       ...relations.map((relation) => this.#relations.named(relation, name)),
       ...rows.map((relation) => this.#whole(relation)),
+      ...(qualifier === undefined ? outputsNamed(scope, name.toLowerCase()) : []),
     ];
   }
 
@@ -198,6 +204,10 @@ export class Tracer {
     }
     return found;
   }
+}
+
+function outputsNamed(scope: Scope | undefined, name: string): Column[] {
+  return scope ? [...(scope.outputs?.get(name) ?? []), ...outputsNamed(scope.outer, name)] : [];
 }
 
 function sizeOf({ columns, tables, rest }: Relation): number {
