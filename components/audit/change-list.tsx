@@ -17,6 +17,7 @@ const subjectLabels: Record<ChangeSubject, string> = {
   user: "Users",
   session: "Sign-ins",
   limits: "Limits",
+  masking: "Masking",
   run: "Runs started",
 };
 

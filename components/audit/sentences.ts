@@ -56,6 +56,8 @@ const sentences: Record<string, (facts: Facts) => string> = {
   "tool.vanished": ({ tool }) => `found that ${tool} is no longer offered`,
   "policy.saved": ({ data: { version, restoredFrom, ...changes } }) =>
     `saved version ${version} of the policy${restoredFrom ? `, restoring version ${restoredFrom}` : ""}: ${describeRuleChanges(changes)}`,
+  "masking.saved": ({ data: { changed } }) =>
+    `changed the masking settings${Array.isArray(changed) && changed.length > 0 ? `: ${changed.join(", ")}` : ""}`,
   "user.created": () => "became the first admin",
   "user.invited": ({ user, data }) => `invited ${user} as ${data.role}`,
   "user.renamed": ({ user }) => `changed the name of ${user}`,

@@ -13,6 +13,7 @@ import { adminEndpoint } from "@/lib/http/endpoint";
 import { type Endpoint, jsonReply } from "@/lib/http/exchange";
 import { listGrantEvents } from "@/lib/insights/changes";
 import { getTrace, listTraces } from "@/lib/insights/traces";
+import { viewMasking } from "@/lib/masking/admin/views";
 import { applyChange } from "@/lib/records/change";
 
 type Reader<Input> = (context: Context, actor: Actor, input: Input) => Promise<unknown>;
@@ -29,6 +30,7 @@ function lookup(get: Reader<string>): Endpoint {
   );
 }
 
+export const getMasking = listing(viewMasking);
 export const getApprovals = listing(listApprovals);
 export const getOneApproval = lookup(getApproval);
 export const getCatalog = listing(listTools);

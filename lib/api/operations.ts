@@ -11,6 +11,7 @@ import { recordQuery } from "@/lib/insights/record-query";
 import { traceQuery } from "@/lib/insights/trace-filters";
 import { traceDetailSchema, traceSchema } from "@/lib/insights/trace-schemas";
 import { jsonObjectSchema } from "@/lib/json/schema";
+import { maskingViewSchema } from "@/lib/masking/admin/views";
 import { callQuery, callRequestSchema, outcomeSchema } from "./calls";
 
 const pageOf = (item: z.ZodType) =>
@@ -45,6 +46,7 @@ export const bodies = {
   TracePage: pageOf(traceSchema),
   GrantEvent: grantEventSchema,
   GrantEventPage: pageOf(grantEventSchema),
+  Masking: maskingViewSchema,
   OpenApiDocument: z.record(z.string(), z.unknown()),
   Error: z.object({ error: z.object({ code: z.string(), message: z.string() }) }),
 };
@@ -179,6 +181,12 @@ export const operations: Record<string, Operation> = {
     token: "admin",
     query: recordQuery,
     answer: "GrantEventPage",
+  },
+  getMasking: {
+    route: "GET /admin/masking",
+    summary: "Read the masking settings. Words and exceptions are only counted.",
+    token: "admin",
+    answer: "Masking",
   },
   getOpenApiDocument: {
     route: "GET /openapi.json",

@@ -1,6 +1,7 @@
 import type { Context } from "@/lib/context";
 import { configFileActor } from "@/lib/core/actor";
 import { defaultLimits, type Limits, limitsSchema } from "@/lib/core/limits";
+import { declareMasking } from "@/lib/masking/admin/store";
 import { declareChannels } from "@/lib/outreach/store-channels";
 import { declareRules } from "@/lib/policy/store";
 import { applyChange, type Change } from "@/lib/records/change";
@@ -25,6 +26,7 @@ export async function applyWithin(change: Change, config: LoadedConfig): Promise
   await applySources(change, config.sources, stored);
   await applyAgents(change, config, stored);
   await declareRules(change, config.rules);
+  await declareMasking(change, config.masking);
   await declareChannels(change, config.notifications);
   await applyLimits(change, config.limits);
 }

@@ -5,6 +5,7 @@ import type { Change } from "@/lib/records/change";
 import { describeChannel } from "./channels";
 import { isMapping } from "./document";
 import type { LoadedConfig } from "./load";
+import { listsLosingItems } from "./masking";
 import { Mistakes, type Path } from "./mistakes";
 import { unfitOverlays } from "./overlays";
 import type { Stored } from "./stored";
@@ -42,6 +43,7 @@ function checkBlankFile({ config, stored, refuse }: Comparison): void {
     ...stored.teams.values(),
     ...stored.agents.values(),
     ...stored.rules,
+    stored.masking,
     ...stored.channels.values(),
   ];
   if (config.isBlank && rows.some((row) => row.managed)) {
@@ -79,6 +81,14 @@ function checkTakeOvers({ change, config, stored, refuse }: Comparison): void {
       preset: source.preset ?? undefined,
     };
     compare(["sources", source.name], inConsole, { ...declared, ...settings });
+  }
+
+  const lost = config.masking ? listsLosingItems(stored.masking, config.masking) : [];
+  for (const list of lost) {
+    refuse(
+      ["masking", list],
+      "lacks entries that were made in the console. Add them (config export prints them), or remove them there",
+    );
   }
 
   for (const declared of config.agents) {

@@ -1,9 +1,12 @@
+import type { MaskingSettings } from "@/lib/masking/settings";
 import type { LoadedConfig } from "./load";
 import type { Path } from "./mistakes";
 
-export type Declarations = Pick<LoadedConfig, "teams" | "agents" | "rules">;
+export type Declarations = Pick<LoadedConfig, "teams" | "agents" | "rules"> & {
+  masking?: Partial<MaskingSettings>;
+};
 
-/** Every pattern of tools in the file: the grants of teams and agents, and the scopes of rules. */
+/** Every pattern of tools in the file: the grants of teams and agents, and the scopes of rules and of masking. */
 export function declaredPatterns(config: Declarations): { path: Path; pattern: string }[] {
   const grants = (["teams", "agents"] as const).flatMap((section) =>
     config[section].flatMap(({ name, tools }) =>
@@ -13,5 +16,10 @@ export function declaredPatterns(config: Declarations): { path: Path; pattern: s
   const scopes = config.rules.flatMap(({ tools = [] }, position) =>
     tools.map((pattern, index) => ({ path: ["rules", position, "tools", index], pattern })),
   );
-  return [...grants, ...scopes];
+  const masking = (["choices", "restoreIn"] as const).flatMap((list) =>
+    (config.masking?.[list] ?? []).flatMap(({ tools = [] }, position) =>
+      tools.map((pattern, index) => ({ path: ["masking", list, position, "tools", index], pattern })),
+    ),
+  );
+  return [...grants, ...scopes, ...masking];
 }

@@ -2,6 +2,7 @@ import { defaultLimits } from "@/lib/core/limits";
 import { canonicalJson } from "@/lib/json/canonical";
 import { stringifyJson } from "@/lib/json/stringify";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/json/value";
+import { compareMasking } from "./masking";
 import type { Path } from "./mistakes";
 import { redactorOf } from "./secrets/redact";
 import type { Setup } from "./setup";
@@ -48,6 +49,9 @@ export function compareSetups(before: Setup, after: Setup): Difference[] {
 
   const order = newOrderOfRules(before, after);
   if (order) differences.push({ sign: "~", subject: "order of rules", details: [order] });
+
+  const masking = compareMasking(before.masking, after.masking);
+  if (masking.length > 0) differences.push({ sign: "~", subject: "masking", details: masking });
 
   const limitsOf = ({ limits }: Setup) => ({
     value: { ...defaultLimits, ...limits },

@@ -26,6 +26,9 @@ export interface Export {
 export async function exportConfig({ db, keys }: Pick<Context, "db" | "keys">): Promise<Export> {
   const { setup } = await db.$transaction((db) => readSetup(db, keys), { isolationLevel: "RepeatableRead" });
   const warnings = [...dropIdleGrants(setup), ...idleScopes(setup)];
+  if (setup.masking.dictionaries || setup.masking.exceptions) {
+    warnings.push("The file holds masking's dictionaries and exceptions, which may be personal data.");
+  }
 
   const references = new References();
   const redact = redactorOf(setup);
@@ -70,10 +73,14 @@ function dropIdleGrants({ sources, teams, agents }: Setup): string[] {
 }
 
 /** These stay, since only a person can tell what such a rule was meant to cover. */
-function idleScopes({ sources, teams, agents, rules }: Setup): string[] {
+function idleScopes({ sources, teams, agents, rules, masking }: Setup): string[] {
   const known = { sources: Object.keys(sources), teams: Object.keys(teams), agents: Object.keys(agents) };
-  return [...unknownNames({ teams: [], agents: [], rules }, known)].map(
-    ({ path: [, position, key], cause }) =>
-      `Correct the ${String(key)} of the rule ${rules[Number(position)]?.name} before applying this file: ${cause}`,
-  );
+  return [...unknownNames({ teams: [], agents: [], rules, masking }, known)].map(({ path, cause }) => {
+    const [section, position, key] = path;
+    const place =
+      section === "rules"
+        ? `the ${String(key)} of the rule ${rules[Number(position)]?.name}`
+        : path.join(".");
+    return `Correct ${place} before applying this file: ${cause}`;
+  });
 }

@@ -1,11 +1,13 @@
 import { dirname, resolve } from "node:path";
 import { z } from "zod";
 import { defaultLimits, type Limits, limitsSchema } from "@/lib/core/limits";
+import type { MaskingSettings } from "@/lib/masking/settings";
 import type { ChannelFields } from "@/lib/outreach/channel-fields";
 import type { Rule } from "@/lib/policy/rule";
 import { readChannel } from "./channels";
 import { check, child, type Entry, namedEntries } from "./check";
 import { ConfigDocument } from "./document";
+import { readMaskingSection } from "./masking";
 import { CONFIG_FILE, type Path, type Place } from "./mistakes";
 import { type DeclaredAgent, type DeclaredTeam, holderReaders } from "./read-agent";
 import { readRules } from "./read-rules";
@@ -22,13 +24,15 @@ export interface LoadedConfig {
   teams: DeclaredTeam[];
   agents: DeclaredAgent[];
   rules: Rule[];
+  /** Undefined if the file leaves masking to the console. */
+  masking?: MaskingSettings;
   notifications: ChannelFields[];
   limits: Limits;
   placeOf(path: Path): Place;
   withoutVariables(text: string): string;
 }
 
-const SECTIONS = ["sources", "teams", "agents", "rules", "notifications", "limits"];
+const SECTIONS = ["sources", "teams", "agents", "rules", "masking", "notifications", "limits"];
 const sections = z.strictObject(Object.fromEntries(SECTIONS.map((name) => [name, z.unknown().optional()])));
 
 /** Reads a YAML or JSON file, or throws one error that lists every mistake in it. */
@@ -54,6 +58,7 @@ export async function loadConfig(
     teams: namedEntries(child(root, "teams")).flatMap((entry) => readTeam(entry) ?? []),
     agents: namedEntries(child(root, "agents")).flatMap((entry) => readAgent(entry) ?? []),
     rules: readRules(child(root, "rules")),
+    masking: readMaskingSection(child(root, "masking")),
     notifications: namedEntries(child(root, "notifications")).flatMap((entry) => readChannel(entry) ?? []),
     limits: check(child(root, "limits"), limitsSchema, Object.keys(defaultLimits)) ?? defaultLimits,
     placeOf: document.placeOf,

@@ -12,6 +12,8 @@ import { canonicalJson } from "@/lib/json/canonical";
 import { parseStored } from "@/lib/json/stored";
 import { stringifyJson } from "@/lib/json/stringify";
 import type { JsonObject } from "@/lib/json/value";
+import { readMasking } from "@/lib/masking/admin/store";
+import type { MaskingSettings } from "@/lib/masking/settings";
 import type { Rule } from "@/lib/policy/rule";
 import { loadPolicy } from "@/lib/policy/store";
 import { changedFields } from "@/lib/records/changed-fields";
@@ -28,6 +30,7 @@ export type Setup = {
   teams: Record<string, { tools?: string[] }>;
   agents: Record<string, { tools?: string[] } & JsonObject>;
   rules: Rule[];
+  masking: Partial<MaskingSettings>;
   notifications: Record<string, JsonObject>;
   limits: Record<string, number>;
 };
@@ -91,6 +94,10 @@ export async function readSetup(
     return rule;
   });
 
+  const { settings, managed } = await readMasking(db, keys);
+  const masking = Object.fromEntries(Object.entries(settings).filter(([, list]) => list.length > 0));
+  if (unlessEmpty(masking)) ownership.set("masking", managed);
+
   const notifications = byName(await db.channel.findMany(), (channel) => {
     ownership.set(`channel ${channel.name}`, channel.managed);
     return describeChannel(channel, keys);
@@ -99,7 +106,7 @@ export async function readSetup(
   const installation = await db.installation.findFirstOrThrow();
   const limits = changedFields(defaultLimits, limitsSchema.parse(installation.limits))?.after ?? {};
   return {
-    setup: parseStored(stringifyJson({ sources, teams, agents, rules, notifications, limits })),
+    setup: parseStored(stringifyJson({ sources, teams, agents, rules, masking, notifications, limits })),
     ownership,
   };
 }

@@ -1,3 +1,4 @@
+import { readMasking } from "@/lib/masking/admin/store";
 import { loadPolicy } from "@/lib/policy/store";
 import type { Change } from "@/lib/records/change";
 
@@ -11,6 +12,7 @@ export async function readStored({ db, context }: Change) {
     agents: byName(await db.agent.findMany()),
     channels: byName(await db.channel.findMany()),
     rules: (await loadPolicy(db, context.keys, context.snapshots.latest.policy)).rules,
+    masking: await readMasking(db, context.keys),
   };
 }
 

@@ -12,7 +12,11 @@ export function* unknownNames(config: Declarations, known: KnownNames): Generato
     yield { path, cause: `${pattern} names no source${didYouMean(suggestGrant(pattern, known.sources))}` };
   }
 
-  function* lookUp(noun: "team" | "agent", name: string | undefined, path: Path): Generator<Fault> {
+  function* lookUp(
+    noun: "source" | "team" | "agent",
+    name: string | undefined,
+    path: Path,
+  ): Generator<Fault> {
     const names = known[`${noun}s`];
     if (name !== undefined && !names.includes(name))
       yield { path, cause: `names no ${noun}${hintFor(name, names)}` };
@@ -23,6 +27,13 @@ export function* unknownNames(config: Declarations, known: KnownNames): Generato
       yield* lookUp("agent", name, ["rules", position, "agents", index]);
     for (const [index, name] of teams.entries())
       yield* lookUp("team", name, ["rules", position, "teams", index]);
+  }
+  for (const [position, choice] of (config.masking?.choices ?? []).entries()) {
+    for (const noun of ["source", "agent"] as const) {
+      for (const [index, name] of (choice[`${noun}s`] ?? []).entries())
+        if (!name.endsWith("*"))
+          yield* lookUp(noun, name, ["masking", "choices", position, `${noun}s`, index]);
+    }
   }
 }
 

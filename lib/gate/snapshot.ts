@@ -8,6 +8,8 @@ import type { Context } from "@/lib/context";
 import { type Limits, limitsSchema } from "@/lib/core/limits";
 import type { Transaction } from "@/lib/db/client";
 import type { AgentStatus } from "@/lib/db/generated/enums";
+import { loadMasking } from "@/lib/masking/admin/store";
+import type { MaskingPolicy } from "@/lib/masking/policy";
 import type { Policy } from "@/lib/policy/policy";
 import { loadPolicy } from "@/lib/policy/store";
 
@@ -32,6 +34,8 @@ export interface Snapshot {
   version: number;
   limits: Limits;
   policy: Policy;
+  masking: MaskingPolicy;
+  maskingVersion: number;
   agents: Map<string, GateAgent>;
   agentsByTokenHash: Map<string | null, GateAgent>;
   sources: LinkedSource[];
@@ -58,6 +62,7 @@ export function loadSnapshot(
         version,
         limits: limitsSchema.parse(limits),
         policy: await loadPolicy(db, keys, previous?.policy),
+        ...(await loadMasking(db, keys, previous)),
         agents: new Map(agents.map((agent) => [agent.id, agent])),
         agentsByTokenHash: new Map(agents.map((agent) => [agent.tokenHash, agent])),
         ...catalog,

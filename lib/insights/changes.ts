@@ -16,6 +16,7 @@ const changeSubjects = [
   "user",
   "session",
   "limits",
+  "masking",
   "run",
 ] as const;
 

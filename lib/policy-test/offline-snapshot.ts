@@ -2,6 +2,8 @@ import { Whitelist } from "@/lib/agents/whitelist";
 import type { LoadedConfig } from "@/lib/config/load";
 import { type OffersBySource, offlineCatalog } from "@/lib/config/offline-catalog";
 import { type GateAgent, indexByName, type Snapshot } from "@/lib/gate/snapshot";
+import { MaskingPolicy } from "@/lib/masking/policy";
+import { defaultMaskingSettings } from "@/lib/masking/settings";
 import { Policy } from "@/lib/policy/policy";
 
 /** What a new installation would decide from, with this file applied and these tools listed. An agent's id is its name. */
@@ -24,6 +26,8 @@ export async function offlineSnapshot(config: LoadedConfig, offers: OffersBySour
     version: 0,
     limits: config.limits,
     policy: new Policy(1, config.rules),
+    masking: new MaskingPolicy(config.masking ?? defaultMaskingSettings),
+    maskingVersion: 0,
     agents: new Map(agents.map((agent) => [agent.id, agent])),
     agentsByTokenHash: new Map(),
     sources: [],

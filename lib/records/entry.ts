@@ -95,6 +95,7 @@ type ChangeSubject =
   | "channel"
   | "grant"
   | "limits"
+  | "masking"
   | "policy"
   | "run"
   | "session"
