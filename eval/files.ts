@@ -16,3 +16,9 @@ async function readJson(file: string): Promise<Json> {
     throw isJsonError(error) ? new Error(`${file}: ${error.message}`) : error;
   }
 }
+
+/** The rows of a JSON Lines file, taken on trust to be of the given type. */
+export async function readJsonLines<Row>(file: string): Promise<Row[]> {
+  const lines = new TextDecoder().decode(await readFile(file)).split("\n");
+  return lines.filter((line) => line.trim()).map((line) => parseJson(line) as Row);
+}

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import path from "node:path";
 import { evaluateSchemaSuite } from "./json-schema-suite";
 import { evaluateOpenapi } from "./openapi";
+import { evaluatePii } from "./pii";
 import { type Evaluator, printReport } from "./report";
 import { evaluateShell } from "./shell";
 import { evaluateSql } from "./sql";
@@ -13,6 +14,7 @@ const EVALUATORS: Record<string, Evaluator> = {
   shell: evaluateShell,
   sql: evaluateSql,
   openapi: evaluateOpenapi,
+  pii: evaluatePii,
   "tool-definitions": evaluateToolDefinitions,
 };
 

@@ -1,0 +1,40 @@
+import type { Span } from "../../data-types";
+import { eachMatch, endOf, FOUND } from "../patterns";
+import { isPlaceholder, looksRandom } from "./placeholder";
+
+/** The password runs to the last `@` before the host, since people leave its own unescaped. */
+const URL_PASSWORD = new RegExp(
+  String.raw`://[^\s:/"'<>\[]{0,128}:(?!\d{1,5}[/?#])([^\s/"'<>\x60${FOUND}]{1,256})(?=@[\w\[$\{-])`,
+  "g",
+);
+const AUTHORIZATION =
+  /(?:authorization["'\]]{0,2} ?[:=,] ?["'`]?(?:(?:bearer|basic|token|bot|api-?key) )?|bearer )([\w.~+/-]{8,}=*)/gi;
+const HAS_SCHEME = /^authorization\W+\w+ \S/i;
+
+export function findUrlPasswords(text: string): Span[] {
+  return findValues(URL_PASSWORD, text, "is the password in a URL", () => true);
+}
+
+export function findAuthorizations(text: string): Span[] {
+  return findValues(AUTHORIZATION, text, "is the credential of an Authorization header", (value, whole) =>
+    HAS_SCHEME.test(whole)
+      ? /[\d=]/.test(value) || looksRandom(value)
+      : value.length >= 12 && looksRandom(value),
+  );
+}
+
+/** The pattern's first group holds the value, and ends the match. */
+function findValues(
+  pattern: RegExp,
+  text: string,
+  why: string,
+  accepts: (value: string, whole: string) => boolean,
+): Span[] {
+  const spans: Span[] = [];
+  eachMatch(pattern, text, (match) => {
+    const [whole, value = ""] = match;
+    if (isPlaceholder(value) || !accepts(value, whole)) return;
+    spans.push({ start: endOf(match) - value.length, end: endOf(match), type: "secret", why });
+  });
+  return spans;
+}
