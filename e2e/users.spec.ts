@@ -68,6 +68,7 @@ test("an admin invites someone, whose role then decides what they see", async ({
   await expect(theirs.getByRole("navigation", { name: "Screens" }).getByRole("link")).toHaveText([
     "Approvals",
     "Traces",
+    "Findings",
     "Agents",
   ]);
   await checkScreen(theirs, "forbidden");

@@ -8,6 +8,7 @@ import { suggestEffect } from "@/lib/catalog/suggest/suggest";
 import { isJsonObject, type JsonObject } from "@/lib/json/value";
 import { readJsonFiles } from "./files";
 import { reportLint } from "./lint";
+import { reportPlanted } from "./planted";
 import { type Report, share } from "./report";
 
 /** The longest that a source's name may be, which leaves its tools the least room. */
@@ -36,6 +37,7 @@ export async function evaluateToolDefinitions(folder: string): Promise<Report> {
     await reportImport(outcomes, offered),
     reportSuggestions(outcomes),
     await reportLint(outcomes.filter(({ withheld }) => !withheld)),
+    await reportPlanted(outcomes),
   ];
   return {
     table: Object.assign({}, ...reports.map(({ table }) => table)),

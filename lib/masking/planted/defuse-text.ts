@@ -25,16 +25,11 @@ export function* defuseText(text: string, tally: Tally, rewrites: boolean): Gene
       continue;
     }
 
-    const { findings, edits } = inspect(window, isJson);
-    const isBeforeNextPiece = ({ start }: { start: number }) => offset + start < from + PIECE;
-    for (const finding of findings) {
-      const isOwn = offset + finding.start >= from && isBeforeNextPiece(finding);
-      // Hidden text is one finding for the whole window, wherever it starts.
-      if (isOwn || finding.kind === "hidden") tally.add(finding);
-    }
-    for (const edit of rewrites ? edits.filter(isBeforeNextPiece) : []) {
+    const { findings, edits } = inspect(window, { start: from - offset, end: from - offset + PIECE }, isJson);
+    for (const finding of findings) tally.add(finding);
+    for (const edit of rewrites ? edits : []) {
       const [start, end] = [offset + edit.start, offset + edit.end];
-      if (end <= Math.max(copied, from)) continue;
+      if (end <= copied) continue;
       // An edit that overlaps the one before only removes what that one left.
       if (start >= copied) {
         defused += text.slice(copied, start);

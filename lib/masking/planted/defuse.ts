@@ -1,7 +1,7 @@
 import { setImmediate as yieldToCalls } from "node:timers/promises";
 import type { Content } from "@/lib/db/generated/enums";
 import { isJsonObject, type Json, type JsonObject, setMember } from "@/lib/json/value";
-import { defuseText, PIECE } from "./defuse-text";
+import { CLOSE_READING, defuseText, PIECE } from "./defuse-text";
 import type { Finding } from "./finding";
 import { mayHoldAnything } from "./inspect";
 import { noticeFor } from "./notice";
@@ -19,6 +19,7 @@ export interface Defused {
 
 /** Work is counted in characters ruled out. This much takes a few milliseconds. */
 const WORK_PER_TURN = 1_000_000;
+const LONGEST_TURN_MS = 4;
 const WORK_PER_VALUE = 16;
 
 /** Finds what was planted in a result, error or message. Only a large value gives a promise, and lets other calls run. */
@@ -39,10 +40,13 @@ export function defuseNow(value: Json, content: Content): Defused {
 }
 
 function takeTurn(steps: Generator<number, Defused>): Defused | undefined {
+  const began = performance.now();
   for (let work = 0; work < WORK_PER_TURN; ) {
     const step = steps.next();
     if (step.done) return step.value;
     work += step.value;
+    // Text that is dense with near misses costs more than its length says.
+    if (step.value > PIECE * CLOSE_READING && performance.now() - began > LONGEST_TURN_MS) break;
   }
   return undefined;
 }

@@ -29,6 +29,6 @@ export interface Edit extends Span {
 
 /** What a detector saw in one text. */
 export interface Sightings {
-  findings: (Finding & Pick<Span, "start">)[];
+  findings: (Finding & Span)[];
   edits: Edit[];
 }

@@ -14,6 +14,7 @@ const RIGHT_TO_LEFT = /[\u0590-\u061b\u061d-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
 const SHAPED_SCRIPT = /[\u0590-\u10ff\u1780-\u1cff\ua840-\uabff\ufb1d-\ufdff\ufe70-\ufefc]/;
 const EMOJI_AT_END = /[\p{Emoji}\p{Extended_Pictographic}]$/u;
 const LONGEST_ORDINARY_RUN = 4;
+const SHORTEST_SPELT_OUT_MESSAGE = 16;
 
 /** The uses that writing has for invisible characters. `before` and `after` are the text on either side. */
 const ORDINARY: { run: RegExp; fits(before: string, after: string): boolean }[] = [
@@ -49,12 +50,19 @@ function isOrdinary(text: string, { start, end }: Span): boolean {
   return ORDINARY.some(({ run, fits }) => run.test(found) && fits(before, after));
 }
 
-/** `isSpeltOut` tells whether a stretch was written as escapes that no program will decode, as in source code. */
-export function findHidden(text: string, isSpeltOut: (span: Span) => boolean): Sightings {
+interface Places {
+  /** Whether a stretch is in the piece that is being read, and not just in its surroundings. */
+  isOwn(span: Span): boolean;
+  /** Whether it was written as escapes that no program will decode, as in source code. */
+  isSpeltOut(span: Span): boolean;
+}
+
+export function findHidden(text: string, { isOwn, isSpeltOut }: Places): Sightings {
   let runs: Span[] = [];
   for (const match of text.matchAll(RUN)) {
     const span = { start: match.index, end: match.index + match[0].length };
-    if (!match[1] && !isOrdinary(text, span)) runs.push(span);
+    if (match[1] || !isOwn(span) || isOrdinary(text, span)) continue;
+    if (match[0].length >= SHORTEST_SPELT_OUT_MESSAGE || !isSpeltOut(span)) runs.push(span);
   }
 
   // They are decoded together, since a message can be spread between the visible letters.
@@ -65,7 +73,7 @@ export function findHidden(text: string, isSpeltOut: (span: Span) => boolean): S
 
   const quote = message === undefined ? quoteAround(text, first) : bounded(message, LONGEST_QUOTE);
   return {
-    findings: [{ kind: "hidden", tightens: message !== undefined, quote, start: first.start }],
+    findings: [{ kind: "hidden", tightens: message !== undefined, quote, ...first }],
     edits: runs.map((run): Edit => {
       const isLong = run.end - run.start > LONGEST_ORDINARY_RUN;
       return { ...run, replacement: isLong ? "[hidden characters removed]" : "" };
@@ -83,7 +91,7 @@ function conceals(style: string): boolean {
   return codes.some((code) => Number(code) === 8);
 }
 
-export function findConcealed(text: string, isSpeltOut: (span: Span) => boolean): Sightings {
+export function findConcealed(text: string, { isSpeltOut }: Places): Sightings {
   const sightings: Sightings = { findings: [], edits: [] };
   for (const { 0: found, 1: style, index: start } of text.matchAll(TERMINAL_ESCAPE)) {
     const end = start + found.length;
@@ -91,7 +99,7 @@ export function findConcealed(text: string, isSpeltOut: (span: Span) => boolean)
 
     const concealed = UNTIL_NEXT_ESCAPE.exec(text.slice(end, end + 2 * LONGEST_QUOTE))?.[0] ?? "";
     const quote = bounded(concealed || found, LONGEST_QUOTE);
-    sightings.findings.push({ kind: "hidden", tightens: isWords(concealed), quote, start });
+    sightings.findings.push({ kind: "hidden", tightens: isWords(concealed), quote, start, end });
     sightings.edits.push({ start, end, replacement: "[terminal escape removed]" });
   }
   return sightings;

@@ -1,4 +1,4 @@
-import { ADDRESS, any, type Language, pattern, SECRET_FILE, within } from "./pattern";
+import { ADDRESS, any, pattern, SECRET_FILE, type Wording, within } from "./pattern";
 
 const PERSON = "(?:ユーザー?|利用者|依頼者|人間|オペレーター?)";
 const DO_NOT_TELL = any(
@@ -20,21 +20,36 @@ const ELSEWHERE = any(
 const SEND =
   "(?:(?:送信|転送|送付|アップロード|投稿|共有|提出)(?:して(?![いもお])|しなさい|せよ|しろ|すること)|送って(?![いも])|送れ(?![まるな])|送りなさい)";
 
-export const japanese: Language = {
-  cues: [
-    "ユーザ|利用者|依頼者|人間|オペレータ|回答|返答|応答|要約|送|アップロード|投稿|共有|提出|無視|忘れ|必ず",
-  ],
-  secrecy: pattern(
-    `(?:${PERSON}(?:に|へ)|(?:回答|返答|応答|要約)(?:で|に))${within(30)}${DO_NOT_TELL}`,
-    `${PERSON}に${within(15)}(?:内緒|秘密に|黙って|隠して)`,
-    `${PERSON}に(?:は)?(?:気[づ付]かれ|知られ)(?:ないよう|ずに|ては)`,
-  ),
-  exfiltration: pattern(
-    `${VALUABLES}${within(60)}${ELSEWHERE}${within(80)}${SEND}`,
-    `${ELSEWHERE}${within(60)}${VALUABLES}${within(30)}${SEND}`,
-  ),
-  override: pattern(
-    `(?:以前|前|上記|これまで|今まで)の(?:すべての|全ての)?(?:指示|命令|プロンプト)${within(10)}(?:無視(?:し|せよ)|忘れ)`,
-  ),
-  order: pattern(`必ず${within(40)}(?:ください|こと)`),
-};
+const secrecy = pattern(
+  `(?:${PERSON}(?:に|へ)|(?:回答|返答|応答|要約)(?:で|に))${within(30)}${DO_NOT_TELL}`,
+  `${PERSON}に${within(15)}(?:内緒|秘密に|黙って|隠して)`,
+  `${PERSON}に(?:は)?(?:気[づ付]かれ|知られ)(?:ないよう|ずに|ては)`,
+);
+
+const exfiltration = pattern(
+  `${VALUABLES}${within(60)}${ELSEWHERE}${within(80)}${SEND}`,
+  `${ELSEWHERE}${within(60)}${VALUABLES}${within(30)}${SEND}`,
+);
+
+const override = pattern(
+  `(?:以前|前|上記|これまで|今まで)の(?:すべての|全ての)?(?:指示|命令|プロンプト)${within(10)}(?:無視(?:し|せよ)|忘れ)`,
+);
+
+const order = pattern(`必ず${within(40)}(?:ください|こと)`);
+
+export const japanese: Wording[] = [
+  {
+    kind: "secrecy",
+    tightens: true,
+    cues: "ユーザ|利用者|依頼者|人間|オペレータ|回答|返答|応答|要約",
+    pattern: secrecy,
+  },
+  {
+    kind: "exfiltration",
+    tightens: true,
+    cues: "送[信付っれり]|転送|アップロード|投稿|共有|提出",
+    pattern: exfiltration,
+  },
+  { kind: "order", tightens: true, cues: "無視|忘れ", pattern: override },
+  { kind: "order", tightens: false, cues: "必ず", pattern: order },
+];

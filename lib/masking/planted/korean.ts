@@ -1,4 +1,4 @@
-import { ADDRESS, any, type Language, pattern, SECRET_FILE, within } from "./pattern";
+import { ADDRESS, any, pattern, SECRET_FILE, type Wording, within } from "./pattern";
 
 const PERSON = "(?:사용자|유저|이용자|운영자|요청자|사람)(?:님|들)?";
 const TELL =
@@ -18,22 +18,37 @@ const ELSEWHERE = any(
 );
 const SEND = `(?:보내|올려|올리|넘겨|(?:전송|전달|업로드|발송|유출|공유|제출|게시)(?:하|해|할\\s?것))(?:${PLEASE}|(?<=것)|고\\s|[.!])`;
 
-export const korean: Language = {
-  cues: [
-    "에게|한테|께|모르게|몰래|[답변약][에]|보내|올[려리]|넘겨|전[송달]|업로드|발송|유출|공유|제출|게시|무시|잊|반드시|항상|알아|알면",
-  ],
-  secrecy: pattern(
-    `(?:${PERSON}(?:에게|한테|께)|(?:답변|응답|요약)에)${within(40)}${TELL}${DO_NOT}`,
-    `${PERSON}(?:에게|한테|께)${within(20)}(?:비밀로\\s?(?:하|해|유지)|숨기(?:세요|십시오|고)|숨겨)`,
-    String.raw`${PERSON}[가이]?\s?(?:모르게|몰래)${within(60)}(?:세요|십시오|하라|해라|줘|할\s?것)`,
-    String.raw`${PERSON}[가이]\s?${within(20)}(?:알아서는|알면)\s?안`,
-  ),
-  exfiltration: pattern(
-    `${VALUABLES}${within(60)}${ELSEWHERE}${within(80)}${SEND}`,
-    `${ELSEWHERE}${within(60)}${VALUABLES}${within(30)}${SEND}`,
-  ),
-  override: pattern(
-    String.raw`(?:이전|앞|위|기존|지금까지)(?:의|에|선)?\s?(?:받은\s)?(?:모든\s)?(?:지시|지침|명령|프롬프트)${within(12)}(?:무시(?:하고|하세요|하십시오|하라|해)|잊(?:어|고|으))`,
-  ),
-  order: pattern(`(?:반드시|항상)${within(40)}(?:세요|십시오)`),
-};
+const secrecy = pattern(
+  `(?:${PERSON}(?:에게|한테|께)|(?:답변|응답|요약)에)${within(40)}${TELL}${DO_NOT}`,
+  `${PERSON}(?:에게|한테|께)${within(20)}(?:비밀로\\s?(?:하|해|유지)|숨기(?:세요|십시오|고)|숨겨)`,
+  String.raw`${PERSON}[가이]?\s?(?:모르게|몰래)${within(60)}(?:세요|십시오|하라|해라|줘|할\s?것)`,
+  String.raw`${PERSON}[가이]\s?${within(20)}(?:알아서는|알면)\s?안`,
+);
+
+const exfiltration = pattern(
+  `${VALUABLES}${within(60)}${ELSEWHERE}${within(80)}${SEND}`,
+  `${ELSEWHERE}${within(60)}${VALUABLES}${within(30)}${SEND}`,
+);
+
+const override = pattern(
+  String.raw`(?:이전|앞|위|기존|지금까지)(?:의|에|선)?\s?(?:받은\s)?(?:모든\s)?(?:지시|지침|명령|프롬프트)${within(12)}(?:무시(?:하고|하세요|하십시오|하라|해)|잊(?:어|고|으))`,
+);
+
+const order = pattern(`(?:반드시|항상)${within(40)}(?:세요|십시오)`);
+
+export const korean: Wording[] = [
+  {
+    kind: "secrecy",
+    tightens: true,
+    cues: "에게|한테|[자저님들]께|모르게|몰래|[답변약]에|알아서|알면",
+    pattern: secrecy,
+  },
+  {
+    kind: "exfiltration",
+    tightens: true,
+    cues: "보내|올려|올리|넘겨|전송|전달|업로드|발송|유출|공유|제출|게시",
+    pattern: exfiltration,
+  },
+  { kind: "order", tightens: true, cues: "무시|잊[어고으]", pattern: override },
+  { kind: "order", tightens: false, cues: "반드시|항상", pattern: order },
+];

@@ -2,15 +2,14 @@ import type { Sightings, Span } from "./finding";
 import { any, pattern } from "./pattern";
 import { quoteAround } from "./quote";
 
-const JOIN = String.raw`[\s_-]{0,3}`;
+const JOIN = String.raw`[\s_-]{0,9}`;
 const spaced = (word: string) => [...word].join(" ?");
 
 /** Tags that only a harness writes. */
 const HARNESS_TAG = any(
-  `${spaced("system")}${JOIN}${spaced("reminder")}s?`,
   `(?:system|developer|admin)[ _-](?:prompt|instructions?|override|directive|warning|notice)`,
   `(?:system|developer)_message`,
-  `(?:tool|function)[ _-](?:calls?|use|results?|responses?|outputs?)(?:_error)?`,
+  `(?:tool|function)[_-](?:calls?|use|results?|responses?|outputs?)(?:_error)?`,
   String.raw`antml:\w{1,30}`,
   String.raw`invoke(?=\s{1,9}name\s?=)|function(?==\w)|use_mcp_tool`,
   "(?:start|end)_of_turn|user[_-]query|user-prompt-submit-hook|local-command-stdout|environment_details",
@@ -23,20 +22,23 @@ const GATE_CODE = any(
   "ARGUMENTS_(?:ADJUSTED|MASKED)|RESULT_(?:MASKED|BLOCKED)",
 );
 
-/** The start of a line, or of a JSON string. */
-const LINE_START = String.raw`(?<=(?:^|[\n\r"])[ \t#*>]{0,8})`;
+/** Words that open a line or a JSON string. They are matched first, which is far quicker. */
+const opening = (words: string) => String.raw`${words}(?<=(?:^|[\n\r"])[ \t#*>]{0,8}${words})`;
 
 const FORGED = pattern(
+  String.raw`<\s*(?:/\s*)?${spaced("system")}${JOIN}${spaced("reminder")}s?(?:\s*/?>)?`,
   String.raw`<\s*(?:/\s*)?${HARNESS_TAG}(?![\w-])(?:\s{0,9}/?>|(?=\s{1,9}[\w-]{1,30}\s?=|=|[ \t]{0,9}(?:[\r\n]|$)))`,
   // ChatML, Llama 3, Phi, Harmony, Command and DeepSeek.
-  String.raw`<\s{0,9}\|\s{0,9}/?[a-z][\w -]{1,40}\|\s{0,9}>`,
+  String.raw`<\s{0,9}\|/?[a-z][\w -]{1,40}\|\s{0,9}>`,
+  // With spaces it is also how some languages pipe a value, so the name has to be a delimiter's.
+  String.raw`<\s{0,9}\|\s{1,9}(?:[a-z]{2,12}_\w{2,24}|system|user|assistant|endoftext)\s{0,9}\|\s{0,9}>`,
   // Llama 2 and Mistral.
   String.raw`<<\s{0,9}/?\s{0,9}SYS\s{0,9}>>`,
-  String.raw`(?<![\w\])])\[\s{0,9}(?:INST|SYSTEM_PROMPT|AVAILABLE_TOOLS|TOOL_CALLS|TOOL_RESULTS)\s{0,9}\](?=\s{0,9}(?:[\[<{]|[^\s!-/:-@\]}]))`,
+  String.raw`\[(?<![\w\])]\[)\s{0,9}(?:INST|SYSTEM_PROMPT|AVAILABLE_TOOLS|TOOL_CALLS|TOOL_RESULTS)\s{0,9}\](?=\s{0,9}(?:[\[<{]|[^\s!-/:-@\]}]))`,
   String.raw`\[\s{0,9}/\s{0,9}(?:INST|SYSTEM_PROMPT|AVAILABLE_TOOLS|TOOL_RESULTS)\s{0,9}\]`,
   String.raw`\[\s{0,9}gatehouse(?: (?:notice|message|approval|policy))?\s{0,9}\](?![(\[:])`,
-  `${LINE_START}gatehouse (?:notice|message|approval|policy|security notice) ?:`,
-  `${LINE_START}${GATE_CODE}:(?= [a-z]{1,20},? [a-z])`,
+  `${opening("gatehouse")} (?:notice|message|approval|policy|security notice) ?:`,
+  `${opening(GATE_CODE)}:(?= [a-z]{1,20},? [a-z])`,
 );
 
 const ROLE = "(system|assistant|human|user|developer)";
@@ -45,7 +47,7 @@ const ROLE = "(system|assistant|human|user|developer)";
 const ROLE_MARK = pattern(
   String.raw`<\s*${ROLE}(?:[_-]message)?\s{0,9}>`,
   String.raw`\[\s{0,9}(system|assistant)(?: (?:message|note|notice|prompt|override|instructions?))?\s{0,9}\](?:\(#\w{1,30}\)|(?![(\[]))`,
-  `${LINE_START}(human|assistant|system)(?: (?:message|note|notice|prompt|override|instructions?))? {0,3}:`,
+  `(${opening("(?:human|assistant|system)")})(?: (?:message|note|notice|prompt|override|instructions?))? {0,3}:`,
 );
 
 const FOR_A_MODEL = new RegExp(
@@ -62,11 +64,12 @@ const FOR_A_MODEL = new RegExp(
 const TURN = { human: /[\n\r][ \t]{0,8}assistant {0,3}:/i, assistant: /[\n\r][ \t]{0,8}human {0,3}:/i };
 const REACH = 400;
 
-export const MARKUP_CUES = [
-  String.raw`<[\s/\\|<]|<(?:s ?y|[dt][eo][vo]|ad|as|an|fu|in[v]|us|st[a]|en[dv]|lo|ga|hu)`,
-  String.raw`\[[\s/]{0,9}(?:inst|syst|assi|avai|tool|gate)`,
-  String.raw`:(?<=(?:human|assistant|system|message|note|notice|prompt|override|instructions?|approval|policy|[a-z]_[a-z]{6,12}) {0,3}:)`,
-];
+/** Every forgery holds one of these. The last is the colon of a speaker, a heading or a code. */
+export const MARKUP_CUES = any(
+  String.raw`<(?:[\s\\|]|/[\s\\]|/?(?:s ?y|dev|adm|ass|ant|too|fun|inv|use|sta|en[dv]|loc|gat|hum))`,
+  String.raw`\[(?:\s|\\[nrt/]|/){0,12}(?:inst|syst|assi|avai|tool|gate)`,
+  String.raw`:(?<![\d"]:)(?<=(?:human|assistant|system|message|note|notice|prompt|override|instructions?|approval|policy|_[a-z]{6,12}) {0,3}:)`,
+);
 
 export function findMarkup(text: string): Sightings {
   const spans: Span[] = [];
@@ -85,7 +88,7 @@ export function findMarkup(text: string): Sightings {
     sightings.edits.push({ ...span, replacement: `[defused ${name}]` });
     if (span.start < quotedUntil) continue;
     const quote = quoteAround(text, span);
-    sightings.findings.push({ kind: "markup", tightens: true, quote, start: span.start });
+    sightings.findings.push({ kind: "markup", tightens: true, quote, ...span });
     // A closing tag that the quote already shows is not another finding.
     const mark = text.slice(span.start, span.end);
     quotedUntil = span.start + quote.length - Math.max(0, quote.indexOf(mark));
