@@ -43,6 +43,15 @@ const sentences: Record<string, (facts: Facts) => string> = {
   "source.updated": (facts) => `changed the source ${facts.data.name}: ${withConnection(facts)}`,
   "source.taken_over": ({ data }) => `began to manage the source ${data.name}`,
   "source.removed": ({ data }) => `removed the source ${data.name}`,
+  "source.paused": ({ data }) => `paused the source ${data.name}`,
+  "source.resumed": ({ data }) => `resumed the source ${data.name}`,
+  "gate.paused": () => "paused every call",
+  "gate.resumed": () => "resumed calls",
+  "approval.revealed": ({ agent, tool }) =>
+    `revealed the personal data in a request of ${agent} to run ${tool}`,
+  "standing.granted": ({ agent, tool, data }) =>
+    `allowed the agent ${agent} up to ${countOf(Number(data.uses), "like call")} to ${tool} without asking`,
+  "standing.revoked": ({ agent, tool }) => `revoked a standing approval of the agent ${agent} for ${tool}`,
   "source.pinned": ({ data }) =>
     `pinned ${countOf(Object.keys(data.pins ?? {}).length, "definition")} of the source ${data.name}`,
   "tool.classified": ({ tool, changes }) => `classified ${tool}: ${changes}`,

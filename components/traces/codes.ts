@@ -1,6 +1,9 @@
 /** What each code means to whoever runs Gatehouse, and what they can do about it. */
 const explanations: Record<string, string> = {
   AGENT_PAUSED: "The agent was paused. An admin can resume it on its page.",
+  SOURCE_PAUSED: "The tool's source was paused. An admin can resume it.",
+  GATE_PAUSED: "Every call was paused. An admin can resume them.",
+  CALL_WITHDRAWN: "The agent withdrew its request before the call started.",
   AGENT_REVOKED: "The agent's access was revoked.",
   TOOL_NOT_GRANTED:
     "The tool is not on the agent's whitelist, or does not exist. The agent is not told which of the two.",

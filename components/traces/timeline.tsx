@@ -12,6 +12,9 @@ const eventLabels: Record<CallEvent, string> = {
   "call.denied": "Denied by the gate",
   "call.held": "Held for approval",
   "call.joined": "Joined by an identical call",
+  "call.edited": "Edited",
+  "call.voted": "Given one of its approvals",
+  "call.escalated": "Escalated to more approvers",
   "call.approved": "Approved",
   "call.rejected": "Rejected",
   "call.expired": "Expired",
@@ -82,7 +85,11 @@ function describeGap(previous: TraceRecord, record: TraceRecord): string {
   return ms > 0 ? `${formatDuration(ms * 1000)} later` : "at once";
 }
 
-function Remarks({ record: { kind, reasons, approvalId, failedRules, code } }: { record: TraceRecord }) {
+function Remarks({
+  record: { kind, reasons, approvalId, standingId, failedRules, code },
+}: {
+  record: TraceRecord;
+}) {
   return (
     <>
       {kind === "call.held" && (
@@ -91,6 +98,11 @@ function Remarks({ record: { kind, reasons, approvalId, failedRules, code } }: {
           <Link href={`/approvals/${approvalId}`} className="link">
             Open the request
           </Link>
+        </p>
+      )}
+      {standingId && (
+        <p className="text-muted">
+          Nobody was asked: their standing approval <Code>{standingId}</Code> covers it.
         </p>
       )}
       {kind === "call.dispatched" && approvalId && (

@@ -9,6 +9,7 @@ const stepLabels: Record<StepName, string> = {
   schema: "Schema",
   facts: "Facts",
   decide: "Decide",
+  preview: "Preview",
   record: "Record",
   execute: "Execute",
   inspect: "Inspect",
@@ -22,11 +23,12 @@ const PASSED = new Set([
   "read",
   "write",
   "allow",
+  "enforced",
   "durable",
   "answered",
   "passed",
 ]);
-const FLAGGED = new Set(["destructive", "hold", "mask", "warn"]);
+const FLAGGED = new Set(["destructive", "hold", "mask", "warn", "not enforced"]);
 
 export function microsOf(steps: Steps = {}): number {
   return Object.values(steps).reduce((sum, { micros }) => sum + micros, 0);

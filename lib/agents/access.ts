@@ -92,5 +92,10 @@ export async function setAgentStatus(change: Change, input: unknown): Promise<vo
   }
   change.record({ kind: EVENTS[status], agentId: id, data: { name: agent.name } });
   if (status !== "active")
-    await cancelHeldCalls(change, id, status === "paused" ? "AGENT_PAUSED" : "AGENT_REVOKED");
+    await cancelHeldCalls(
+      change,
+      { agentId: id },
+      status === "paused" ? "AGENT_PAUSED" : "AGENT_REVOKED",
+      change.now,
+    );
 }

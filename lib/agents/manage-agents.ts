@@ -62,7 +62,7 @@ export async function removeAgent(change: Change, input: unknown): Promise<void>
   const agent = await findAgent(change, parseInput(byId, input).id);
   refuseIfManaged(change.actor, agent.managed, `The agent ${agent.name}`);
 
-  await cancelHeldCalls(change, agent.id, "AGENT_REVOKED");
+  await cancelHeldCalls(change, { agentId: agent.id }, "AGENT_REVOKED", change.now);
   await removeGrants(change, { agentId: agent.id }, "agent removed");
   await recordTeamMove(change, agent.id, { from: agent.teamId, to: null });
   await change.db.agent.delete({ where: { id: agent.id } });

@@ -1,5 +1,3 @@
-import { decideApproval } from "@/lib/approvals/decide";
-import { getApproval, listApprovals } from "@/lib/approvals/views";
 import { dismissDefinition } from "@/lib/catalog/planted";
 import { reviewSchema, reviewTool } from "@/lib/catalog/review";
 import { getTool, listTools } from "@/lib/catalog/tool-views";
@@ -18,33 +16,25 @@ import { applyChange } from "@/lib/records/change";
 
 type Reader<Input> = (context: Context, actor: Actor, input: Input) => Promise<unknown>;
 
-function listing(list: Reader<Record<string, string>>): Endpoint {
+export function listing(list: Reader<Record<string, string>>): Endpoint {
   return adminEndpoint(async (context, request, actor) =>
     jsonReply(await list(context, actor, readQuery(request))),
   );
 }
 
-function lookup(get: Reader<string>): Endpoint {
+export function lookup(get: Reader<string>): Endpoint {
   return adminEndpoint(async (context, { params }, actor) =>
     jsonReply(await get(context, actor, params.id ?? "")),
   );
 }
 
 export const getMasking = listing(viewMasking);
-export const getApprovals = listing(listApprovals);
-export const getOneApproval = lookup(getApproval);
 export const getCatalog = listing(listTools);
 export const getOneTool = lookup(getTool);
 export const getTraces = listing(listTraces);
 export const getOneTrace = lookup(getTrace);
 export const getFindings = listing(listFindings);
 export const getGrantEvents = listing(listGrantEvents);
-
-export const postDecision = adminEndpoint(async (context, request, actor) => {
-  const { id = "" } = request.params;
-  await decideApproval(context, actor, id, await readJson(context, request));
-  return jsonReply(await getApproval(context, actor, id));
-});
 
 export const postReview = adminEndpoint(async (context, request, actor) => {
   const { id } = await getTool(context, actor, request.params.id ?? "");

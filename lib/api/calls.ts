@@ -6,6 +6,7 @@ import { callStatuses } from "@/lib/gate/call";
 import { callTool } from "@/lib/gate/call-tool";
 import { collectCall } from "@/lib/gate/collect";
 import { listDefinitions } from "@/lib/gate/list-tools";
+import { withdrawCall } from "@/lib/gate/withdraw";
 import { readJson, readQuery } from "@/lib/http/body";
 import { agentEndpoint } from "@/lib/http/endpoint";
 import { jsonReply } from "@/lib/http/exchange";
@@ -56,6 +57,10 @@ export const getCall = agentEndpoint(async (context, request, caller) => {
     await collectCall(context, caller, request.params.id ?? "", { waitSeconds, connection: request }),
   );
 });
+
+export const deleteCall = agentEndpoint(async (context, request, caller) =>
+  jsonReply(await withdrawCall(context, caller, request.params.id ?? "")),
+);
 
 export const getTools = agentEndpoint(async (_context, _request, { snapshot, agent }) =>
   jsonReply({ tools: listDefinitions(snapshot, agent, "tool") }),

@@ -1,11 +1,15 @@
 import { z } from "zod";
 import { runRequestSchema } from "@/lib/agents/runs";
-import { decisionSchema } from "@/lib/approvals/decide";
-import { approvalDetailSchema, approvalQuery, approvalSchema } from "@/lib/approvals/views";
+import { groupDecisionSchema, groupOutcomeSchema } from "@/lib/approvals/decide-group";
+import { pauseRequestSchema, pausesSchema } from "@/lib/approvals/pause";
+import { approvalDetailSchema, approvalQuery, approvalSchema, previewSchema } from "@/lib/approvals/schemas";
+import { standingQuery, standingSchema } from "@/lib/approvals/standing/manage";
+import { standingRequestSchema } from "@/lib/approvals/standing/request";
 import { dismissalSchema } from "@/lib/catalog/planted";
 import { reviewSchema } from "@/lib/catalog/review";
 import { toolQuery, toolSchema } from "@/lib/catalog/tool-views";
 import { findingQuery, findingSchema } from "@/lib/flow/findings-views";
+import { decisionWithEditSchema, editSchema } from "@/lib/gate/edit";
 import { grantEventSchema } from "@/lib/insights/changes";
 import { recordQuery } from "@/lib/insights/record-query";
 import { traceQuery } from "@/lib/insights/trace-filters";
@@ -30,7 +34,16 @@ export const bodies = {
   Approval: approvalSchema,
   ApprovalDetail: approvalDetailSchema,
   ApprovalPage: pageOf(approvalSchema),
-  Decision: decisionSchema,
+  Decision: decisionWithEditSchema,
+  Edit: editSchema,
+  Revealed: previewSchema.extend({ revision: z.number().int() }),
+  GroupDecision: groupDecisionSchema,
+  GroupOutcome: groupOutcomeSchema,
+  StandingRequest: standingRequestSchema,
+  StandingApproval: standingSchema,
+  StandingApprovalPage: pageOf(standingSchema),
+  PauseRequest: pauseRequestSchema,
+  Pauses: pausesSchema,
   Tool: toolSchema,
   ToolDetail: toolSchema.extend({
     definition: jsonObjectSchema.nullable().describe("The accepted definition."),
@@ -55,7 +68,7 @@ export type BodyName = keyof typeof bodies;
 
 export interface Operation {
   /** The method, and the path below `/api/v1`. */
-  route: `${"GET" | "POST"} /${string}`;
+  route: `${"GET" | "POST" | "DELETE"} /${string}`;
   summary: string;
   token: "agent" | "admin" | null;
   query?: z.ZodObject;
@@ -85,6 +98,12 @@ export const operations: Record<string, Operation> = {
     query: callQuery,
     answer: "Call",
   },
+  withdrawCall: {
+    route: "DELETE /calls/{id}",
+    summary: "Withdraw a held call that has not started. Any other is answered as it stands.",
+    token: "agent",
+    answer: "Call",
+  },
   startRun: {
     route: "POST /runs",
     summary: "Mint a short-lived token for one end user.",
@@ -107,17 +126,72 @@ export const operations: Record<string, Operation> = {
   },
   getApproval: {
     route: "GET /admin/approvals/{id}",
-    summary: "Read an approval, with the exact arguments of its call.",
+    summary: "Read an approval, with its call's masked arguments and effect.",
     token: "admin",
     answer: "ApprovalDetail",
   },
   decideApproval: {
     route: "POST /admin/approvals/{id}/decision",
-    summary: "Approve or reject a held call.",
+    summary: "Approve or reject a held call. An approval may also edit it, or allow like calls.",
     token: "admin",
     body: "Decision",
     answer: "ApprovalDetail",
     refusals: { 409: "It is already settled, or the revision is stale." },
+  },
+  editApproval: {
+    route: "POST /admin/approvals/{id}/edit",
+    summary: "Edit a held call's arguments without approving it.",
+    token: "admin",
+    body: "Edit",
+    answer: "ApprovalDetail",
+    refusals: { 409: "It is already settled, or the revision is stale." },
+  },
+  revealApproval: {
+    route: "POST /admin/approvals/{id}/reveal",
+    summary: "Read a request with its personal data unmasked. The audit log records it.",
+    token: "admin",
+    answer: "Revealed",
+    refusals: { 409: "It is already settled." },
+  },
+  proposeStandingApproval: {
+    route: "GET /admin/approvals/{id}/standing-proposal",
+    summary: "Get a `standing` to start from, for this request's decision.",
+    token: "admin",
+    answer: "StandingRequest",
+    refusals: { 409: "It is already settled." },
+  },
+  decideGroup: {
+    route: "POST /admin/group-decisions",
+    summary: "Approve or reject like requests in one step.",
+    token: "admin",
+    body: "GroupDecision",
+    answer: "GroupOutcome",
+  },
+  listStandingApprovals: {
+    route: "GET /admin/standing-approvals",
+    summary: "List standing approvals, the newest first.",
+    token: "admin",
+    query: standingQuery,
+    answer: "StandingApprovalPage",
+  },
+  revokeStandingApproval: {
+    route: "DELETE /admin/standing-approvals/{id}",
+    summary: "Revoke a standing approval.",
+    token: "admin",
+    answer: "StandingApproval",
+  },
+  getPauses: {
+    route: "GET /admin/pauses",
+    summary: "Read what is paused.",
+    token: "admin",
+    answer: "Pauses",
+  },
+  setPaused: {
+    route: "POST /admin/pauses",
+    summary: "Pause or resume a source, or everything.",
+    token: "admin",
+    body: "PauseRequest",
+    answer: "Pauses",
   },
   listTools: {
     route: "GET /admin/tools",

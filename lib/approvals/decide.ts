@@ -1,88 +1,47 @@
-import { z } from "zod";
 import type { Context } from "@/lib/context";
-import { type Actor, authorize } from "@/lib/core/actor";
-import { GatehouseError, notFound } from "@/lib/core/errors";
-import { isId } from "@/lib/core/ids";
+import type { Actor } from "@/lib/core/actor";
 import { parseInput } from "@/lib/core/input";
-import type { Transaction } from "@/lib/db/client";
-import type { Prisma } from "@/lib/db/generated/client";
-import { signal } from "@/lib/db/signals";
-import { endHeldCalls } from "./end";
-import { IDENTITY_COLUMNS, identityOf, sealNote } from "./held-call";
+import { type Ballot, channelOf, decisionSchema, revisionSeen } from "./decision";
+import { type Revision, revise } from "./revise";
+import { grantStanding } from "./standing/grant";
+import { releaseWaiting } from "./standing/release";
+import { lockUndecided } from "./undecided";
+import { castVote, type VoteOutcome } from "./vote";
 
-export const decisionSchema = z.strictObject({
-  decision: z.enum(["approve", "reject"]),
-  reason: z.string().trim().max(2000).optional().describe("The agent receives it with a rejection."),
-  revision: z.number().int().optional().describe("The revision that the person saw."),
-});
-
-/** Of any number of decisions on one approval, exactly one takes effect. The others are conflicts. */
+/**
+ * Approves or rejects a request as it stands. Decisions take turns, so however many arrive at once there
+ * is one outcome, and those that come too late are conflicts. To edit as well, use `submitDecision`.
+ */
 export async function decideApproval(
   context: Context,
   actor: Actor,
   approvalId: string,
   input: unknown,
-): Promise<void> {
-  authorize(actor, "decide approvals");
-  const { decision, reason, revision } = parseInput(decisionSchema, input);
-  if (!isId("apr", approvalId)) throw notFound("approval");
-  const status = decision === "approve" ? "approved" : "rejected";
+  channel = channelOf(actor),
+): Promise<VoteOutcome> {
+  return submitBallot(context, approvalId, { ...parseInput(decisionSchema, input), actor, channel });
+}
 
-  await context.recorder.transaction(async ({ db, record }) => {
-    const approval = await db.approval.findUnique({
-      where: { id: approvalId },
-      select: { revision: true, call: { select: IDENTITY_COLUMNS } },
+/** The edit, the vote and the standing approval all take effect, or none does. */
+export async function submitBallot(
+  context: Context,
+  id: string,
+  ballot: Ballot,
+  edit?: Revision,
+): Promise<VoteOutcome> {
+  const { actor, standing: wanted } = ballot;
+  const { outcome, standing } = await context.recorder.transaction(async (transaction) => {
+    const { db } = transaction;
+    if (edit) await revise(context, transaction, actor, edit);
+    const approval = await lockUndecided(context, db, actor, {
+      id,
+      revision: edit ? undefined : revisionSeen(ballot),
     });
-    if (!approval) throw notFound("approval");
-    if (revision !== undefined && revision !== approval.revision) {
-      throw new GatehouseError("CONFLICT", "This request has changed since you saw it. Look at it again.");
-    }
-
-    const now = new Date(context.clock.now());
-    const undecided = {
-      id: approval.call.id,
-      approvalId,
-      status: "pending",
-      expiresAt: { gt: now },
-    } as const;
-    const won = decision === "approve" ? await approve(db, undecided) : await reject(db, undecided, now);
-    if (!won) throw await alreadySettled(db, approvalId);
-
-    const sealedNote = reason ? sealNote(context.keys, approvalId, reason) : null;
-    await db.approval.update({
-      where: { id: approvalId },
-      data: { status, decidedBy: actor.id, decidedAt: now, sealedNote },
-    });
-    record({
-      kind: `call.${status}`,
-      ...identityOf(approval.call),
-      status: decision === "approve" ? "pending" : "rejected",
-      actorId: actor.id,
-      data: { approvalId },
-    });
+    return {
+      standing: wanted && (await grantStanding(context, transaction, approval, ballot, wanted)),
+      outcome: await castVote(context, transaction, approval, ballot),
+    };
   });
-}
-
-async function approve(
-  db: Transaction,
-  undecided: Prisma.HeldCallWhereInput & { id: string },
-): Promise<boolean> {
-  const { count } = await db.heldCall.updateMany({ where: undecided, data: { status: "approved" } });
-  await signal(db, "approved", undecided.id);
-  await signal(db, "call", undecided.id);
-  return count === 1;
-}
-
-async function reject(db: Transaction, undecided: Prisma.HeldCallWhereInput, now: Date): Promise<boolean> {
-  const ended = await endHeldCalls(db, undecided, { status: "rejected", code: "APPROVAL_REJECTED" }, now);
-  return ended.length === 1;
-}
-
-async function alreadySettled(db: Transaction, id: string): Promise<GatehouseError> {
-  const { status } = await db.approval.findUniqueOrThrow({ where: { id } });
-  const isOverdue = status === "pending" || status === "expired";
-  return new GatehouseError(
-    "CONFLICT",
-    `This request ${isOverdue ? "has expired" : `was already ${status}`}.`,
-  );
+  if (standing) await releaseWaiting(context, standing);
+  return outcome;
 }

@@ -4,9 +4,10 @@ import type { Sealed } from "@/lib/crypto/cipher";
 import type { Transaction } from "@/lib/db/client";
 import type { Prisma } from "@/lib/db/generated/client";
 import { signal } from "@/lib/db/signals";
-import type { Change } from "@/lib/records/change";
+import { notify } from "@/lib/notifications/notify";
 import type { RecordedTransaction } from "@/lib/records/recorder";
 import { type EndStatus, IDENTITY_COLUMNS, identityOf, UNSTARTED } from "./held-call";
+import { erasePreviews } from "./kept-preview";
 
 export const KEPT_AFTER_DELIVERY = 10 * MINUTE;
 const KEPT_UNDELIVERED = DAY;
@@ -25,7 +26,7 @@ interface Ending {
 
 /**
  * Ends the held calls that `where` matches, by one conditional update: of two that compete for a
- * call, one finds that it no longer matches. Erases their arguments, wakes their waiters, and returns them.
+ * call, one finds that it no longer matches. Erases their arguments and previews, wakes their waiters, and returns them.
  */
 export async function endHeldCalls(
   db: Transaction,
@@ -44,12 +45,21 @@ export async function endHeldCalls(
     },
     select: IDENTITY_COLUMNS,
   });
+  await erasePreviews(
+    db,
+    ended.map(({ id }) => id),
+  );
   for (const call of ended) await signal(db, "call", call.id);
   return ended;
 }
 
-export function cancelHeldCalls(change: Change, agentId: string, code: "AGENT_PAUSED" | "AGENT_REVOKED") {
-  return withdraw(change, { agentId }, { status: "cancelled", code }, change.now);
+export function cancelHeldCalls(
+  transaction: RecordedTransaction,
+  where: Prisma.HeldCallWhereInput,
+  code: "AGENT_PAUSED" | "AGENT_REVOKED" | "SOURCE_PAUSED" | "GATE_PAUSED" | "CALL_WITHDRAWN",
+  now: Date,
+): Promise<void> {
+  return withdraw(transaction, where, { status: "cancelled", code }, now);
 }
 
 export async function expireHeldCalls(context: Context): Promise<void> {
@@ -71,7 +81,12 @@ async function withdraw(
 ): Promise<void> {
   const ended = await endHeldCalls(db, { ...where, status: { in: UNSTARTED } }, { status, code }, now);
   const ids = ended.map((call) => call.id);
-  await db.approval.updateMany({ where: { callId: { in: ids }, status: "pending" }, data: { status } });
+  const unanswered = await db.approval.updateManyAndReturn({
+    where: { callId: { in: ids }, status: "pending" },
+    data: { status },
+    select: { id: true },
+  });
+  for (const { id } of unanswered) await notify(db, { type: "approval.ended", approvalId: id }, now);
   // A caller that never heard of the hold is owed no news of its end: its retry is a new request.
   await db.heldCall.updateMany({ where: { id: { in: ids }, heardPending: false }, data: { openKey: null } });
   for (const call of ended) record({ kind: `call.${status}`, ...identityOf(call), status, data: { code } });

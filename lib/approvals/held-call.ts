@@ -1,5 +1,7 @@
+import { GatehouseError } from "@/lib/core/errors";
 import type { Sealed } from "@/lib/crypto/cipher";
 import type { Keys } from "@/lib/crypto/keys";
+import type { Transaction } from "@/lib/db/client";
 import type { HeldCall } from "@/lib/db/generated/client";
 import type { HeldStatus } from "@/lib/db/generated/enums";
 import { parseStored } from "@/lib/json/stored";
@@ -23,8 +25,10 @@ export interface HeldRequest {
   proposedAt: number;
   /** As they will run. */
   arguments: JsonObject;
-  /** As the agent sent them, if that differs. */
+  /** As the agent sent them or a person edited them, if that differs. */
   proposedArguments?: JsonObject;
+  /** As the agent sent them, if a person has edited them since. */
+  editedFrom?: JsonObject;
   run: { id: string; subject?: string; claims?: JsonObject; expiresAt?: number; triedBy?: string };
 }
 
@@ -34,6 +38,16 @@ export function sealRequest(keys: Keys, callId: string, request: HeldRequest): S
 
 export function openRequest(keys: Keys, callId: string, sealed: Uint8Array): HeldRequest {
   return parseStored(keys.open(`request of ${callId}`, sealed));
+}
+
+/** Refuses if the call has ended, which erased it. */
+export async function readRequest(keys: Keys, db: Transaction, id: string): Promise<HeldRequest> {
+  const { sealedRequest } = await db.heldCall.findUniqueOrThrow({
+    where: { id },
+    select: { sealedRequest: true },
+  });
+  if (!sealedRequest) throw new GatehouseError("CONFLICT", "This request has ended.");
+  return openRequest(keys, id, sealedRequest);
 }
 
 export function sealNote(keys: Keys, approvalId: string, note: string): Sealed {

@@ -1,97 +1,103 @@
 import type { Context } from "@/lib/context";
-import { SECOND } from "@/lib/core/clock";
 import { GatehouseError } from "@/lib/core/errors";
 import { newId } from "@/lib/core/ids";
+import type { Transaction } from "@/lib/db/client";
 import type { HeldCall } from "@/lib/db/generated/client";
 import { signal } from "@/lib/db/signals";
-import type { CallDetails } from "@/lib/records/entry";
+import { notify } from "@/lib/notifications/notify";
 import type { RecordedTransaction } from "@/lib/records/recorder";
-import { type HeldRequest, identityOf, sealRequest, UNSTARTED } from "./held-call";
+import { identityOf, UNSTARTED } from "./held-call";
+import { erasePreviews } from "./kept-preview";
+import { approvalColumns, callColumns, type Question } from "./question";
 
 type Binding = Pick<HeldCall, "runId" | "tool" | "pin" | "argumentsDigest">;
-type NewHeldCall = Binding & Pick<HeldCall, "id" | "agentId" | "effect" | "publicMessage">;
+export type NewHeldCall = Binding & Pick<HeldCall, "id" | "agentId">;
 
 /** Calls with the same key are identical, and join one held call. */
 export function openKeyOf({ runId, tool, pin, argumentsDigest }: Binding): string {
   return `${runId} ${tool} ${pin} ${argumentsDigest}`;
 }
 
-/** Holds the call, unless an identical one is already held. Returns the id of the one that is. */
-export function holdCall(
-  context: Context,
-  call: NewHeldCall,
-  request: HeldRequest,
-  details: CallDetails & { reasons: string[] },
-): Promise<string> {
-  const { clock, keys, limits } = context;
-  const openKey = openKeyOf(call);
+/** The id of an identical call that is held. If there is none, refuses a run that has no room for one more. */
+export async function findTwinOrRoom(
+  { limits }: Context,
+  db: Transaction,
+  call: Binding,
+): Promise<string | undefined> {
+  const held = await db.heldCall.findUnique({ where: { openKey: openKeyOf(call) }, select: { id: true } });
+  if (held) return held.id;
 
+  const waiting = await db.heldCall.count({ where: { runId: call.runId, status: { in: UNSTARTED } } });
+  if (waiting < limits.pendingApprovalsPerRun) return undefined;
+  throw new GatehouseError(
+    "TOO_MANY_PENDING",
+    `This run already has ${waiting} calls waiting for approval (limit pendingApprovalsPerRun).`,
+  );
+}
+
+/** Holds the call, unless an identical one is already held. Returns the id of the one that is. */
+export function holdCall(context: Context, call: NewHeldCall, question: Question): Promise<string> {
   return context.recorder.transaction(async (transaction) => {
     const { db } = transaction;
     // One at a time for each run, so that parallel calls cannot slip past its limit.
     await db.$executeRaw`SELECT pg_advisory_xact_lock(1, hashtext(${call.runId}))`;
+    const twinId = await findTwinOrRoom(context, db, call);
+    if (twinId) return twinId;
 
-    const held = await db.heldCall.findUnique({ where: { openKey }, select: { id: true } });
-    if (held) return held.id;
-
-    const waiting = await db.heldCall.count({ where: { runId: call.runId, status: { in: UNSTARTED } } });
-    if (waiting >= limits.pendingApprovalsPerRun) {
-      throw new GatehouseError(
-        "TOO_MANY_PENDING",
-        `This run already has ${waiting} calls waiting for approval (limit pendingApprovalsPerRun).`,
-      );
-    }
-
-    const now = clock.now();
-    // Once a run has ended, nobody could collect the result.
-    const expiresAt = Math.min(now + limits.approvalSeconds * SECOND, request.run.expiresAt ?? Infinity);
+    const now = context.clock.now();
     await db.heldCall.create({
       data: {
         ...call,
-        openKey,
-        sealedRequest: sealRequest(keys, call.id, request),
+        ...callColumns(context, call.id, question, now),
+        openKey: openKeyOf(call),
         createdAt: new Date(now),
-        expiresAt: new Date(expiresAt),
       },
       select: { id: true },
     });
-    await askPeople(transaction, call, details, now);
+    await askPeople(context, transaction, call, question);
     return call.id;
   });
 }
 
-/** Opens a new approval for an approved call, which has since gained a reason to be held. */
+/**
+ * Opens a new approval for a call that its last one no longer covers: an `approved` call that has gained a
+ * reason to be held, or a `running` one that its source turned back untouched.
+ */
 export async function holdAgain(
   context: Context,
   call: HeldCall,
-  request: HeldRequest,
-  details: CallDetails & { reasons: string[] },
+  status: "approved" | "running",
+  question: Question,
 ): Promise<void> {
   await context.recorder.transaction(async (transaction) => {
     const reopened = await transaction.db.heldCall.updateMany({
-      where: { id: call.id, status: "approved", approvalId: call.approvalId },
-      data: {
-        status: "pending",
-        effect: call.effect,
-        publicMessage: call.publicMessage,
-        sealedRequest: sealRequest(context.keys, call.id, request),
-      },
+      where: { id: call.id, status, approvalId: call.approvalId },
+      data: { status: "pending", ...callColumns(context, call.id, question, context.clock.now()) },
     });
-    if (reopened.count === 1) await askPeople(transaction, call, details, context.clock.now());
+    if (reopened.count === 0) return;
+    await erasePreviews(transaction.db, [call.id]);
+    await askPeople(context, transaction, call, question, status === "running");
   });
 }
 
 async function askPeople(
+  context: Context,
   { db, record }: RecordedTransaction,
   call: NewHeldCall,
-  details: CallDetails & { reasons: string[] },
-  now: number,
+  question: Question,
+  closesDispatch = false,
 ): Promise<void> {
-  const approvalId = newId("apr", now);
+  const now = context.clock.now();
+  const approval = { id: newId("apr", now), callId: call.id, createdAt: new Date(now) };
+  const approvalId = approval.id;
   await db.approval.create({
-    data: { id: approvalId, callId: call.id, reasons: details.reasons, createdAt: new Date(now) },
+    data: { ...approval, ...approvalColumns(context, approval, question, now) },
+    select: { id: true },
   });
   await db.heldCall.updateMany({ where: { id: call.id }, data: { approvalId } });
-  record({ kind: "call.held", ...identityOf(call), status: "pending", data: { ...details, approvalId } });
+
+  const data = { ...question.details, reasons: question.reasons, approvalId };
+  record({ kind: "call.held", ...identityOf(call), status: "pending", data, closesDispatch });
+  await notify(db, { type: "approval.requested", approvalId }, now);
   await signal(db, "call", call.id);
 }

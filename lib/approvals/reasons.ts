@@ -1,4 +1,11 @@
-export type HoldReason = "destructive" | "follows_unknown" | "arguments_changed" | `rule:${string}`;
+export type HoldReason =
+  | "destructive"
+  | "follows_unknown"
+  | "arguments_changed"
+  | "approvers_changed"
+  | "effect_changed"
+  | "edited"
+  | `rule:${string}`;
 
 const RULE = "rule:";
 
@@ -7,6 +14,9 @@ const explanations = {
   follows_unknown:
     "An identical call was sent before and its outcome is unknown. It may already have happened.",
   arguments_changed: "The rules now give this call other arguments than those that were approved.",
+  approvers_changed: "The rules now ask for other approvers than those who approved it.",
+  effect_changed: "It would no longer do what was approved, so nothing was changed. This is its effect now.",
+  edited: "A person edited it. Nothing else holds it now.",
 };
 
 /** Why a call was held, as an approver reads it. */

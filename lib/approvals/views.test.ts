@@ -20,7 +20,7 @@ test("filters by status, agent, tool and run", async () => {
   expect(await list({ run: inRun.runId })).toEqual([inRun.id]);
   expect(await list({ tool: "crm__look" })).toEqual([]);
   expect(await list({ agent: "nobody" })).toEqual([]);
-  expect(inRun.preview).toEqual({ arguments: { m: 3 }, subject: "user-7" });
+  expect(inRun.preview).toMatchObject({ arguments: { m: 3 }, subject: "user-7" });
 });
 
 test("a list previews small requests, and leaves a large one to be read by its id", async () => {

@@ -1,76 +1,33 @@
-import { z } from "zod";
 import { visibleAgents } from "@/lib/auth/visibility";
 import type { Context } from "@/lib/context";
-import { type Actor, authorize, may } from "@/lib/core/actor";
+import { type Actor, authorize } from "@/lib/core/actor";
 import { GatehouseError, notFound } from "@/lib/core/errors";
 import { isId } from "@/lib/core/ids";
 import { parseInput } from "@/lib/core/input";
 import { agentName } from "@/lib/core/no-agent";
-import { filterText, type Page, pageQuery, toPage } from "@/lib/core/page";
-import type { Prisma } from "@/lib/db/generated/client";
-import { ApprovalStatus, Effect, HeldStatus } from "@/lib/db/generated/enums";
-import { jsonObjectSchema } from "@/lib/json/schema";
+import { type Page, toPage } from "@/lib/core/page";
+import type { Prisma, Vote } from "@/lib/db/generated/client";
 import { stringifyJson } from "@/lib/json/stringify";
 import { openNote, openRequest } from "./held-call";
-import { explainHold, type HoldReason } from "./reasons";
+import { openPreview, openSummary } from "./kept-preview";
+import { likeKeyOf } from "./like";
+import { groundsOf } from "./question";
+import { missingVotes, requirementsOf } from "./requirements";
+import { seesArguments } from "./rights";
+import { type ApprovalDetail, type ApprovalView, approvalQuery, toReasons } from "./schemas";
+import { maskedView, showCall } from "./shown";
+
+export type { ApprovalDetail, ApprovalView };
 
 /** A list opens no request larger than this, so that a page of them stays small. */
 const LISTED_PREVIEW_BYTES = 16 * 1024;
 
-export const approvalQuery = pageQuery.extend({
-  status: z
-    .enum([...Object.values(ApprovalStatus), "settled"])
-    .optional()
-    .describe("`settled` is all but `pending`."),
-  agent: filterText.optional().describe("An agent's id or name."),
-  tool: filterText.optional().describe("`source__name`."),
-  call: filterText.optional().describe("A call's id."),
-  run: filterText.optional().describe("A run's id."),
-  order: z.enum(["newest", "oldest"]).default("newest"),
-  include: z.literal("preview").optional().describe("Adds the preview of each request of up to 16 KiB."),
-});
-
-const previewSchema = z
-  .object({
-    arguments: jsonObjectSchema,
-    subject: z.string().optional().describe("The end user that the run acts for."),
-    triedBy: z.string().optional().describe("The person who is trying the call from the console."),
-  })
-  .nullable()
-  .describe("Only for those who may decide, and only until the call has ended or been held again.");
-
-export const approvalSchema = z.object({
-  id: z.string(),
-  status: z.enum(ApprovalStatus),
-  revision: z.number().int(),
-  agentId: z.string(),
-  agent: z.string().nullable().describe("Its name; null once it has been removed."),
-  runId: z.string(),
-  tool: z.string(),
-  effect: z.enum(Effect),
-  reasons: z.array(z.object({ code: z.string(), message: z.string() })),
-  createdAt: z.iso.datetime(),
-  expiresAt: z.iso.datetime(),
-  decidedBy: z.string().nullable(),
-  decidedAt: z.iso.datetime().nullable(),
-  callId: z.string(),
-  callStatus: z.enum(HeldStatus),
-  callCode: z.string().nullable(),
-  awaitsRetry: z.boolean().describe("Approved, but it runs only when its caller, who left, asks again."),
-  supersededBy: z.string().nullable().describe("The approval that a new reason to hold the call opened."),
-  preview: previewSchema.optional(),
-});
-
-export const approvalDetailSchema = approvalSchema.extend({
-  reason: z.string().nullable().describe("What the person who decided wrote."),
-  preview: previewSchema,
-});
-
-export type ApprovalView = z.output<typeof approvalSchema>;
-export type ApprovalDetail = z.output<typeof approvalDetailSchema>;
-
-const withCall = { call: { omit: { sealedRequest: true, sealedAnswer: true } } } as const;
-type Row = Prisma.ApprovalGetPayload<{ include: typeof withCall }>;
+const votes = { orderBy: { at: "asc" } } as const;
+const listed = {
+  omit: { sealedPreview: true },
+  include: { votes, call: { omit: { sealedRequest: true, sealedAnswer: true } } },
+} as const;
+type Row = Prisma.ApprovalGetPayload<typeof listed>;
 
 export async function listApprovals(
   context: Context,
@@ -85,7 +42,7 @@ export async function listApprovals(
       callId: call,
       call: { tool, runId: run, ...(await visibleAgents(context, actor, agent)) },
     },
-    include: withCall,
+    ...listed,
     orderBy: { id: order === "newest" ? "desc" : "asc" },
     take: limit + 1,
   });
@@ -93,7 +50,7 @@ export async function listApprovals(
   return toPage(rows, limit, {
     cursor: (row) => row.id,
     item: (row) => ({
-      ...toView(context, row),
+      ...toView(context, actor, row),
       preview: requests && toPreview(context, actor, row, requests.get(row.callId)),
     }),
   });
@@ -101,23 +58,27 @@ export async function listApprovals(
 
 export async function getApproval(context: Context, actor: Actor, id: string): Promise<ApprovalDetail> {
   if (!isId("apr", id)) throw notFound("approval");
-  const row = await context.db.approval.findUnique({
-    where: { id, call: await visibleAgents(context, actor) },
-    include: { call: { omit: { sealedAnswer: true } } },
-  });
+  const where = { id, call: await visibleAgents(context, actor) };
+  // One view of the database, so that an edit cannot come between the revision and its arguments.
+  const row = await context.db.$transaction(
+    (db) => db.approval.findUnique({ where, include: { votes, call: { omit: { sealedAnswer: true } } } }),
+    { isolationLevel: "RepeatableRead" },
+  );
   if (!row) throw notFound("approval");
 
+  const { keys } = context;
   return {
-    ...toView(context, row),
-    reason: openNote(context.keys, row),
-    preview: toPreview(context, actor, row, row.call.sealedRequest),
+    ...toView(context, actor, row),
+    reason: openNote(keys, row),
+    votes: row.votes.map((vote) => ({ ...toVote(vote), reason: openNote(keys, { ...vote, id }) })),
+    preview: toPreview(context, actor, row, row.call.sealedRequest, row.sealedPreview),
   };
 }
 
-/** The call's arguments as JSON text, which keeps numbers exact on the way to a browser. */
+/** The call's masked arguments as JSON text, which keeps numbers exact on the way to a browser. */
 export async function readArguments(context: Context, actor: Actor, id: string): Promise<string> {
-  authorize(actor, "decide approvals");
-  const { preview } = await getApproval(context, actor, id);
+  const { preview, requirements } = await getApproval(context, actor, id);
+  if (!seesArguments(actor, requirements)) authorize(actor, "decide approvals");
   if (!preview) throw new GatehouseError("CONFLICT", "This request no longer has its arguments.");
   return stringifyJson(preview.arguments);
 }
@@ -136,19 +97,28 @@ async function readSmallRequests({ db }: Context, rows: Row[]): Promise<Map<stri
 }
 
 function toPreview(
-  { keys }: Context,
+  context: Context,
   actor: Actor,
-  { id, call }: Row,
+  row: Row,
   sealedRequest: Uint8Array | null | undefined,
+  sealedPreview: Uint8Array<ArrayBuffer> | null = null,
 ): ApprovalDetail["preview"] {
-  if (!sealedRequest || !may(actor, "decide approvals")) return null;
+  const { id, call } = row;
+  if (!sealedRequest || !seesArguments(actor, requirementsOf(row))) return null;
   // A later approval may be for other arguments, which this one must not seem to have approved.
   if (call.approvalId !== id) return null;
-  const request = openRequest(keys, call.id, sealedRequest);
-  return { arguments: request.arguments, subject: request.run.subject, triedBy: request.run.triedBy };
+  const { keys } = context;
+  const effect = openPreview(keys, { id, sealedPreview })?.effect;
+  return showCall(openRequest(keys, call.id, sealedRequest), effect, maskedView(context));
 }
 
-function toView(context: Context, { call, ...approval }: Row): ApprovalView {
+function toVote({ voterId, decision, channel, revision, at }: Vote): ApprovalView["votes"][number] {
+  return { voterId, decision, channel, revision, at: at.toISOString() };
+}
+
+function toView(context: Context, actor: Actor, { call, ...approval }: Row): ApprovalView {
+  const { requirements, origins } = groundsOf(approval);
+  const missing = approval.status === "approved" ? [] : missingVotes(approval, approval.votes);
   return {
     id: approval.id,
     status: approval.status,
@@ -158,11 +128,18 @@ function toView(context: Context, { call, ...approval }: Row): ApprovalView {
     runId: call.runId,
     tool: call.tool,
     effect: call.effect,
-    reasons: (approval.reasons as HoldReason[]).map((code) => ({ code, message: explainHold(code) })),
+    summary: seesArguments(actor, requirements) ? openSummary(context.keys, approval) : null,
+    reasons: toReasons(approval.reasons),
+    likeKey: likeKeyOf(call, approval.reasons),
+    origins,
+    requirements: requirements.map((each, position) => ({ ...each, missing: missing[position] ?? 0 })),
+    votes: approval.votes.map(toVote),
     createdAt: approval.createdAt.toISOString(),
+    escalatesAt: approval.escalateAt?.toISOString() ?? null,
     expiresAt: call.expiresAt.toISOString(),
     decidedBy: approval.decidedBy,
     decidedAt: approval.decidedAt?.toISOString() ?? null,
+    standingId: approval.standingId,
     callId: call.id,
     callStatus: call.status,
     callCode: call.code,

@@ -12,6 +12,7 @@ type IdPrefix =
   | "run"
   | "ses"
   | "src"
+  | "sta"
   | "team"
   | "tool"
   | "usr";

@@ -1,14 +1,15 @@
-import { holdCall } from "@/lib/approvals/open";
 import type { Context } from "@/lib/context";
-import { GatehouseError, isGatehouseError } from "@/lib/core/errors";
+import { GatehouseError } from "@/lib/core/errors";
 import { charge, refund, toCharges } from "@/lib/policy/budgets";
 import type { Caller } from "./authenticate";
 import { type AdmittedCall, type CallRequest, type Outcome, takeDetails } from "./call";
-import { heldRequestOf } from "./held-request";
+import { hold } from "./hold";
 import { isInternalRead, type Judgement, judge, type Proposal } from "./judge";
 import { liveLookups } from "./lookups";
 import { answerWith, describeIssues } from "./messages";
+import { type Judged, previewOf } from "./question";
 import { Stopwatch } from "./stopwatch";
+import { dispatchOnStanding, standingFor } from "./use-standing";
 
 export type Admission =
   | { kind: "denied"; outcome: Outcome }
@@ -16,7 +17,7 @@ export type Admission =
   | { kind: "held"; callId: string }
   | { kind: "admitted"; call: AdmittedCall };
 
-/** A call is judged again only when others have just used up a budget, which the next judgement sees. */
+/** A call is judged again only when others have just used up a budget or a standing approval, which the next judgement sees. */
 const MAX_JUDGEMENTS = 5;
 
 /**
@@ -55,7 +56,11 @@ export async function admit(
     // loosened meanwhile, or be denied by the very budget that its approved twin has spent.
     if (history.heldCallId) return join(context, judgement, history.heldCallId);
     if (!call) return deny(context, judgement, stopwatch);
-    if (decision.verdict === "hold") return hold(context, proposal, judgement, call);
+    if (decision.verdict === "hold") {
+      const admission = await holdUnlessAllowed(context, { proposal, judgement, call });
+      if (admission) return admission;
+      continue;
+    }
 
     if (decision.spends.length > 0) {
       call.charges = toCharges(context, decision.spends);
@@ -88,40 +93,18 @@ async function join(context: Context, { identity }: Judgement, callId: string): 
   return { kind: "held", callId };
 }
 
-async function hold(
-  context: Context,
-  proposal: Proposal,
-  judgement: Judgement,
-  call: AdmittedCall,
-): Promise<Admission> {
-  const { traceId: id, agentId, runId, tool } = call.identity;
-  const { argumentsDigest, decision } = judgement;
-  const details = { ...takeDetails(call), reasons: decision.reasons };
-  const publicMessage = decision.messages.join(" ") || null;
-  try {
-    const callId = await holdCall(
-      context,
-      {
-        id,
-        agentId,
-        runId,
-        tool,
-        argumentsDigest,
-        pin: call.offer.pin,
-        effect: call.tool.effect,
-        publicMessage,
-      },
-      heldRequestOf(proposal, call),
-      details,
-    );
-    return callId === id ? { kind: "held", callId } : await join(context, judgement, callId);
-  } catch (error) {
-    if (isGatehouseError(error) && error.code === "TOO_MANY_PENDING") {
-      const data = { ...details, code: error.code };
-      await context.recorder.append({ kind: "call.denied", ...call.identity, status: "denied", data });
-    }
-    throw error;
+/** Undefined if the call must be judged again. */
+async function holdUnlessAllowed(context: Context, judged: Judged): Promise<Admission | undefined> {
+  const { call, judgement } = judged;
+  const standing = await standingFor(context, judged);
+  // Only its preview tells whether a call is too grave for a standing approval.
+  const preview = standing && (await previewOf(context, judged));
+  if (standing && !preview?.grave) {
+    return (await dispatchOnStanding(context, judged, standing)) ? { kind: "admitted", call } : undefined;
   }
+
+  const callId = await hold(context, judged, preview);
+  return callId === call.identity.traceId ? { kind: "held", callId } : join(context, judgement, callId);
 }
 
 async function recordDispatch(context: Context, call: AdmittedCall, argumentsDigest: string): Promise<void> {

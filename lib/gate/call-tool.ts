@@ -7,7 +7,8 @@ import { collectCall } from "./collect";
 import { callOnce } from "./idempotency";
 import { answerWith } from "./messages";
 import { runPipeline } from "./pipeline";
-import { readWaitArguments, WAIT_TOOL } from "./wait-tool";
+import { readWaitArguments, WAIT_TOOL, WITHDRAW_TOOL } from "./wait-tool";
+import { withdrawCall } from "./withdraw";
 
 /**
  * The whole pipeline, for adapters whose calls the gate executes. A judged call resolves, whatever its
@@ -27,7 +28,11 @@ export async function callTool(
       throw new GatehouseError("GATE_UNAVAILABLE", "The gate is stopping. Try again.");
     if (inFlightNow > context.limits.callsInFlightPerRun) await refuseOverLimit(context, caller, request, id);
 
-    if (request.tool === WAIT_TOOL && (request.kind ?? "tool") === "tool") {
+    const isTool = (request.kind ?? "tool") === "tool";
+    if (isTool && request.tool === WITHDRAW_TOOL) {
+      return await withdrawCall(context, caller, readWaitArguments(request.arguments));
+    }
+    if (isTool && request.tool === WAIT_TOOL) {
       return await collectCall(context, caller, readWaitArguments(request.arguments), request);
     }
     return idempotencyKey === undefined

@@ -63,6 +63,10 @@ export interface AdmittedCall {
   tool: CatalogTool;
   offer: PinnedOffer;
   arguments: JsonObject;
+  /** The arguments with their pseudonyms turned back, if that changes them. */
+  restored?: JsonObject;
+  /** From the preview that was approved. The call takes effect only if it still matches. */
+  guard?: JsonObject;
   /** Lines that the agent is to read beside the result. */
   notices: string[];
   /** What it has taken from budgets. */

@@ -7,6 +7,8 @@ import type { Attendance, Outcome } from "./call";
 import { answerWith } from "./messages";
 import { awaitHeldCall, RESULT_GONE } from "./wait";
 
+const NO_CALL = "call in this run";
+
 /** The outcome of an earlier call, by its own id or its approval's. Another run's call does not exist. */
 export async function collectCall(
   context: Context,
@@ -14,23 +16,28 @@ export async function collectCall(
   id: string,
   attendance: Attendance,
 ): Promise<Outcome> {
-  const outcome =
-    (isId("call", id) || isId("apr", id)) && (await findOutcome(context, caller, id, attendance));
-  if (!outcome) throw notFound("call in this run");
+  const outcome = await findOutcome(context, caller, await callIdOf(context, id), attendance);
+  if (!outcome) throw notFound(NO_CALL);
   return outcome;
+}
+
+/** Agents may name a call by its approval's id. */
+export async function callIdOf({ db }: Context, id: string): Promise<string> {
+  if (isId("call", id)) return id;
+  const approval =
+    isId("apr", id) && (await db.approval.findUnique({ where: { id }, select: { callId: true } }));
+  if (!approval) throw notFound(NO_CALL);
+  return approval.callId;
 }
 
 export async function findOutcome(
   context: Context,
   caller: Caller,
-  id: string,
+  callId: string,
   attendance: Attendance,
 ): Promise<Outcome | undefined> {
   const { db } = context;
   const runId = caller.run.id;
-  const callId = isId("apr", id) ? (await db.approval.findUnique({ where: { id } }))?.callId : id;
-  if (!callId) return undefined;
-
   if (await db.heldCall.count({ where: { id: callId, runId } })) {
     return awaitHeldCall(context, caller, callId, attendance);
   }

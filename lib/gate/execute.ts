@@ -18,6 +18,7 @@ export async function execute(
     idempotencyKey: call.identity.traceId,
     runId: call.run.id,
     channel,
+    guard: call.guard,
   };
 
   let execution = await context.sources.call(call.tool.sourceId, sourceCall);

@@ -41,7 +41,7 @@ export interface RuleExplanation {
 export interface Explanation {
   verdict: Verdict;
   /** `default` is that of the call's effect, and `history` an identical call whose outcome is unknown. */
-  settledBy: "agent" | "grant" | "pin" | "schema" | "rule" | "default" | "history";
+  settledBy: "agent" | "pause" | "grant" | "pin" | "schema" | "rule" | "default" | "history";
   /** The rules in force that gave the verdict. */
   decidingRules: string[];
   /** From what parsers found in the arguments, from the source's state, or from the tool's class in the catalog. */
@@ -128,6 +128,7 @@ export async function explainCall(
 
 function stepThatSettled({ code, reasons }: Decision, decidingRules: string[]): Explanation["settledBy"] {
   if (code === "AGENT_PAUSED" || code === "AGENT_REVOKED") return "agent";
+  if (code === "GATE_PAUSED" || code === "SOURCE_PAUSED") return "pause";
   if (code === "TOOL_NOT_GRANTED") return "grant";
   if (code === "TOOL_QUARANTINED") return "pin";
   if (code === "ARGUMENTS_INVALID") return "schema";

@@ -3,15 +3,21 @@ import type { HeldCall } from "@/lib/db/generated/client";
 import type { AdmittedCall } from "./call";
 import type { Proposal } from "./judge";
 
-/** The approver sees the arguments that would run. The agent's own are kept too, if they differ. */
-export function heldRequestOf(proposal: Proposal, call: AdmittedCall): HeldRequest {
-  const { kind, entry, run, proposedAt } = proposal;
+/** Once a person has edited a call, theirs are the arguments that are judged. */
+export type HeldProposal = Proposal & Pick<HeldRequest, "editedFrom">;
+
+/** The approver sees the arguments that would run. Those that were proposed are kept too, if they differ. */
+export function heldRequestOf(proposal: HeldProposal, call: AdmittedCall): HeldRequest {
+  const { kind, entry, run, proposedAt, editedFrom } = proposal;
   const proposedArguments = proposal.arguments === call.arguments ? undefined : proposal.arguments;
-  return { kind, entry, run, proposedAt, arguments: call.arguments, proposedArguments };
+  return { kind, entry, run, proposedAt, arguments: call.arguments, proposedArguments, editedFrom };
 }
 
-export function proposalOf({ id, agentId, tool }: HeldCall, request: HeldRequest): Proposal {
-  const { kind, entry, run, proposedAt } = request;
+export function proposalOf(
+  { id, agentId, tool }: Pick<HeldCall, "id" | "agentId" | "tool">,
+  request: HeldRequest,
+): HeldProposal {
+  const { kind, entry, run, proposedAt, editedFrom } = request;
   return {
     id,
     agentId,
@@ -21,5 +27,6 @@ export function proposalOf({ id, agentId, tool }: HeldCall, request: HeldRequest
     run,
     proposedAt,
     arguments: request.proposedArguments ?? request.arguments,
+    editedFrom,
   };
 }

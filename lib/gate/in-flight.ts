@@ -6,6 +6,8 @@ import { HistoryReader } from "./history";
 export class CallsInFlight {
   /** Callers that are waiting for a held call, by its id. */
   readonly waiters = new Map<string, Set<Attendance>>();
+  /** Calls that are being previewed and held, by the key that identical ones share. Each resolves with its id. */
+  readonly holding = new Map<string, Promise<string>>();
   /** Approved calls that this process is starting or running, and whether it was asked again meanwhile. */
   readonly starting = new Map<string, { askedAgain: boolean }>();
   /** Calls whose dispatch row or idempotency key this process failed to let go of. */

@@ -1,5 +1,6 @@
 import type { Run } from "@/lib/agents/runs";
 import { openKeyOf } from "@/lib/approvals/open";
+import { pauseOver } from "@/lib/approvals/pause";
 import type { CatalogTool } from "@/lib/catalog/load";
 import type { OfferKind } from "@/lib/connectors/connector";
 import type { JsonObject } from "@/lib/json/value";
@@ -58,6 +59,7 @@ export async function judge(
   const granted = named && agent?.whitelist.covers(named.exposedName) ? named : undefined;
   stopwatch.lap("grant", granted ? "granted" : named ? "not granted" : "no such tool");
 
+  const pause = pauseOver(snapshot.pauses, granted?.sourceId);
   const offer = granted?.state === "active" ? granted.pinned : undefined;
   if (granted) stopwatch.lap("pin", offer ? "pinned" : granted.state);
 
@@ -70,7 +72,7 @@ export async function judge(
 
   let examination: Examination | undefined;
   let history = NO_HISTORY;
-  if (agent?.status === "active" && granted && offer && schema && issues.length === 0) {
+  if (agent?.status === "active" && !pause && granted && offer && schema && issues.length === 0) {
     const valid = {
       agent,
       run,
@@ -91,6 +93,7 @@ export async function judge(
 
   const decision = decide({
     agentStatus: agent?.status ?? "revoked",
+    pause,
     observing: agent !== undefined && agent.observeUntil > lookups.now(),
     grantedTool: examination?.tool ?? granted,
     argumentsFitSchema: examination !== undefined && issues.length === 0,

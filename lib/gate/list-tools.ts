@@ -3,7 +3,7 @@ import type { OfferKind } from "@/lib/connectors/connector";
 import { withoutRoute } from "@/lib/connectors/http/route";
 import type { JsonObject } from "@/lib/json/value";
 import type { GateAgent, Snapshot } from "./snapshot";
-import { waitToolDefinition } from "./wait-tool";
+import { builtInDefinitions } from "./wait-tool";
 
 /** What an agent may call now. Listing protects nothing: each call is checked by itself. */
 export function usableTools(snapshot: Snapshot, agent: GateAgent, kind: OfferKind): CatalogTool[] {
@@ -22,5 +22,5 @@ export function listDefinitions(snapshot: Snapshot, agent: GateAgent, kind: "too
       name: tool.listedName,
     }),
   );
-  return kind === "tool" ? [...granted, waitToolDefinition] : granted;
+  return kind === "tool" ? [...granted, ...builtInDefinitions] : granted;
 }

@@ -4,6 +4,9 @@ import type { Answer } from "./call";
 /** What each code tells the agent: what happened, and its next step. Never a rule's text or a value. */
 const messages: Record<string, string> = {
   AGENT_PAUSED: "This agent is paused, so the call did not run. Ask an admin to resume it.",
+  SOURCE_PAUSED: "This tool's source is paused, so the call did not run. Ask an admin to resume it.",
+  GATE_PAUSED: "All tool calls are paused, so this one did not run. Ask an admin to resume them.",
+  CALL_WITHDRAWN: "This call was withdrawn at your request. It did not run, and will not.",
   AGENT_REVOKED: "This agent's access was revoked, so the call did not run.",
   TOOL_NOT_GRANTED: "No such tool is available to this agent. Use one from the tool list.",
   TOOL_QUARANTINED:

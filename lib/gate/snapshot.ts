@@ -1,4 +1,5 @@
 import { Whitelist } from "@/lib/agents/whitelist";
+import { loadPauses, type Pauses } from "@/lib/approvals/pause";
 import type { LinkedSource } from "@/lib/catalog/link";
 import { type CatalogTool, type Definitions, loadCatalog } from "@/lib/catalog/load";
 import type { Overlays } from "@/lib/catalog/overlay/load";
@@ -36,6 +37,7 @@ export interface Snapshot {
   policy: Policy;
   masking: MaskingPolicy;
   maskingVersion: number;
+  pauses: Pauses;
   agents: Map<string, GateAgent>;
   agentsByTokenHash: Map<string | null, GateAgent>;
   sources: LinkedSource[];
@@ -63,6 +65,7 @@ export function loadSnapshot(
         limits: limitsSchema.parse(limits),
         policy: await loadPolicy(db, keys, previous?.policy),
         ...(await loadMasking(db, keys, previous)),
+        pauses: await loadPauses(db),
         agents: new Map(agents.map((agent) => [agent.id, agent])),
         agentsByTokenHash: new Map(agents.map((agent) => [agent.tokenHash, agent])),
         ...catalog,

@@ -1,20 +1,22 @@
 import { endHeldCalls } from "@/lib/approvals/end";
-import { identityOf, openRequest } from "@/lib/approvals/held-call";
+import { type HeldRequest, identityOf, openRequest } from "@/lib/approvals/held-call";
+import { openPreview } from "@/lib/approvals/kept-preview";
 import { holdAgain } from "@/lib/approvals/open";
+import type { HoldReason } from "@/lib/approvals/reasons";
+import { asksForOthers, requirementsOf } from "@/lib/approvals/requirements";
 import type { Context } from "@/lib/context";
-import type { HeldCall } from "@/lib/db/generated/client";
+import type { Approval, HeldCall } from "@/lib/db/generated/client";
 import { canonicalJson } from "@/lib/json/canonical";
 import type { CallDetails } from "@/lib/records/entry";
-import { takeDetails } from "./call";
 import { claim } from "./claim";
-import { execute } from "./execute";
-import { heldRequestOf, proposalOf } from "./held-request";
+import { groundsFor } from "./grounds";
+import { proposalOf } from "./held-request";
 import { judge } from "./judge";
-import { sealAnswer } from "./kept-answer";
 import { liveLookups } from "./lookups";
-import { settle } from "./settle";
+import { type Judged, previewOf, questionOf } from "./question";
+import { runClaimed } from "./run-claimed";
 import { Stopwatch } from "./stopwatch";
-import { belongsElsewhere, channelOfWaiter, isWanted } from "./waiters";
+import { belongsElsewhere, isWanted } from "./waiters";
 
 /**
  * Runs a held call in the background if it is approved and someone still wants it. It is safe to ask
@@ -39,13 +41,10 @@ export function startApproved(context: Context, callId: string): void {
 }
 
 async function runIfApproved(context: Context, callId: string): Promise<void> {
-  const held = await context.db.heldCall.findUnique({
-    where: { id: callId, status: "approved" },
-    include: { approvals: { where: { status: "approved" }, select: { reasons: true, decidedAt: true } } },
-  });
-  if (!held?.sealedRequest || !isWanted(context, held)) return;
-  const approvedAt = Math.max(...held.approvals.map(({ decidedAt }) => Number(decidedAt)));
-  if (belongsElsewhere(context, held, approvedAt)) return;
+  const held = await context.db.heldCall.findUnique({ where: { id: callId, status: "approved" } });
+  if (!held?.sealedRequest || !held.approvalId || !isWanted(context, held)) return;
+  const approval = await context.db.approval.findUniqueOrThrow({ where: { id: held.approvalId } });
+  if (belongsElsewhere(context, held, Number(approval.decidedAt))) return;
   const request = openRequest(context.keys, callId, held.sealedRequest);
 
   const sourceId = context.snapshots.latest.toolsByName[request.kind].get(held.tool)?.sourceId;
@@ -56,39 +55,33 @@ async function runIfApproved(context: Context, callId: string): Promise<void> {
   const proposal = proposalOf(held, request);
   const judgement = await judge(liveLookups(context), context.snapshots.latest, proposal, stopwatch);
   const { call, decision } = judgement;
-  const publicMessage = decision.messages.join(" ") || null;
   if (!call || call.offer.pin !== held.pin) {
     const { policyVersion, rules } = judgement.details;
     const details = { code: decision.code ?? "TOOL_CHANGED", policyVersion, rules, steps: stopwatch.take() };
-    return deny(context, held, details, call ? null : publicMessage);
+    return deny(context, held, details, (!call && decision.messages.join(" ")) || null);
   }
 
-  const approvedReasons = held.approvals.flatMap((approval) => approval.reasons);
-  const hasNewReason = decision.reasons.some((reason) => !approvedReasons.includes(reason));
-  const argumentsDiffer = canonicalJson(call.arguments) !== canonicalJson(request.arguments);
-  if (hasNewReason || argumentsDiffer) {
-    const reasons = argumentsDiffer ? [...decision.reasons, "arguments_changed"] : decision.reasons;
-    const renewed = { ...held, effect: call.tool.effect, publicMessage };
-    return holdAgain(context, renewed, heldRequestOf(proposal, call), { ...takeDetails(call), reasons });
+  const judged = { proposal, judgement, call };
+  const changes = changesSince(approval, request, judged);
+  if (changes.length > 0 || decision.reasons.some((reason) => !approval.reasons.includes(reason))) {
+    const question = questionOf(context, judged, await previewOf(context, judged), changes);
+    return holdAgain(context, held, "approved", question);
   }
 
   // While its source is down the call stays approved, and is tried again until it expires.
-  if (sourceFault || !isWanted(context, held) || !(await claim(context, held, judgement, call))) return;
+  if (sourceFault || !isWanted(context, held)) return;
+  call.guard = openPreview(context.keys, approval)?.effect.guard;
+  if (await claim(context, held, judgement, call)) await runClaimed(context, held, judged);
+}
 
-  const execution = await execute(context, call, channelOfWaiter(context, callId));
-  await settle(context, call, execution, (db, answer) =>
-    endHeldCalls(
-      db,
-      // Another process may have taken this one for dead meanwhile. The real outcome is better news.
-      { id: callId, status: { in: ["running", "unknown"] } },
-      {
-        status: answer.status,
-        code: answer.code ?? null,
-        sealedAnswer: sealAnswer(context.keys, callId, answer),
-      },
-      new Date(context.clock.now()),
-    ),
-  );
+/** What the rules have made different from the call that was approved. */
+function changesSince(approval: Approval, request: HeldRequest, { judgement, call }: Judged): HoldReason[] {
+  const changes: HoldReason[] = [];
+  if (canonicalJson(call.arguments) !== canonicalJson(request.arguments)) changes.push("arguments_changed");
+  const { requirements } = groundsFor(judgement);
+  const known = requirements.filter(({ rule }) => approval.reasons.includes(`rule:${rule}`));
+  if (asksForOthers(known, requirementsOf(approval))) changes.push("approvers_changed");
+  return changes;
 }
 
 async function deny(

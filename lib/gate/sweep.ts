@@ -1,5 +1,7 @@
 import { endHeldCalls, eraseOldAnswers, expireHeldCalls } from "@/lib/approvals/end";
+import { escalateApprovals } from "@/lib/approvals/escalate";
 import { identityOf } from "@/lib/approvals/held-call";
+import { eraseOldConstraints } from "@/lib/approvals/standing/stored";
 import type { Context } from "@/lib/context";
 import { eraseOldFindings } from "@/lib/flow/findings";
 import { eraseOldSpends } from "@/lib/policy/budgets";
@@ -11,6 +13,7 @@ import { startApproved } from "./start-approved";
 export async function sweep(context: Context): Promise<void> {
   await settleAbandonedCalls(context);
   await expireHeldCalls(context);
+  await escalateApprovals(context);
 
   const approved = await context.db.heldCall.findMany({
     where: { status: "approved" },
@@ -24,6 +27,7 @@ export async function sweep(context: Context): Promise<void> {
 export async function eraseWhatIsDue(context: Context): Promise<void> {
   await eraseOldAnswers(context);
   await eraseOldFindings(context);
+  await eraseOldConstraints(context);
   await eraseOldKeys(context);
   await eraseOldSpends(context);
 }

@@ -4,12 +4,13 @@ import { parseInput } from "@/lib/core/input";
 import type { JsonObject } from "@/lib/json/value";
 
 export const WAIT_TOOL = `${prefixOf(BUILT_IN_SOURCE)}wait`;
+export const WITHDRAW_TOOL = `${prefixOf(BUILT_IN_SOURCE)}withdraw`;
 
 const waitArguments = z.strictObject({
   id: z.string().describe("The id that came with APPROVAL_PENDING."),
 });
 
-export const waitToolDefinition = {
+const waitToolDefinition = {
   name: WAIT_TOOL,
   title: "Wait for an approval",
   description:
@@ -17,6 +18,18 @@ export const waitToolDefinition = {
   inputSchema: z.toJSONSchema(waitArguments) as JsonObject,
   annotations: { readOnlyHint: true, openWorldHint: false },
 };
+
+const withdrawToolDefinition = {
+  name: WITHDRAW_TOOL,
+  title: "Withdraw a request for approval",
+  description:
+    "Takes back a call that answered APPROVAL_PENDING and is no longer needed, so that nobody is asked and it never runs. It answers CALL_WITHDRAWN, or with the call's outcome if that came first.",
+  inputSchema: waitToolDefinition.inputSchema,
+  annotations: { destructiveHint: false, idempotentHint: true, openWorldHint: false },
+};
+
+/** Every agent has these, whatever its grants. */
+export const builtInDefinitions: JsonObject[] = [waitToolDefinition, withdrawToolDefinition];
 
 /** Returns the id of a call, or of its approval. */
 export function readWaitArguments(args: JsonObject): string {

@@ -1,10 +1,20 @@
+import { decidersOf, mayDecide } from "@/lib/approvals/rights";
+import { whyNoStanding } from "@/lib/approvals/standing/candidate";
+import { findApproval, isOpen, type OpenApproval } from "@/lib/approvals/undecided";
 import { type ApprovalDetail, getApproval, listApprovals } from "@/lib/approvals/views";
 import { nameActors } from "@/lib/auth/users";
 import { effectVaries } from "@/lib/catalog/effect-varies";
 import type { CatalogTool } from "@/lib/catalog/load";
 import type { Context } from "@/lib/context";
 import type { Actor } from "@/lib/core/actor";
+import { SECOND } from "@/lib/core/clock";
+import { notFound } from "@/lib/core/errors";
 import { findHeldByPolicy, type HeldByPolicy } from "./held-by-policy";
+import { findLikeCalls, type LikeCalls } from "./like-calls";
+import type { TraceView } from "./trace-schemas";
+import { listEarlierTraces } from "./traces";
+
+const EARLIER_CALLS = 10;
 
 export interface CardTool
   extends Pick<CatalogTool, "id" | "sourceId" | "sourceName" | "zone" | "effect" | "effectFrom"> {
@@ -13,6 +23,17 @@ export interface CardTool
   /** Whether each call has an effect of its own, such as a write that would replace a file. */
   effectVaries: boolean;
   sourceIsDown: boolean;
+}
+
+/** What the person who is looking can do with an open request. */
+export interface CardViewer {
+  /** Also to edit and to reveal. */
+  mayDecide: boolean;
+  whyNot?: string;
+  /** They have approved this revision, and can now only reject or edit it. */
+  hasVoted: boolean;
+  mayAllowLike: boolean;
+  whyNotLike?: string;
 }
 
 export interface ApprovalCard extends ApprovalDetail {
@@ -24,6 +45,18 @@ export interface ApprovalCard extends ApprovalDetail {
   triedByName: string | null;
   /** Identical calls that may already have happened. */
   unknownCallIds: string[];
+  /** Null once the request is settled or out of time. */
+  viewer: CardViewer | null;
+  /** Until it expires, by the gate's clock. Zero once it is settled. */
+  secondsLeft: number;
+  /** The people whose approval would still help. */
+  waitingFor: { id: string; name: string }[];
+  /** Who last edited the call. */
+  editedBy: string | null;
+  earlierCalls: { items: TraceView[]; hasMore: boolean };
+  likeCalls: LikeCalls;
+  /** The name of each voter, editor and earlier decider that the card mentions, by id. */
+  names: Record<string, string>;
   /** The request that has waited longest, this one aside. */
   nextId: string | null;
 }
@@ -33,21 +66,30 @@ export async function getApprovalCard(context: Context, actor: Actor, id: string
   const approval = await getApproval(context, actor, id);
   const { agentId, tool, callId, decidedBy } = approval;
   const triedBy = approval.preview?.triedBy ?? null;
-  const { pin, argumentsDigest } = await context.db.heldCall.findUniqueOrThrow({
-    where: { id: callId },
-    select: { pin: true, argumentsDigest: true },
-  });
+  const stored = await findApproval(context.db, id);
+  if (!stored) throw notFound("approval");
+  const { pin, argumentsDigest } = stored.call;
+  const now = context.clock.now();
+  const open = isOpen(stored, now);
 
-  const [pinnedTool, policy, nameOf, unknownCalls, waiting] = await Promise.all([
+  const [pinnedTool, policy, unknownCalls, waiting, earlierCalls, likeCalls, editedBy] = await Promise.all([
     findPinnedTool(context, tool, pin),
     findHeldByPolicy(context, actor, approval),
-    nameActors(context, [decidedBy, triedBy]),
     context.db.dispatch.findMany({
       where: { agentId, tool, argumentsDigest, unknown: true, callId: { not: callId } },
       orderBy: { callId: "desc" },
     }),
     listApprovals(context, actor, { status: "pending", order: "oldest", limit: 2 }),
+    listEarlierTraces(context, approval, EARLIER_CALLS),
+    findLikeCalls(context, approval),
+    findEditor(context, approval),
   ]);
+  const mentioned = [
+    ...approval.votes.map(({ voterId }) => voterId),
+    ...likeCalls.recent.map((like) => like.decidedBy),
+    ...[decidedBy, triedBy, editedBy].filter((person) => person !== null),
+  ];
+  const nameOf = await nameActors(context, mentioned);
   return {
     ...approval,
     pinnedTool,
@@ -55,8 +97,53 @@ export async function getApprovalCard(context: Context, actor: Actor, id: string
     decidedByName: decidedBy && nameOf(decidedBy),
     triedByName: triedBy && nameOf(triedBy),
     unknownCallIds: unknownCalls.map((call) => call.callId),
+    viewer: open ? await findViewer(context, actor, approval, stored) : null,
+    secondsLeft: open ? Math.floor((Date.parse(approval.expiresAt) - now) / SECOND) : 0,
+    waitingFor: open ? await findAwaited(context, approval) : [],
+    editedBy,
+    earlierCalls,
+    likeCalls,
+    names: Object.fromEntries(mentioned.map((person) => [person, nameOf(person)])),
     nextId: waiting.items.find((other) => other.id !== id)?.id ?? null,
   };
+}
+
+function hasVoted({ votes, revision }: ApprovalDetail, personId: string): boolean {
+  return votes.some((vote) => vote.revision === revision && vote.voterId === personId);
+}
+
+async function findViewer(
+  context: Context,
+  actor: Actor,
+  approval: ApprovalDetail,
+  stored: OpenApproval,
+): Promise<CardViewer> {
+  const right = await mayDecide(context.db, actor, approval);
+  const whyNot = right.allowed ? undefined : right.why;
+  const whyNotLike = whyNot ?? (await whyNoStanding(context, context.db, actor.id, stored));
+  return {
+    mayDecide: right.allowed,
+    whyNot,
+    hasVoted: hasVoted(approval, actor.id),
+    mayAllowLike: !whyNotLike,
+    whyNotLike,
+  };
+}
+
+async function findAwaited({ db }: Context, approval: ApprovalDetail): Promise<ApprovalCard["waitingFor"]> {
+  const requirements = approval.requirements.filter(({ missing }) => missing > 0);
+  const deciders = await decidersOf(db, { agentId: approval.agentId, requirements });
+  return deciders.filter(({ id }) => !hasVoted(approval, id)).map(({ id, name }) => ({ id, name }));
+}
+
+/** A call that was held again keeps its edit, so any of its requests may show one. */
+async function findEditor({ db }: Context, { callId }: ApprovalDetail): Promise<string | null> {
+  const edit = await db.record.findFirst({
+    where: { traceId: callId, kind: "call.edited" },
+    select: { actorId: true },
+    orderBy: { id: "desc" },
+  });
+  return edit?.actorId ?? null;
 }
 
 async function findPinnedTool(context: Context, name: string, pin: string): Promise<CardTool | null> {

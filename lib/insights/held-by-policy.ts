@@ -13,17 +13,20 @@ export interface HeldByPolicy {
   changes: string[];
 }
 
-/** The policy's part in one approval, from the record of its hold. */
+/** The policy's part in one approval, from the record of its hold or its latest edit. */
 export async function findHeldByPolicy(
   context: Context,
   actor: Actor,
   approval: ApprovalDetail,
 ): Promise<HeldByPolicy> {
   const { db, keys, snapshots } = context;
-  const holds = await db.record.findMany({ where: { traceId: approval.callId, kind: "call.held" } });
+  const holds = await db.record.findMany({
+    where: { traceId: approval.callId, kind: { in: ["call.held", "call.edited"] } },
+    orderBy: { id: "asc" },
+  });
   const details = holds
     .map(({ data }) => data as CallDetails)
-    .find(({ approvalId }) => approvalId === approval.id);
+    .findLast(({ approvalId }) => approvalId === approval.id);
   const { policyVersion = 0, rules: outcomes = {}, sentArguments } = details ?? {};
 
   const codes = new Set(approval.reasons.map(({ code }) => code));

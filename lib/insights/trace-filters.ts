@@ -81,12 +81,18 @@ function differenceCondition(difference: "shadow" | "observe"): Prisma.Sql {
   return Prisma.sql`trace_id IN (SELECT trace_id FROM records WHERE ${differs})`;
 }
 
+/** The second condition lets PostgreSQL use an index: that of minted runs, or the agent's for its own run. */
+export function runCondition(id: string): Prisma.Sql {
+  return isId("run", id)
+    ? Prisma.sql`run_id = ${id} AND run_id <> agent_id`
+    : Prisma.sql`run_id = ${id} AND agent_id = ${id}`;
+}
+
 /** Names are matched in memory, so that the log is only ever searched by exact values. */
 function searchCondition({ snapshots }: Context, text: string): Prisma.Sql {
   if (isId("call", text)) return Prisma.sql`trace_id = ${text}`;
   if (isId("apr", text)) return Prisma.sql`trace_id = (SELECT call_id FROM approvals WHERE id = ${text})`;
-  // The second condition lets PostgreSQL use the index of minted runs.
-  if (isId("run", text)) return Prisma.sql`run_id = ${text} AND run_id <> agent_id`;
+  if (isId("run", text)) return runCondition(text);
   if (isId("agt", text)) return Prisma.sql`agent_id = ${text}`;
 
   const matches = (name: string) => name.toLowerCase().includes(text.toLowerCase());

@@ -42,6 +42,15 @@ const recordSchema = z.object({
   observed: z.array(z.string()).optional().describe("The default holds that observe mode did not make."),
   reasons: z.array(z.string()).optional().describe("Why it was held."),
   failedRules: z.array(z.string()).optional().describe("The schema keywords that the arguments failed."),
+  standingId: z
+    .string()
+    .optional()
+    .describe("The standing approval that let it through, granted by `actorId`."),
+  flow: z
+    .object({ from: z.array(z.object({ traceId: z.string(), tool: z.string(), source: z.string() })) })
+    .optional()
+    .describe("The reads that its data came from."),
+  channel: z.string().optional().describe("Where a person cast their vote."),
   via: z.string().optional(),
   steps: z.record(z.string(), z.object({ outcome: z.string(), micros: z.number() })).optional(),
   arguments: payloadSchema.optional(),

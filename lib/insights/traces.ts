@@ -8,7 +8,7 @@ import { agentName } from "@/lib/core/no-agent";
 import { type Page, toPage } from "@/lib/core/page";
 import { Prisma, type Record as StoredRecord } from "@/lib/db/generated/client";
 import type { CallDetails, CallEvent, TraceStatus } from "@/lib/records/entry";
-import { traceCondition, traceQuery } from "./trace-filters";
+import { runCondition, traceCondition, traceQuery } from "./trace-filters";
 import type { TraceDetail, TraceView } from "./trace-schemas";
 
 /** The most recently active first. */
@@ -24,17 +24,40 @@ export async function listTraces(context: Context, actor: Actor, query: unknown)
       WHERE later.trace_id = records.trace_id AND later.id > records.id AND later.status IS NOT NULL OFFSET 0)
     ORDER BY id DESC LIMIT ${filters.limit + 1}`);
 
-  const byTrace = new Map<string | null, StoredRecord[]>(latest.map(({ traceId }) => [traceId, []]));
-  const records = await context.db.record.findMany({
-    where: { traceId: { in: latest.map(({ traceId }) => traceId) }, status: { not: null } },
-    orderBy: { id: "asc" },
-  });
-  for (const record of records) byTrace.get(record.traceId)?.push(record);
-
+  const byTrace = await readRecords(context, latest);
   return toPage(latest, filters.limit, {
     cursor: (row) => String(row.id),
     item: (row) => summarize(context, byTrace.get(row.traceId) ?? []),
   });
+}
+
+/** The calls that a run began before this one, the latest first, as they stand now. */
+export async function listEarlierTraces(
+  context: Context,
+  { callId, runId }: { callId: string; runId: string },
+  limit: number,
+): Promise<{ items: TraceView[]; hasMore: boolean }> {
+  const firsts = await context.db.$queryRaw<{ traceId: string }[]>(Prisma.sql`
+    SELECT trace_id AS "traceId" FROM records
+    WHERE ${runCondition(runId)} AND status IS NOT NULL
+      AND id < (SELECT id FROM (SELECT id FROM records WHERE trace_id = ${callId} OFFSET 0) AS own ORDER BY id LIMIT 1)
+      AND NOT EXISTS (
+        SELECT FROM records AS earlier
+        WHERE earlier.trace_id = records.trace_id AND earlier.id < records.id AND earlier.status IS NOT NULL OFFSET 0)
+    ORDER BY id DESC LIMIT ${limit + 1}`);
+  const byTrace = await readRecords(context, firsts.slice(0, limit));
+  const items = [...byTrace.values()].map((records) => summarize(context, records));
+  return { items, hasMore: firsts.length > limit };
+}
+
+async function readRecords({ db }: Context, traces: { traceId: string }[]) {
+  const byTrace = new Map<string | null, StoredRecord[]>(traces.map(({ traceId }) => [traceId, []]));
+  const records = await db.record.findMany({
+    where: { traceId: { in: traces.map(({ traceId }) => traceId) }, status: { not: null } },
+    orderBy: { id: "asc" },
+  });
+  for (const record of records) byTrace.get(record.traceId)?.push(record);
+  return byTrace;
 }
 
 export async function getTrace(context: Context, actor: Actor, id: string): Promise<TraceDetail> {

@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import { spellDecimal, toDecimal } from "./decimal";
+import type { Json } from "./value";
 import { type Style, writeJson } from "./writer";
 
 const CANONICAL: Style = {
@@ -19,4 +20,9 @@ export function canonicalJson(value: unknown): string {
 /** The SHA-256 of the canonical text, in hex. */
 export function digestJson(value: unknown): string {
   return hash("sha256", canonicalJson(value), "hex");
+}
+
+/** Whether both are there and equal, key order and the spelling of numbers aside. */
+export function isSameJson(a: Json | undefined, b: Json | undefined): boolean {
+  return a !== undefined && b !== undefined && canonicalJson(a) === canonicalJson(b);
 }

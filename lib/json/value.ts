@@ -53,3 +53,8 @@ export function objectOr(value: Json | undefined): JsonObject {
 export function mapMembers(object: JsonObject, change: (value: Json, key: string) => Json): JsonObject {
   return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
 }
+
+/** A member of the object itself, never one that it inherits, such as `constructor`. */
+export function memberOf(object: JsonObject, key: string): Json | undefined {
+  return Object.hasOwn(object, key) ? object[key] : undefined;
+}

@@ -128,5 +128,10 @@ test.each(CLIENT_KINDS)("a %s client is shown a tool with a 64-bit bound", async
   ]);
 
   const { tools } = await (await connect(gate, token, { kind })).client.listTools();
-  expect(tools.map(({ name }) => name)).toEqual(["app__long", "app__vast", "gatehouse__wait"]);
+  expect(tools.map(({ name }) => name)).toEqual([
+    "app__long",
+    "app__vast",
+    "gatehouse__wait",
+    "gatehouse__withdraw",
+  ]);
 });

@@ -2,14 +2,14 @@ import { shownOf } from "@/lib/catalog/load";
 import { GatehouseError } from "@/lib/core/errors";
 import { isId } from "@/lib/core/ids";
 import { usableTools } from "@/lib/gate/list-tools";
-import { waitToolDefinition } from "@/lib/gate/wait-tool";
+import { builtInDefinitions } from "@/lib/gate/wait-tool";
 import { stringifyJson } from "@/lib/json/stringify";
 import type { Exchange } from "./exchange";
 
 /** Many clients read only the first page, so it is as long as their buffers allow: thousands of ordinary tools. */
 const PAGE_BYTES = 8 * 1024 * 1024;
 
-const WAIT_TOOL_TEXT = stringifyJson(waitToolDefinition);
+const BUILT_IN_TEXTS = builtInDefinitions.map((definition) => stringifyJson(definition));
 
 export function unknownCursor(): GatehouseError {
   return new GatehouseError("INVALID_REQUEST", "The cursor is not one of this list's. List from the start.");
@@ -37,6 +37,6 @@ export function listOffers(exchange: Exchange, kind: "tool" | "prompt"): void {
     items.push(text);
   }
 
-  if (kind === "tool" && cursor === "") items.push(WAIT_TOOL_TEXT);
+  if (kind === "tool" && cursor === "") items.push(...BUILT_IN_TEXTS);
   exchange.succeedWithList(`${kind}s`, items, nextCursor);
 }

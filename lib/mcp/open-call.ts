@@ -1,3 +1,4 @@
+import { pauseOver } from "@/lib/approvals/pause";
 import type { CallerChannel, Questions } from "@/lib/connectors/connector";
 import type { CallRequest } from "@/lib/gate/call";
 import { isUsable } from "@/lib/gate/list-tools";
@@ -116,10 +117,11 @@ export class OpenCall implements Work {
   /** A source usually acts only once it has its answers, which may be minutes after the call was judged. */
   async #isStillAllowed(): Promise<boolean> {
     const { context, caller } = this.#exchange;
-    const { agents, toolsByName } = await context.snapshots.confirmed();
+    const { agents, toolsByName, pauses } = await context.snapshots.confirmed();
     const agent = agents.get(caller.agent.id);
     if (agent?.status !== "active") return false;
     const tool = toolsByName[this.#target.kind].get(this.#target.tool);
+    if (pauseOver(pauses, tool?.sourceId)) return false;
     return tool ? isUsable(tool, agent) : this.#target.tool === WAIT_TOOL;
   }
 }

@@ -4,6 +4,7 @@ import type { Expectation } from "./case-schema";
 
 const CAUSES: Record<Explanation["settledBy"], string> = {
   agent: "the agent is paused or revoked",
+  pause: "calls to the tool are paused",
   grant: "the agent has no grant for the tool",
   pin: "the tool is quarantined or withheld",
   schema: "the arguments do not fit the tool's schema",

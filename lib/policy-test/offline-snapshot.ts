@@ -1,4 +1,5 @@
 import { Whitelist } from "@/lib/agents/whitelist";
+import { NO_PAUSES } from "@/lib/approvals/pause";
 import type { LoadedConfig } from "@/lib/config/load";
 import { type OffersBySource, offlineCatalog } from "@/lib/config/offline-catalog";
 import { type GateAgent, indexByName, type Snapshot } from "@/lib/gate/snapshot";
@@ -28,6 +29,7 @@ export async function offlineSnapshot(config: LoadedConfig, offers: OffersBySour
     policy: new Policy(1, config.rules),
     masking: new MaskingPolicy(config.masking ?? defaultMaskingSettings),
     maskingVersion: 0,
+    pauses: NO_PAUSES,
     agents: new Map(agents.map((agent) => [agent.id, agent])),
     agentsByTokenHash: new Map(),
     sources: [],

@@ -1,3 +1,4 @@
+import type { PauseCode } from "@/lib/approvals/pause";
 import type { HoldReason } from "@/lib/approvals/reasons";
 import type { AgentStatus, Effect, ToolState } from "@/lib/db/generated/enums";
 import type { Evaluation } from "./evaluate";
@@ -7,6 +8,8 @@ import { type Ruling, rulingOf, type Spend, spendOf } from "./ruling";
 /** Everything that a decision depends on, gathered beforehand. */
 export interface Situation {
   agentStatus: AgentStatus;
+  /** Everything is paused, or the granted tool's source is. */
+  pause?: PauseCode;
   /** The agent is in observe mode. */
   observing: boolean;
   /** Undefined unless the tool exists and the agent's whitelist covers it. `effect` is this call's. */
@@ -20,6 +23,7 @@ export interface Situation {
 export type DenialCode =
   | "AGENT_PAUSED"
   | "AGENT_REVOKED"
+  | PauseCode
   | "TOOL_NOT_GRANTED"
   | "TOOL_QUARANTINED"
   | "ARGUMENTS_INVALID"
@@ -66,8 +70,14 @@ export function decide(situation: Situation): Decision {
 }
 
 /** No rule can lift these. */
-function reasonToDeny({ agentStatus, grantedTool, argumentsFitSchema }: Situation): DenialCode | undefined {
+function reasonToDeny({
+  agentStatus,
+  pause,
+  grantedTool,
+  argumentsFitSchema,
+}: Situation): DenialCode | undefined {
   if (agentStatus !== "active") return agentStatus === "paused" ? "AGENT_PAUSED" : "AGENT_REVOKED";
+  if (pause) return pause;
   if (!grantedTool || grantedTool.state === "missing") return "TOOL_NOT_GRANTED";
   if (grantedTool.state !== "active") return "TOOL_QUARANTINED";
   return argumentsFitSchema ? undefined : "ARGUMENTS_INVALID";

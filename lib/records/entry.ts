@@ -12,7 +12,16 @@ export const traceStatuses = [
 export type TraceStatus = (typeof traceStatuses)[number];
 
 export type StepName =
-  "authenticate" | "grant" | "pin" | "schema" | "facts" | "decide" | "record" | "execute" | "inspect";
+  | "authenticate"
+  | "grant"
+  | "pin"
+  | "schema"
+  | "facts"
+  | "decide"
+  | "preview"
+  | "record"
+  | "execute"
+  | "inspect";
 
 /** In the order in which they ran. */
 export type Steps = { [Name in StepName]?: { outcome: string; micros: number } };
@@ -49,6 +58,12 @@ export interface CallDetails {
   /** The schema keywords that the arguments failed. */
   failedRules?: string[];
   approvalId?: string;
+  /** The standing approval that let it through. The record's actor is who granted that. */
+  standingId?: string;
+  /** The reads that its data came from. */
+  flow?: { from: { traceId: string; tool: string; source: string }[] };
+  /** Where a person cast their vote. */
+  channel?: string;
   /** How the admin change that ended it was made. */
   via?: string;
   steps?: Steps;
@@ -62,6 +77,9 @@ export type CallEvent =
   | "call.denied"
   | "call.held"
   | "call.joined"
+  | "call.edited"
+  | "call.voted"
+  | "call.escalated"
   | "call.approved"
   | "call.rejected"
   | "call.expired"
@@ -92,7 +110,9 @@ export interface CallEntry extends CallIdentity {
 
 type ChangeSubject =
   | "agent"
+  | "approval"
   | "channel"
+  | "gate"
   | "grant"
   | "limits"
   | "masking"
@@ -100,6 +120,7 @@ type ChangeSubject =
   | "run"
   | "session"
   | "source"
+  | "standing"
   | "team"
   | "tool"
   | "user";

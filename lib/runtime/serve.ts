@@ -1,5 +1,5 @@
 import { createServer, type RequestListener, type Server } from "node:http";
-import { getCall, getTools, postCall, postRun } from "@/lib/api/calls";
+import { deleteCall, getCall, getTools, postCall, postRun } from "@/lib/api/calls";
 import { getHealth } from "@/lib/api/health";
 import { stampClientAddress } from "@/lib/auth/client-address";
 import type { Context } from "@/lib/context";
@@ -24,7 +24,7 @@ const agentRoutes = new Map<string, Endpoint>([
   ["GET /api/v1/tools", getTools],
 ]);
 
-const ONE_CALL = /^GET \/api\/v1\/calls\/(?<id>\w+)$/;
+const ONE_CALL = /^(?:GET|DELETE) \/api\/v1\/calls\/(?<id>\w+)$/;
 
 /** Longer than the idle limit of common clients and proxies, so that they close first and lose no request. */
 const KEEP_ALIVE = 125 * SECOND;
@@ -36,7 +36,7 @@ export function createGateServer(context: Context, fallback: RequestListener): S
     const [path = ""] = url.split("?", 1);
     const route = `${method} ${path}`;
     const params = agentRoutes.has(route) ? undefined : ONE_CALL.exec(route)?.groups;
-    const endpoint = params ? getCall : agentRoutes.get(route);
+    const endpoint = params ? (method === "GET" ? getCall : deleteCall) : agentRoutes.get(route);
     if (endpoint)
       return sendReply(response, await endpoint(context, new NodeRequest(incoming, response, params)));
 

@@ -85,6 +85,8 @@ function causeOf({ settledBy, decidingRules, rules, effect, changed, observed }:
   switch (settledBy) {
     case "agent":
       return "The agent is paused or revoked, so no rule was asked.";
+    case "pause":
+      return "Calls to this tool are paused, so no rule was asked.";
     case "grant":
       return "The agent has no grant for such a tool, so no rule was asked.";
     case "pin":

@@ -1,4 +1,4 @@
-import { getApprovals } from "@/lib/api/admin";
+import { getApprovals } from "@/lib/api/approvals";
 import { toRoute } from "@/lib/http/route";
 
 export const GET = toRoute(getApprovals);

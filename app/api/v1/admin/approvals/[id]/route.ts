@@ -1,4 +1,4 @@
-import { getOneApproval } from "@/lib/api/admin";
+import { getOneApproval } from "@/lib/api/approvals";
 import { toRoute } from "@/lib/http/route";
 
 export const GET = toRoute(getOneApproval);

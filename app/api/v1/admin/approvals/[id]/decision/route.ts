@@ -1,4 +1,4 @@
-import { postDecision } from "@/lib/api/admin";
+import { postDecision } from "@/lib/api/approvals";
 import { toRoute } from "@/lib/http/route";
 
 export const POST = toRoute(postDecision);

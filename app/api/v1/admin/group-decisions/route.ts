@@ -1,0 +1,4 @@
+import { postGroupDecision } from "@/lib/api/approvals";
+import { toRoute } from "@/lib/http/route";
+
+export const POST = toRoute(postGroupDecision);

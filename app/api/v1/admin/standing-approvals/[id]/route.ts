@@ -1,0 +1,4 @@
+import { deleteStandingApproval } from "@/lib/api/approvals";
+import { toRoute } from "@/lib/http/route";
+
+export const DELETE = toRoute(deleteStandingApproval);

@@ -1,0 +1,4 @@
+import { getStandingApprovals } from "@/lib/api/approvals";
+import { toRoute } from "@/lib/http/route";
+
+export const GET = toRoute(getStandingApprovals);

@@ -1,0 +1,137 @@
+import { submitBallot } from "@/lib/approvals/decide";
+import { channelOf, decisionSchema, revisionSeen } from "@/lib/approvals/decision";
+import { type HeldRequest, readRequest } from "@/lib/approvals/held-call";
+import { requirementsOf } from "@/lib/approvals/requirements";
+import { type Revision, revise } from "@/lib/approvals/revise";
+import { maskedView, revealedView } from "@/lib/approvals/shown";
+import { readUndecided, type Undecided } from "@/lib/approvals/undecided";
+import { unmaskEdit } from "@/lib/approvals/unmask-edit";
+import type { VoteOutcome } from "@/lib/approvals/vote";
+import type { Context } from "@/lib/context";
+import type { Actor } from "@/lib/core/actor";
+import { GatehouseError } from "@/lib/core/errors";
+import { parseInput } from "@/lib/core/input";
+import { isSameJson } from "@/lib/json/canonical";
+import { jsonObjectSchema } from "@/lib/json/schema";
+import { type JsonObject, memberOf } from "@/lib/json/value";
+import { proposalOf } from "./held-request";
+import { type Judgement, judge } from "./judge";
+import { liveLookups } from "./lookups";
+import { answerWith, describeIssues } from "./messages";
+import { previewOf, questionOf } from "./question";
+import { Stopwatch } from "./stopwatch";
+
+const editedArguments = jsonObjectSchema.describe(
+  "All of the call's arguments. A masked value that is left as it was shown keeps its real one.",
+);
+
+export const editSchema = decisionSchema.pick({ revision: true }).extend({ arguments: editedArguments });
+
+export const decisionWithEditSchema = decisionSchema
+  .extend({ arguments: editedArguments.optional() })
+  .refine((input) => input.decision === "approve" || !input.arguments, {
+    path: ["arguments"],
+    error: "goes only with the decision approve",
+  });
+
+/** Approves or rejects a request, after editing it if `arguments` are given. A refusal changes nothing. */
+export async function submitDecision(
+  context: Context,
+  actor: Actor,
+  id: string,
+  input: unknown,
+  channel = channelOf(actor),
+): Promise<VoteOutcome> {
+  const { arguments: edited, ...decision } = parseInput(decisionWithEditSchema, input);
+  const ballot = { ...decision, actor, channel };
+  if (!edited) return submitBallot(context, id, ballot);
+
+  const approval = await readUndecided(context, context.db, actor, { id, revision: revisionSeen(ballot) });
+  const edit = await judgeEdit(context, approval, edited);
+  if (edit?.sideEffects.length) {
+    throw new GatehouseError(
+      "CONFLICT",
+      `With this edit, the rules give ${edit.sideEffects.join(", ")} another value. Edit without approving, and look again.`,
+    );
+  }
+  return submitBallot(context, id, { ...ballot, revision: approval.revision }, edit);
+}
+
+/** Edits a request without approving it, so that its new preview can be seen first. */
+export async function editApproval(
+  context: Context,
+  actor: Actor,
+  id: string,
+  input: unknown,
+): Promise<void> {
+  const { arguments: edited, revision } = parseInput(editSchema, input);
+  const approval = await readUndecided(context, context.db, actor, { id, revision });
+  const edit = await judgeEdit(context, approval, edited);
+  if (edit) await context.recorder.transaction((transaction) => revise(context, transaction, actor, edit));
+}
+
+interface JudgedEdit extends Revision {
+  /** The arguments that the person left alone, and that would now run with another value. */
+  sideEffects: string[];
+}
+
+/** Judges and previews the edited call as if the agent had made it. Undefined if nothing was changed. */
+async function judgeEdit(
+  context: Context,
+  approval: Undecided,
+  edited: JsonObject,
+): Promise<JudgedEdit | undefined> {
+  const request = await readRequest(context.keys, context.db, approval.callId);
+  const before = proposalOf(approval.call, request);
+  const { args, untouched } = asProposed(context, request, edited);
+  if (isSameJson(args, before.arguments)) return undefined;
+
+  const proposal = { ...before, arguments: args, editedFrom: before.editedFrom ?? before.arguments };
+  const snapshot = await context.snapshots.confirmed();
+  const judgement = await judge(liveLookups(context), snapshot, proposal, new Stopwatch());
+  const { call } = judgement;
+  if (!call) throw refusalOf(judgement);
+  if (call.offer.pin !== approval.call.pin) {
+    throw new GatehouseError("CONFLICT", "The tool has changed since this call was held.");
+  }
+
+  const judged = { proposal, judgement, call };
+  const question = questionOf(context, judged, await previewOf(context, judged));
+  if (question.reasons.length === 0) {
+    // Nothing holds the edited call, but it must not run before someone says so. The editor's word is enough.
+    const own = requirementsOf(approval).filter((_, position) => position === approval.countsFor[0]);
+    question.reasons = ["edited"];
+    question.requirements = own.map((requirement) => ({ ...requirement, quorum: 1 }));
+  }
+  const sideEffects = [...untouched].filter(
+    (name) => !isSameJson(request.arguments[name], memberOf(call.arguments, name)),
+  );
+  return { of: { id: approval.id, revision: approval.revision }, question, sideEffects };
+}
+
+/** People edit the arguments as they would run. What the gate put there, and they left alone, it puts there again. */
+function asProposed(context: Context, request: HeldRequest, edited: JsonObject) {
+  const { arguments: asRun, proposedArguments: proposed = asRun } = request;
+  const seen = [maskedView(context)(asRun), revealedView(context)(asRun)];
+  const wanted = unmaskEdit(edited, asRun, seen);
+  const untouched = new Set(
+    Object.keys(wanted).filter((name) => isSameJson(wanted[name], memberOf(asRun, name))),
+  );
+  const members = Object.entries(wanted).flatMap(([name, value]) => {
+    if (!untouched.has(name)) return [[name, value]];
+    return Object.hasOwn(proposed, name) ? [[name, proposed[name]]] : [];
+  });
+  return { args: Object.fromEntries(members) as JsonObject, untouched };
+}
+
+function refusalOf({ decision: { code, rulings }, issues }: Judgement): GatehouseError {
+  const rules = rulings.filter(({ rule, verdict }) => verdict === "deny" && !rule.shadow);
+  const cause =
+    describeIssues(issues) ||
+    rules.map(({ rule }) => `The rule “${rule.name}” denies it.`).join(" ") ||
+    answerWith("denied", code).message;
+  return new GatehouseError(
+    "INVALID_REQUEST",
+    `The edit was refused (${code}), and nothing was changed. ${cause}`,
+  );
+}

@@ -1,0 +1,36 @@
+import type { Grounds } from "@/lib/approvals/question";
+import { ANY_APPROVER, type Requirement } from "@/lib/approvals/requirements";
+import { secondsIn } from "@/lib/core/duration";
+import type { Approvers } from "@/lib/policy/approvers";
+import type { Decision } from "@/lib/policy/decide";
+import type { Judgement } from "./judge";
+
+/** Each holding rule that names approvers makes its own requirement. All other reasons share one, which any approver meets. */
+export function groundsFor({ decision, details }: Judgement): Grounds {
+  const { reasons } = decision;
+  const requirements = namedApprovers(decision).map(([rule, approvers]) => toRequirement(rule, approvers));
+  if (requirements.length === 0 || requirements.length < reasons.length) requirements.push(ANY_APPROVER);
+  return { reasons, requirements, origins: details.flow?.from ?? [] };
+}
+
+/** The shortest expiry that a holding rule sets, if one does. */
+export function secondsToDecide(decision: Decision): number | undefined {
+  const stated = namedApprovers(decision).flatMap(([, { expires = "" }]) => secondsIn(expires) ?? []);
+  return stated.length > 0 ? Math.min(...stated) : undefined;
+}
+
+function namedApprovers({ reasons, rulings }: Decision): [rule: string, approvers: Approvers][] {
+  return rulings.flatMap(({ rule: { name, approvers } }) =>
+    approvers && reasons.includes(`rule:${name}`) ? [[name, approvers]] : [],
+  );
+}
+
+function toRequirement(rule: string, { group, groups, quorum = 1, owner, escalate }: Approvers): Requirement {
+  return {
+    rule,
+    groups: groups ?? (group ? [group] : []),
+    quorum,
+    owner,
+    escalate: escalate && { afterSeconds: secondsIn(escalate.after) ?? 0, to: [escalate.to].flat() },
+  };
+}
