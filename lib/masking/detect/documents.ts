@@ -11,8 +11,8 @@ const NUMBER_AFTER_LABEL = ahead(
 );
 const DATE = /^\d{4}-\d\d-\d\d$|^\d\d-\d\d-\d{4}$/;
 
-/** Matched from the first digit. Passports issued since 2021 have a letter in the middle. */
-const KOREAN_PASSPORT = /\d(?<=(?<![\w-])[MSRODG]\d)(?:\d{7}|\d\d[A-Z]\d{4})(?![\w-])/g;
+/** Passports issued since 2021 have a letter in the middle. */
+const KOREAN_PASSPORT = /\b[MSRODG]\d{3}[\dA-Z]\d{4}\b/g;
 
 /** Passports and driving licences, whose numbers may hold letters. */
 export function findDocumentNumbers(text: string): Span[] {
@@ -26,7 +26,8 @@ export function findDocumentNumbers(text: string): Span[] {
     spans.push({ start: end - number.length, end, type, why: `is labelled as a ${type} number` });
   });
   eachMatch(KOREAN_PASSPORT, text, (match) => {
-    const start = match.index - 1;
+    const start = match.index;
+    if (text[start - 1] === "-" || text[endOf(match)] === "-") return;
     if (!isInKorean(text, start) || cueBefore(text, start)?.kind === "other") return;
     spans.push({
       start,

@@ -1,14 +1,14 @@
 import type { Span } from "../data-types";
 import { ahead, anyOf, behind, eachMatch, endOf, isAt, LOWER, reachBack, UPPER } from "./patterns";
 
-const LETTER = `${UPPER}${LOWER}\\d`;
+const ALPHANUMERIC = `${UPPER}${LOWER}\\d`;
 const AT_DOMAIN = new RegExp(
-  `(?:@|%40)(?:[${LETTER}][${LETTER}-]{0,62}\\.){1,8}(?:xn--[a-z\\d]{2,20}|[A-Za-z]{2,24})(?![A-Za-z\\d])`,
+  `(?:@|%40)(?:[${ALPHANUMERIC}][${ALPHANUMERIC}-]{0,62}\\.){1,8}(?:xn--[a-z\\d]{2,20}|[A-Za-z]{2,24})(?![A-Za-z\\d])`,
   "g",
 );
 /** Hangul counts only in a mailbox made of it alone, since Korean words often touch an address. */
 const MAILBOX = behind(
-  `[${LETTER}_](?:[${LETTER}_.+-]|%2[Bb]|(?<=[A-Za-z])'(?=[A-Za-z])){0,127}|[가-힣]{1,20}`,
+  `[${ALPHANUMERIC}_](?:[${ALPHANUMERIC}_.+-]|%2[Bb]|(?<=[A-Za-z])'(?=[A-Za-z])){0,127}|[가-힣]{1,20}`,
 );
 /** The letter of `\n` in escaped text, or the digits of `%20`, are no part of the mailbox. */
 const ESCAPE_REMAINDER = ahead(String.raw`(?<=\\)(?:[nrt]|u00[\da-fA-F]{2})|(?<=%)[23][\dA-F]`);

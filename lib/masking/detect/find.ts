@@ -11,7 +11,7 @@ import { findLatinNames, findUncapitalisedNames } from "./names/latin";
 import { findNumbers } from "./numbers/find-numbers";
 import { FOUND } from "./patterns";
 import { findAssignedSecrets } from "./secrets/assignment";
-import { findAuthorizations, findUrlPasswords } from "./secrets/http";
+import { findAuthorizations, findUrlPasswords, findWebhookPaths } from "./secrets/http";
 import { findPrivateKeys } from "./secrets/private-key";
 import { findProviderKeys } from "./secrets/provider-key";
 import { Has, type Survey, survey, toPlain } from "./survey";
@@ -29,6 +29,7 @@ const SECRETS: Detector[] = [
   { find: findPrivateKeys, needs: Has.upper | Has.space, length: 40, digits: 0 },
   { find: findProviderKeys, needs: 0, length: 20, digits: 0 },
   { find: findUrlPasswords, needs: Has.at | Has.colon, length: 9, digits: 0 },
+  { find: findWebhookPaths, needs: Has.dot, length: 44, digits: 1 },
   { find: findAuthorizations, needs: Has.space, length: 18, digits: 0 },
   { find: findAssignedSecrets, needs: 0, length: 7, digits: 0 },
 ];
@@ -52,7 +53,7 @@ const EVERYTHING: Detector[] = [
 
 /** The commonest values in results, which no detector would match: a word, a number, a time, a UUID. */
 const PLAINLY_HARMLESS =
-  /^(?:[A-Za-z_-]{0,19}|[A-Za-z]{1,12} \d{1,5}|-?\d{1,8}(?:\.\d{1,6})?|1\d{12}|\d{4}-\d\d-\d\d(?:[T ][\d:.]{5,18}(?:Z|[+-][\d:]{2,5})?)?|[\da-f]{8}-[\da-f]{4}-[\da-f]{4}-[\da-f]{4}-[\da-f]{12})$/;
+  /^(?:[A-Za-z_-]{0,19}|-?\d{1,8}(?:\.\d{1,6})?|1\d{12}|\d{4}-\d\d-\d\d(?:[T ][\d:.]{5,18}(?:Z|[+-][\d:]{2,5})?)?|[\da-f]{8}-[\da-f]{4}-[\da-f]{4}-[\da-f]{4}-[\da-f]{12})$/;
 
 /** Every sensitive value in a text: sorted, and never overlapping. A secret wins an overlap. */
 export function findSensitive(text: string): Span[] {

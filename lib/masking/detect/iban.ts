@@ -1,5 +1,5 @@
 import type { Span } from "../data-types";
-import { behind, eachMatch, isAt, words } from "./patterns";
+import { ahead, behind, eachMatch, isAt, matchAt, words } from "./patterns";
 
 /** Each country's code, and the length of its IBANs. */
 const LENGTHS = new Map(
@@ -12,20 +12,20 @@ const LENGTHS = new Map(
   `).map((entry) => [entry.slice(0, 2), Number(entry.slice(2))]),
 );
 
-const CHECK_DIGITS = /\d\d(?<=\b[a-z]{2}\d\d)(?=((?:[ -]?[a-z\d]){11,31}))/gi;
+const COUNTRY_AND_CHECK = /[A-Za-z]{2}\d\d/g;
+const ACCOUNT = ahead(String.raw`(?<![a-z\d].{4})(?:[ -]?[a-z\d]){11,31}`, "i");
 const LABEL = behind(String.raw`iban\W{0,5}(?:(?:is|number|no|code)\W{1,5}){0,2}`, "i");
 
 export function findIbans(text: string): Span[] {
   const spans: Span[] = [];
-  eachMatch(CHECK_DIGITS, text, ({ index, 1: tail = "" }) => {
-    const start = index - 2;
-    const length = LENGTHS.get(text.slice(start, index).toUpperCase());
-    const account = length && firstCharacters(tail, length - 4);
+  eachMatch(COUNTRY_AND_CHECK, text, ({ index: start, 0: head }) => {
+    const length = LENGTHS.get(head.slice(0, 2).toUpperCase());
+    const account = length && firstCharacters(matchAt(ACCOUNT, text, start + 4)?.[0] ?? "", length - 4);
     if (!account) return;
 
-    const end = index + 2 + account.length;
+    const end = start + 4 + account.length;
     if (/[a-z\d]/i.test(text.charAt(end))) return;
-    if (remainder(account.replace(/[ -]/g, "") + text.slice(start, index + 2)) === 1) {
+    if (remainder(account.replace(/[ -]/g, "") + head) === 1) {
       spans.push({ start, end, type: "iban", why: "passes the IBAN check" });
     } else if (isAt(LABEL, text, start)) {
       spans.push({ start, end, type: "iban", why: "is labelled as an IBAN" });

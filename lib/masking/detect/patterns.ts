@@ -3,9 +3,13 @@
  * is either bounded or consumed by its match, so that no stretch is read again from each position.
  */
 
-/** Capital and small letters of the Latin script, for use within a character class. */
-export const UPPER = "A-ZÀ-ÖØ-ÞĀĂĄĆČĎĐĒĖĘĚĞĢĪİĶĹĻĽŁŃŅŇŌŐŘŚŞŠŢŤŪŮŰŹŻŽȘȚ";
-export const LOWER = "a-zß-öø-ÿāăąćčďđēėęěğģīįıķĺļľłńņňōőœŕřśşšţťūůűųźżžșțơư\\u0300-\\u036f\\u1ea0-\\u1ef9";
+/**
+ * Capital and small letters of the Latin script, for use within a character class. Past `ÿ` the cases alternate,
+ * and both classes take them all: a class of many ranges is several times slower.
+ */
+export const UPPER = "A-ZÀ-ÖØ-ÞĀ-ț";
+export const LOWER = "a-zß-öø-ț\\u0300-\\u036f\\u1ea0-\\u1ef9";
+export const LETTER = `[${UPPER}${LOWER}]`;
 
 /** Stands in for each character of a value that an earlier detector found. */
 export const FOUND = "\u0001";

@@ -1,6 +1,5 @@
 import { anyOf, LOWER, UPPER } from "../patterns";
 
-export const LETTER = `[${UPPER}${LOWER}]`;
 export const NAME = `[${UPPER}][${UPPER}${LOWER}'’.-]{0,30}`;
 export const LINKS = `(?:${anyOf("de del della dei di da do dos das du des la le les los las el van von der")} |[dl]['’]){0,2}`;
 export const NAMES = `${LINKS}${NAME}(?: ${LINKS}${NAME}){0,3}`;

@@ -1,5 +1,17 @@
 import type { Span } from "../../data-types";
-import { ahead, anyOf, behind, eachMatch, endOf, isAt, LOWER, reach, reachBack, UPPER } from "../patterns";
+import {
+  ahead,
+  anyOf,
+  behind,
+  eachMatch,
+  endOf,
+  isAt,
+  LETTER,
+  LOWER,
+  reach,
+  reachBack,
+  UPPER,
+} from "../patterns";
 import {
   BREAK,
   ENGLISH_TYPE,
@@ -7,7 +19,6 @@ import {
   JOINED_TYPE,
   LANDSCAPE_TYPE,
   LEADING_TYPE,
-  LETTER,
   LINKS,
   NAME,
   NAMES,
@@ -18,13 +29,17 @@ import {
 } from "./street-parts";
 
 const NUMBER = /\d(?<![\w$€£#+-]\d|\d[.,:/]\d)\d{0,5}(?:[-/]\d{1,4}|[A-Za-z])?(?![\w%]|[.,:/-]\d)/g;
+/** A quick test that spares most numbers the rest. */
+const BESIDE_A_NAME = ahead(
+  String.raw`(?<=(?:[${UPPER}][${UPPER}${LOWER}'’-]{0,40}\.?|${TRAILING_TYPE}|box|n[º°o]\.?),? ?)|[\w/-]{1,12},? (?:[${UPPER}]|\d{1,3}[a-z]{2} |(?:[${LOWER}\d]{2,20} ){0,2}(?:st|r[odu]|a[vl]|b[dlo]|ch|im|qu|ul))`,
+);
 
 const STREET_NAME = String.raw`(?:(?:${NAME}|\d{1,3}(?:st|nd|rd|th)) ){1,4}`;
 const DIRECTION = String.raw`(?:[NS][EW]?|[EW]|North|South|East|West)\b`;
 const FUNCTION_WORD = anyOf("the a an of on in to for and or per by from more other way lane");
 const STREET_AFTER = ahead(
   `,? (?:${[
-    `${STREET_NAME}${ENGLISH_TYPE}(?!${LETTER})(?: ${DIRECTION})?`,
+    `${STREET_NAME}${ENGLISH_TYPE}(?!${LETTER})(?<!${anyOf("Hard Flash Disk Google State USB Test Wheel")} Drive)(?: ${DIRECTION})?`,
     `(?:(?!${FUNCTION_WORD} )[a-z\\d]{2,20} ){1,2}${anyOf("street avenue ave boulevard blvd st rd road")}\\b`,
     `(?:bis |ter )?${LEADING_TYPE} ${NAMES}`,
     `rue ${LINKS}[${LOWER}-]{3,30}`,
@@ -55,7 +70,7 @@ const LABEL_BEFORE = behind(
   "i",
 );
 const FLAT_AFTER = ahead(`${BREAK}${FLAT}`);
-const PLAIN_POSTCODE = /[A-Z]{2},? \d{5}|\d[A-Z]{2}$|[A-Z]\d$|^[,\s]+\d{4,5} [A-ZÀ-Ž][a-zß-ž]|[a-z],? \d{5}$/;
+const PLAIN_POSTCODE = /[A-Z]{2},? \d{5}|\d[A-Z]{2}$|[A-Z]\d$|^[,\s]+\d{4,5} [A-ZÀ-Ž][a-zß-ž]|[a-z], \d{5}$/;
 
 const UNIT_BEFORE = behind(`${UNIT},? `);
 const UNITS_AFTER = ahead(String.raw`(?:\.?${BREAK}${UNIT}){1,2}`);
@@ -68,7 +83,7 @@ const TOWN_ALONE = ahead(String.raw`, ${TOWN}(?:, [A-Z]{2}\b)?`);
 export function findStreetAddresses(text: string): Span[] {
   const spans: Span[] = [];
   eachMatch(NUMBER, text, (number) => {
-    const street = streetAround(text, number.index, endOf(number));
+    const street = isAt(BESIDE_A_NAME, text, number.index) && streetAround(text, number.index, endOf(number));
     if (!street) return;
     const start = street.start - reachBack(UNIT_BEFORE, text, street.start);
     const unitsEnd = street.end + reach(UNITS_AFTER, text, street.end);

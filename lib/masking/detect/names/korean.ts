@@ -76,7 +76,7 @@ function reasonForUsualName({ text, start, end, family, given }: Candidate): str
   }
   if (nameLike && (labelled || isAt(ROLE_FIELD_BEFORE, text, start) || isAt(ROLE_BEFORE, text, start)))
     return "follows a word for a person";
-  if (labelled && isAt(FIELD_ENDS, text, end) && !"팀부과실".includes(closing))
+  if (labelled && isAt(FIELD_ENDS, text, end) && !"팀부과실명".includes(closing))
     return "follows a word for a person";
   if (!frequent) return undefined;
   if (isAt(RESPECT_AFTER, text, end) && !isAt(HONORIFIC_AFTER, text, end - 2))

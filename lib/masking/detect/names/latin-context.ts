@@ -53,6 +53,10 @@ export function followsTitle(text: string, start: number): boolean {
   return isAt(TITLE, text, start);
 }
 
+export function isIntroduced(text: string, start: number): boolean {
+  return followsTitle(text, start) || isAt(STRONG_BEFORE, text, start);
+}
+
 export function evidenceFor(text: string, start: number, end: number): Evidence {
   if (followsTitle(text, start)) return "title";
   if (isAt(THING_AFTER, text, end)) return "against";

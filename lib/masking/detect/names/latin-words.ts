@@ -49,7 +49,7 @@ const STARTS_THING = new Set(
 
 const ALSO_THINGS = new Set(
   words(`ada alexa apollo athena aurora bert cassandra claude django dart elm ember hugo jasmine jenkins kafka
-    lincoln linux lua mac maven mercedes nova pascal phoenix ruby siri swift tesla travis watson gatsby jade
+    lincoln linux lua mac maven ford mercedes nova pascal phoenix ruby siri swift tesla travis watson gatsby jade
     adelaide alexandria asia austin berlin boston brooklyn carolina chelsea cleveland dakota dallas denver
     devon florence geneva georgia houston india kent london madison milan montana orlando paris
     salvador savannah sofia sydney victoria vienna virginia washington york
@@ -59,7 +59,7 @@ const ALSO_THINGS = new Set(
 
 /** Everyday words of offices and software that the packages' lists lack. */
 const WORKING_WORDS = new Set(
-  words(`account admin agent alpha amazon android angular api app apple array async auto azure babel beta browser
+  words(`account copyright admin agent alpha amazon android angular api app apple array async auto azure babel beta browser
     buffer cache chrome client colleague config contributor core css customer dashboard data database default demo
     deploy desktop dev docker edge editor element email error event explorer facebook false feature file filter
     firefox folks format git github global google guest guide home html http id image index info input intel issue
@@ -69,7 +69,19 @@ const WORKING_WORDS = new Set(
     python query react recipient regards release report request response review role root router runtime safari
     sales schema script search section sender server service session setup slack source staff standard status
     string support system table target task team template terminal test text theme title token tool type
-    typescript ubuntu unknown update url user value vector version video visa visual web widget windows`),
+    typescript ubuntu valid credentials layout serif unknown update url user value vector version video visa visual web widget windows`),
+);
+
+/** Ordinary words that, with a capital and another name beside them, are mostly people. */
+const MOSTLY_GIVEN = new Set(
+  words(
+    "bob bill mark jack frank grace carol pat sue rob nick ray don tom robin holly heather amber ivy penny guy",
+  ),
+);
+const WORDS_AS_FAMILY = new Set(
+  words(
+    "park gates banks wells woods waters fields rivers stone hall hill bell fox bush hunt reed rice lane moon song",
+  ),
 );
 
 /** The packages list these in their own scripts only. */
@@ -81,20 +93,42 @@ const EAST_ASIAN_FAMILY = new Set(
 
 const FAMILY_ENDING =
   /.{3}(?:sson|sen|ov|ova|eva|ev|sk[iya]|cki|[vc]ic|wicz|escu|enko|poulos|nen|dottir|stein|berg|mann|strom|qvist|ez)$|^(?:mc|o['’])../;
+/** Such as "Min-jun". */
+const ROMANISED_SYLLABLES =
+  /^(?:(?:ch|sh|[bdghjkmnstwy])?[wy]?(?:ae|eo|eu|ee|oo|ou|[aeiou])(?:ng|[kmn])?(?:-|$)){2}$/;
 const PATRONYMIC = /(?:s[eo]n|ova?|eva?|sk[iya]|[vc]ic|wicz|escu|enko|poulos|dottir|ez)$/;
 const WORD_ENDING =
   /..(?:tions?|sions?|ments?|ness|ity|ities|ings?|able|ible|ology|ware|ized|ated|ical|ous|ful|less)$/;
+
+export function isCommonWord(written: string): boolean {
+  const word = written.toLowerCase();
+  return latinLists().commonWords.has(word) && !MOSTLY_GIVEN.has(word);
+}
+
+export function isPlace(written: string): boolean {
+  return latinLists().places.has(fold(written));
+}
 
 export function describeWord(written: string, start: number): Word {
   const lists = latinLists();
   const word = fold(written);
   const parts = word.includes("-") ? word.split("-") : [word];
   const initial = written.length === 1 || written[1] === ".";
-  const given = parts.every((part) => lists.given.has(part));
+  const given = MOSTLY_GIVEN.has(word) || parts.every((part) => lists.given.has(part));
   const englishGiven = lists.englishGiven.has(word);
   const comesFirst = EAST_ASIAN_FAMILY.has(word);
-  const family = comesFirst || parts.some((part) => lists.family.has(part)) || FAMILY_ENDING.test(word);
-  const common = !initial && parts.some((part) => isCommon(part, lists.commonWords, given || family));
+  const family =
+    comesFirst ||
+    WORDS_AS_FAMILY.has(word) ||
+    parts.some((part) => lists.family.has(part)) ||
+    FAMILY_ENDING.test(word);
+  const isKoreanGiven = ROMANISED_SYLLABLES.test(word);
+  const mostlyGiven = MOSTLY_GIVEN.has(word);
+  const common =
+    !initial &&
+    !mostlyGiven &&
+    !isKoreanGiven &&
+    parts.some((part) => isCommon(part, lists.commonWords, given || family));
   const thing = lists.places.has(word) || ALSO_THINGS.has(word);
   return {
     start,
@@ -103,7 +137,7 @@ export function describeWord(written: string, start: number): Word {
     particle: PARTICLE_SET.has(written),
     given,
     englishGiven,
-    plainlyGiven: given && !common && !thing && word.length >= (englishGiven ? 3 : 5),
+    plainlyGiven: given && !mostlyGiven && !common && !thing && word.length >= (englishGiven ? 3 : 5),
     family,
     plainlyFamily: family && !common && !thing && word.length >= 6 && PATRONYMIC.test(word),
     comesFirst,

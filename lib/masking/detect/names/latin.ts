@@ -1,30 +1,37 @@
 import type { Span } from "../../data-types";
-import { ahead, anyOf, behind, eachMatch, endOf, isAt, LOWER, matchAt, UPPER } from "../patterns";
-import { type Evidence, evidenceFor, followsTitle, NAMING, TITLES } from "./latin-context";
-import { describeWord, PARTICLES, type Word } from "./latin-words";
+import { ahead, anyOf, behind, eachMatch, endOf, isAt, LETTER, LOWER, matchAt, UPPER } from "../patterns";
+import { type Evidence, evidenceFor, followsTitle, isIntroduced, NAMING, TITLES } from "./latin-context";
+import { describeWord, isCommonWord, isPlace, PARTICLES, type Word } from "./latin-words";
 
-const LETTER = `[${UPPER}${LOWER}]`;
 const CAPITALISED = `(?:Ma?c|[ODL]['’]|D[ei]|L[ae])?[${UPPER}][${LOWER}]{1,24}(?:-${LETTER}[${LOWER}]{1,24})?`;
 const IN_CAPITALS = `[${UPPER}]{2,20}(?= [${UPPER}]{2})|(?<=[${UPPER}]{2} )[${UPPER}]{2,20}`;
 const WORD = String.raw`(?:${CAPITALISED}|${IN_CAPITALS})(?!${LETTER}|[\d_]|\*{3})`;
 const INITIALS = String.raw`(?:[${UPPER}](?:\.(?:[${UPPER}]\.)?)? ){0,2}`;
-const PHRASE = new RegExp(
+const CAPITAL = new RegExp(`[${UPPER}]+`, "g");
+const PHRASE = ahead(
   String.raw`(?<!(?<!\\)${LETTER}|[\d_])(?![AI] )${INITIALS}${WORD}(?: (?:${anyOf(PARTICLES)} ){0,2}${INITIALS}${WORD}){0,7}`,
-  "g",
 );
 const TITLE = new RegExp(`^${anyOf(TITLES)}$`);
 const IN_SENTENCE_BEFORE = behind("[a-z],? ");
 const IN_SENTENCE_AFTER = ahead(`(?:['’]s|,)? [a-z]|: ?["“]?[A-Z][a-z']* `);
+const GIVEN_AFTER_COMMA = ahead(`, (${CAPITALISED})(?!${LETTER}| [${UPPER}])`);
 const MOST_WORDS = 6;
 
-const NAMING_PHRASE = new RegExp(`name(?<=${NAMING})`, "gi");
+const NAME = /name/gi;
 const AFTER_NAMING = ahead(
-  String.raw`(?: is|'s|["'*]{0,2} ?:)[ "'*]{1,4}(${LETTER}{2,20}(?: ${LETTER}{2,20}){0,2})(?!\w|[.(]\w)`,
+  String.raw`(?<=${NAMING})(?: is|'s|["'*]{0,2} ?:)[ "'*]{1,4}(${LETTER}{2,20}(?: ${LETTER}{2,20}){0,2})(?!\w|[.(]\w)`,
+  "i",
 );
 
 export function findLatinNames(text: string): Span[] {
   const spans: Span[] = [];
-  eachMatch(PHRASE, text, (phrase) => {
+  eachMatch(CAPITAL, text, ({ index }) => {
+    const phrase = matchAt(PHRASE, text, index);
+    if (!phrase) return;
+    CAPITAL.lastIndex = endOf(phrase);
+    // Most capitals only open a sentence.
+    if (isCommonWord(phrase[0]) && !isIntroduced(text, index)) return;
+
     const words = wordsOf(phrase[0], phrase.index);
     for (const [first, word] of words.entries()) {
       const found = word.start >= (spans.at(-1)?.end ?? 0) && nameFrom(text, words, first);
@@ -37,8 +44,8 @@ export function findLatinNames(text: string): Span[] {
 /** In chat and in forms people write names in one case. Only an outright "my name is" tells then. */
 export function findUncapitalisedNames(text: string): Span[] {
   const spans: Span[] = [];
-  eachMatch(NAMING_PHRASE, text, (phrase) => {
-    const match = matchAt(AFTER_NAMING, text, endOf(phrase));
+  eachMatch(NAME, text, (word) => {
+    const match = matchAt(AFTER_NAMING, text, endOf(word));
     if (!match?.[1]) return;
     const words = wordsOf(match[1], endOf(match) - match[1].length);
     const stop = words.findIndex((word) => word.common || !(word.given || word.family));
@@ -73,7 +80,13 @@ function nameFrom(text: string, words: Word[], first: number): Span | undefined 
   if (after?.endsThing || head.endsThing || head.startsThing || before?.startsThing) return undefined;
   if (evidence === "strong") return spanOf(name, "is introduced as a person");
   if (name.length > 1) {
+    if (isPlace(text.slice(head.start, last.end))) return undefined;
     return isFullName(name, evidence) ? spanOf(name, "reads as a given name and a family name") : undefined;
+  }
+  const given = head.family && matchAt(GIVEN_AFTER_COMMA, text, head.end)?.[1];
+  if (given && !head.common && !head.thing && !head.given) {
+    const word = describeWord(given, head.end + 2);
+    if (word.plainlyGiven) return spanOf([head, word], "reads as a family name and a given name");
   }
   return !after && isLoneName(text, head, evidence, before) ? spanOf(name, "is a known name") : undefined;
 }
@@ -101,7 +114,11 @@ function isFullName(name: Word[], evidence: Evidence): boolean {
   if ((head.given && last.family) || (head.comesFirst && !last.thing)) return true;
   if (evidence === "against" || (head.thing && !head.given)) return false;
   if (evidence === "weak") return true;
-  return head.plainlyGiven || (head.given && !head.thing && !last.thing) || (last.family && !last.common);
+  return (
+    head.plainlyGiven ||
+    (head.given && !head.thing && !last.thing) ||
+    (last.family && !last.common && !last.thing)
+  );
 }
 
 function isLoneName(text: string, word: Word, evidence: Evidence, before: Word | undefined): boolean {

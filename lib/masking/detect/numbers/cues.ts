@@ -4,8 +4,9 @@ const KOREAN_BANKS = "국민 신한 우리 하나 기업 씨티 제일 산업 �
 
 /** The words that say what a nearby number is. `other` names the numbers that are nobody's personal data. */
 const CUE_WORDS = {
-  phone: String.raw`phones? \btel\b \bph\b mobile \bmob\b \bcell\b \bfax call(?:ed|ing|s)?\b \bdial \btext\b \bsms whatsapp
-    \breach(?:ed)?\b contact hotline landline t[eé]l[eé]fono? 전화 연락처? 휴대폰 핸드폰 팩스 문자 직통 유선`,
+  phone: String.raw`phones? \btel\b \bph\b mobile \bmob\b \bcell\b \bfax \bcall(?:ed|ing)?\b \bdial\b \btext~(?:me|us) \bsms whatsapp
+    \breach(?:ed)?\b contact hotline landline voicemail \bring\b (?:my|his|her|your|our)~number \b(?:office|desk|home|work)(?=:)
+    t[eé]l[eé]fono? 전화 연락처? 휴대폰 핸드폰 팩스 문자 직통 유선`,
   card: String.raw`cards?(?![a-z]) \bcc(?:n|\b) \bvisa\b \bamex maestro \bjcb diners credit debit \bpan\b 카드`,
   bank_account: String.raw`account[~_-]?(?:number|num|no\b|#) bank(?:[~_-]?account)? \bacct \ba/c checking(?:~account)?
     savings(?:~account)? routing sort~code kontonummer 계좌 통장 은행 뱅크 농협 수협 신협 우체국 금고 입금처? 송금
@@ -29,17 +30,21 @@ const KINDS = Object.keys(CUE_WORDS) as CueKind[];
 const CUE = new RegExp(KINDS.map((kind) => `(${anyOf(CUE_WORDS[kind])})`).join("|"), "gi");
 const FILLER = anyOf("numbers? num nr no is was are at on to me us him her them my or 번호 는 은 가 이 로");
 const ONLY_FILLER = ahead(`(?:[^a-z\\d가-힣${FOUND}]|${FILLER}){0,16}$`, "i");
+/** Stricter, since it keeps a number in the clear: "ask about your order on 555-0132" labels no order. */
+const ONLY_LABEL_END = ahead(`(?:[ "'*#:=_-]|${anyOf("number num no[.]? is 번호 는 은")}){0,12}$`, "i");
 const REACH = 48;
 
 /** The nearest cue before a position. */
 export function cueBefore(text: string, position: number): Cue | undefined {
   const window = text.slice(Math.max(0, position - REACH), position);
+  if (!/[A-Za-z가-힣]/.test(window)) return undefined;
   let nearest: RegExpExecArray | undefined;
   eachMatch(CUE, window, (match) => {
     nearest = match;
   });
   const kind = KINDS.find((_, index) => nearest?.[index + 1]);
-  return nearest && kind && { kind, direct: isAt(ONLY_FILLER, window, endOf(nearest)) };
+  const gap = kind === "other" ? ONLY_LABEL_END : ONLY_FILLER;
+  return nearest && kind && { kind, direct: isAt(gap, window, endOf(nearest)) };
 }
 
 export function isInKorean(text: string, position: number): boolean {

@@ -57,7 +57,9 @@ export const NATIONAL_ID_FORMS: NumberForm[] = [
   {
     type: "licence",
     why: "has the form of a Korean driving licence number",
-    pattern: wholeNumber(String.raw`[12]\d-\d\d-\d{6}-\d\d`),
+    pattern: wholeNumber(
+      String.raw`[12]\d-\d\d-\d{6}-\d\d|(?<=(?:서울|부산|경기|강원|[충전경][북남]|제주|대구|인천|광주|대전|울산)[ -]?)\d\d-\d{6}-\d\d`,
+    ),
     accepts: (candidate) => !candidate.cue?.direct,
   },
 ];

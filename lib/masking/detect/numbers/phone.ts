@@ -12,10 +12,17 @@ import {
 
 const EXTENSION = String.raw`(?: ?(?:x|ext\.? ?)\d{1,6})?`;
 const LABEL_AFTER = ahead(String.raw`[ (-]{1,3}(?:mobile|cell|fax|phone|office|home|work)\b(?! \w)`, "i");
+const DECIMAL_OR_TIME = /^(?:\d+\.\d+|20[0-3]\d[01]\d[0-3]\d|1[5-9]\d{8}(?:\d{3})?)$/;
 const SIGNED_DECIMAL = /^\+\d+\.\d{1,7}$/;
 
 function isSaidToBePhone(candidate: Candidate): boolean {
   return isLabelled(candidate, "phone") || isAt(LABEL_AFTER, candidate.text, candidate.end);
+}
+
+/** Nine digits are enough only with an area code in brackets, or in four groups or more. */
+function hasNationalLength(candidate: Candidate): boolean {
+  const least = /^\(|(?: \d+){3}/.test(candidate.written) ? 9 : 10;
+  return hasDigits(candidate, least, candidate.written.startsWith("00") ? 15 : 11);
 }
 
 export const UNMISTAKABLE_PHONE_FORMS: NumberForm[] = [
@@ -28,7 +35,7 @@ export const UNMISTAKABLE_PHONE_FORMS: NumberForm[] = [
     accepts: (candidate) =>
       !SIGNED_DECIMAL.test(candidate.written) &&
       !looksLikeDate({ ...candidate, written: candidate.written.replace(/^\+ ?/, "") }) &&
-      (candidate.digits.length >= 11 ||
+      (candidate.digits.length >= 10 ||
         /^\(?\+\d{1,3}\D/.test(candidate.written) ||
         isSaidToBePhone(candidate)),
   },
@@ -63,7 +70,7 @@ export const LOCAL_PHONE_FORMS: NumberForm[] = [
       String.raw`(?:\(0?[1-9]\d{1,3}\) ?|0[1-9]\d{0,3}[ -]|00[1-9]\d{0,2} )\d{2,8}(?:[ -]\d{2,5}){0,3}|0[1-9](?:\.\d\d){4}`,
     ),
     accepts: (candidate) =>
-      hasDigits(candidate, 10, candidate.written.startsWith("00") ? 15 : 11) &&
+      hasNationalLength(candidate) &&
       mayBePersonal(candidate) &&
       !looksLikeDate(candidate) &&
       !isPartOfRow(candidate),
@@ -77,6 +84,6 @@ export const LOCAL_PHONE_FORMS: NumberForm[] = [
       (isSaidToBePhone(candidate) ||
         (candidate.cue?.kind === "phone" && /\d[ -]\d/.test(candidate.written))) &&
       !looksLikeDate(candidate) &&
-      !/^\d+\.\d+$/.test(candidate.written),
+      !DECIMAL_OR_TIME.test(candidate.written),
   },
 ];

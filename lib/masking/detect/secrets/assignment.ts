@@ -3,7 +3,7 @@ import { ahead, behind, eachMatch, endOf, FOUND, isAt, matchAt } from "../patter
 import { type Assignment, isLiteralSecret, type Strength } from "./literal";
 
 const KEY_END =
-  /(?:pass(?:word|wd|phrase)?|pwd|secret|token|key|_auth|credentials?)(?![a-z\d])|비밀번호|패스워드|비번|암호|토큰/gi;
+  /pass(?:word|wd|phrase)?|pwd|secret|token|key|_auth|credentials?|비밀번호|패스워드|비번|암호|토큰/gi;
 const KEY = behind(String.raw`[\w.-]{1,64}|[가-힣]{2,4}`);
 const STRENGTHS: [RegExp, Strength | undefined][] = [
   // Cursors are handed back to the tool that gave them, and open nothing.

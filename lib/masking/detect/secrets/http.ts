@@ -9,16 +9,22 @@ const URL_PASSWORD = new RegExp(
 );
 const AUTHORIZATION =
   /(?:authorization["'\]]{0,2} ?[:=,] ?["'`]?(?:(?:bearer|basic|token|bot|api-?key) )?|bearer )([\w.~+/-]{8,}=*)/gi;
+const WEBHOOK =
+  /(?:hooks\.slack\.com\/(?:services|workflows|triggers)\/|discord(?:app)?\.com\/api\/webhooks\/|api\.telegram\.org\/bot)([\w/:-]{24,})/g;
 const HAS_SCHEME = /^authorization\W+\w+ \S/i;
 
 export function findUrlPasswords(text: string): Span[] {
   return findValues(URL_PASSWORD, text, "is the password in a URL", () => true);
 }
 
+export function findWebhookPaths(text: string): Span[] {
+  return findValues(WEBHOOK, text, "is the secret part of a webhook's URL", () => true);
+}
+
 export function findAuthorizations(text: string): Span[] {
   return findValues(AUTHORIZATION, text, "is the credential of an Authorization header", (value, whole) =>
     HAS_SCHEME.test(whole)
-      ? /[\d=]/.test(value) || looksRandom(value)
+      ? /[\d=]|[a-z][A-Z]{2}/.test(value) || looksRandom(value)
       : value.length >= 12 && looksRandom(value),
   );
 }

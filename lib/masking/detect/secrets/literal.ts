@@ -29,7 +29,9 @@ const CALL_OR_INDEX =
 const MEMBER = /^[A-Za-z_$][\w$]*(?:(?:\.#?|::|->)[A-Za-z_$][\w$]*)+!?$/;
 const OTHER_CODE = /^[([{/~:\\]|^!!?[a-z_$01][a-zA-Z_.$]*$|^0x|^[A-Z][A-Za-z]+<|^[a-z]+\|[a-z]/;
 const IDENTIFIER = /^[\w$]+$/;
-const STATEMENT_GOES_ON = ahead(String.raw`[,;)\]}]|<(?!/)|\s{0,40}[}|?+]| {1,4}(?:[=&*/%<>-]|or |if |as )`);
+const STATEMENT_GOES_ON = ahead(
+  String.raw`[,;)\]}]|<(?!/)|\s{0,40}[}|?+]| {1,4}(?:[=&*/%<>]|- |or |if |as )`,
+);
 const LINE_ENDS = ahead(String.raw` {0,8}(?:\r?\n|$|#|\\n)`);
 const AMONG_PARAMETERS = behind(String.raw`[?&]|\w;|[^,\s] `);
 
