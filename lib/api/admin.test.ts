@@ -18,7 +18,7 @@ test("finds the approval for a call, shows its exact arguments, and decides it o
   });
 
   expect((await gate.decide(call.approvalId, "approve", { revision: 2 })).status).toBe(409);
-  expect((await gate.decide(call.approvalId, "approve", { arguments: { m: 1 } })).status).toBe(400);
+  expect((await gate.decide(call.approvalId, "reject", { arguments: { m: 1 } })).status).toBe(400);
   const decided = await gate.decide(call.approvalId, "reject", { revision: 1, reason: "Too much." });
   expect(decided.body).toMatchObject({
     status: "rejected",

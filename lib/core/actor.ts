@@ -23,7 +23,7 @@ const permissions = {
   "see the policy": ["admin", "approver", "auditor"],
   "see the audit log": ["admin", "auditor"],
   "see users": ["admin", "auditor"],
-  /** Includes reading a held call's exact arguments. */
+  /** Includes reading a held call's masked arguments. A rule can narrow who decides. */
   "decide approvals": ["admin", "approver"],
   "dismiss findings": ["admin", "approver"],
   "manage the catalog": ["admin"],

@@ -11,7 +11,7 @@ test("every route file under app/api is let through", () => {
     encoding: "utf8",
   });
   const paths = files.filter((file) => file.endsWith("route.ts")).map((file) => `/api/${dirname(file)}`);
-  const isRefused = (path) => ["GET", "POST"].every((method) => answerUnrouted({}, method, path));
+  const isRefused = (path) => ["GET", "POST", "DELETE"].every((method) => answerUnrouted({}, method, path));
 
   expect(paths).toContain("/api/mcp");
   expect(paths.filter(isRefused)).toEqual([]);
