@@ -20,8 +20,8 @@ export async function openSource(url: string, { limits = {}, clock = new TestClo
   const connection = await connect(sourceSettingsSchema.parse({ kind: kindOf(url), url, ...settings }), host);
   onTestFinished(() => connection.close());
 
-  const deliver = (name: string, args: object, { effect = "destructive", signal } = {}) =>
-    connection.call({ offer: { name }, arguments: args, effect, channel: { signal } });
+  const deliver = (name: string, args: object, { effect = "destructive", signal, guard } = {}) =>
+    connection.call({ offer: { name }, arguments: args, effect, guard, channel: { signal } });
 
   /** The structured answer, an error's text, or a delivery that is no answer. */
   async function call(name: string, args: object, options?: object) {

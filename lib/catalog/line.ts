@@ -52,7 +52,9 @@ export class Line {
   async preview(call: ProposedCall): Promise<Preview> {
     const preview = await this.connection.preview?.(call);
     if (!preview) return noPreview("This source cannot tell what a call would do without running it.");
-    return this.credentials.hideIn(preview);
+    // A guard holds only digests, which must come back as they are.
+    const { guard, ...shown } = preview;
+    return { ...this.credentials.hideIn(shown), ...(guard && { guard }) };
   }
 
   /** Cutting a call short would leave its outcome unknown. */

@@ -27,6 +27,8 @@ export async function write(
   const draft = join(dirname(target), `.gatehouse-${randomUUID()}.tmp`);
   try {
     await writeDraft(draft, content, old);
+    // Writing the draft takes long enough for another program to change the file.
+    await operation.confirm?.();
     await putInPlace(draft, target, operation);
   } catch (error) {
     await rm(draft, { force: true });

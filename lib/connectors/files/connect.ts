@@ -6,12 +6,14 @@ import {
   type ConnectionHost,
   type Delivery,
   type ProposedCall,
+  type SourceCall,
   SourceError,
 } from "../connector";
 import { systemCodeOf } from "../faults";
 import { TimedCalls } from "../timed-calls";
 import { move, remove, write } from "./change";
 import { effectOfChange } from "./effect";
+import { previewCall, requireUnchanged } from "./guard";
 import { list } from "./list";
 import { filesOffers } from "./offers";
 import type { Operation } from "./operation";
@@ -20,6 +22,8 @@ import { answerRefusal } from "./refusal";
 import { Root, statIfAny } from "./root";
 import { search } from "./search";
 import type { FilesSettings } from "./settings";
+import { isChange } from "./state";
+import { Turns } from "./turns";
 
 /** The gate has already checked the arguments against each tool's schema. */
 const operations = { list, read, search, write, move, delete: remove } as Record<
@@ -30,20 +34,32 @@ const operations = { list, read, search, write, move, delete: remove } as Record
 export async function connectFiles(settings: FilesSettings, host: ConnectionHost): Promise<Connection> {
   let root = await openRoot(settings.root);
   const calls = new TimedCalls(host);
+  const turns = new Turns();
+
+  async function perform(call: SourceCall, signal: AbortSignal): Promise<Delivery> {
+    const { offer, effect, content, guard } = call;
+    const run = operations[offer.name];
+    if (!run) throw new Error("No such operation");
+    const mayReplace = effect === "destructive" || (content === "code" && offer.name === "write");
+    const operation = { root, resultBytes: host.limits().resultBytes, mayReplace, signal };
+    const args = call.arguments as never;
+    if (!isChange(offer.name)) return run(operation, args);
+
+    const confirm = guard && (() => requireUnchanged(operation, call));
+    return turns[guard ? "exclusive" : "shared"](async () => {
+      signal.throwIfAborted();
+      await confirm?.();
+      return run({ ...operation, confirm }, args);
+    });
+  }
 
   return {
     async list() {
       root = await openRoot(settings.root);
       return filesOffers(settings);
     },
-    call: ({ offer, arguments: args, effect, content, channel }) =>
-      calls.run(channel, async (signal) => {
-        const mayReplace = effect === "destructive" || (content === "code" && offer.name === "write");
-        const operation = { root, resultBytes: host.limits().resultBytes, mayReplace, signal };
-        const run = operations[offer.name];
-        if (!run) throw new Error("No such operation");
-        return run(operation, args as never).catch(answerRefusal);
-      }),
+    call: (call) => calls.run(call.channel, (signal) => perform(call, signal).catch(answerRefusal)),
+    preview: (call) => previewCall(root, host, call),
     // A path that is refused changes nothing, so nobody need be asked about it.
     effectOf: (call) => effectOfChange(call, () => replacesFile(root, call)).catch(() => "write"),
     diagnose: () => diagnose(root, settings),

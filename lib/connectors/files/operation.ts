@@ -6,5 +6,7 @@ export interface Operation {
   resultBytes: number;
   /** False for a call that was judged as creating something: it must then replace nothing. */
   mayReplace: boolean;
+  /** For a call that was previewed: throws if its paths have changed since. */
+  confirm?(): Promise<void>;
   signal: AbortSignal;
 }

@@ -12,6 +12,9 @@ export class FileRefusal extends Error {
   }
 }
 
+/** What a guarded call acts on is no longer as its preview found it. */
+export class FileChanged extends Error {}
+
 const SYSTEM_REFUSALS: Record<string, [code: string, message: string]> = {
   ENOENT: ["FILE_NOT_FOUND", "There is no such file or folder."],
   ENOTDIR: ["NOT_A_FOLDER", "A part of the path is a file, not a folder."],
@@ -33,6 +36,7 @@ const SYSTEM_REFUSALS: Record<string, [code: string, message: string]> = {
 
 /** Rethrows an error that does not say what became of the operation. */
 export function answerRefusal(error: unknown): Delivery {
+  if (error instanceof FileChanged) return { kind: "effect_changed" };
   if (error instanceof FileRefusal) return errorAnswer(error.code, error.message);
   const refusal = SYSTEM_REFUSALS[systemCodeOf(error)];
   if (!refusal) throw error;

@@ -1,6 +1,13 @@
 import { CredentialMask, HIDDEN } from "@/lib/masking/credential-mask";
-import { type ConnectionHost, type Delivery, faultOf, type SourceCall } from "../connector";
+import {
+  type ConnectionHost,
+  type Delivery,
+  faultOf,
+  type ProposedCall,
+  type SourceCall,
+} from "../connector";
 import { misbehaved } from "../faults";
+import { noPreview, type Preview } from "../preview";
 import { TimedCalls } from "../timed-calls";
 import { errorAnswer } from "../tools";
 import type { AccessSettings } from "./access-settings";
@@ -9,6 +16,7 @@ import { apiCredentials, bearerToken, keyPlacement } from "./credentials";
 import { isUnsendable } from "./guards";
 import { AccessTokens } from "./oauth";
 import type { PathTemplate } from "./path";
+import { previewRequest, withBoundedBody } from "./preview";
 import { Endpoint } from "./request";
 import { isSafeMethod, type Route, routeOf } from "./route";
 import { basicCredentials, type HttpRequest, type Outcome, requestTo, Transport } from "./transport";
@@ -66,6 +74,26 @@ export class Api {
     });
   }
 
+  /** The request that `call` would send. It asks nothing of the network, not even a token. */
+  preview(call: ProposedCall, rivalsOf?: (endpoint: Endpoint) => PathTemplate[]): Preview {
+    const endpoint = this.#endpointFor(routeOf(call.offer));
+    if (!endpoint) return noPreview(SPOILT_ROUTE.message);
+    const { auth } = this.#settings;
+    const credential = auth && auth.type !== "basic" ? HIDDEN : undefined;
+    try {
+      const request = this.#build(
+        { ...call, idempotencyKey: "[the call's id]" },
+        endpoint,
+        credential,
+        rivalsOf?.(endpoint),
+      );
+      return withBoundedBody(this.#mask.hideIn(previewRequest(request, endpoint.route, this.#settings)));
+    } catch (error) {
+      if (isUnsendable(error)) return noPreview(`No request can be made: ${error.message}.`);
+      throw error;
+    }
+  }
+
   /** A GET of a fixed address, with the credentials if it lies on the origin that the settings name. */
   async requestFor(address: string): Promise<HttpRequest> {
     const { url, auth } = this.#settings;
@@ -112,18 +140,27 @@ export class Api {
       return { kind: "not_sent", fault: faultOf(error) };
     }
 
-    const request = this.#signed(endpoint.build(call.arguments, credential, rivals), credential);
-    const isSafe = isSafeMethod(request.method);
-    if (!isSafe) request.headers["idempotency-key"] = call.idempotencyKey;
+    const request = this.#build(call, endpoint, credential, rivals);
     const follow = (target: URL) => withQueryCredential(target, endpoint.route, credential);
 
     const outcome = await this.transport.send(request, {
       signal,
       maxBytes: this.#host.limits().resultBytes,
-      follow: isSafe && call.effect === "read" ? follow : undefined,
+      follow: isSafeMethod(request.method) && call.effect === "read" ? follow : undefined,
     });
     if (outcome.kind === "response" && outcome.status === 401) this.#tokens?.discard(credential);
     return outcome;
+  }
+
+  #build(
+    call: Pick<SourceCall, "arguments" | "idempotencyKey">,
+    endpoint: Endpoint,
+    credential: string | undefined,
+    rivals: PathTemplate[] | undefined,
+  ): HttpRequest {
+    const request = this.#signed(endpoint.build(call.arguments, credential, rivals), credential);
+    if (!isSafeMethod(request.method)) request.headers["idempotency-key"] = call.idempotencyKey;
+    return request;
   }
 
   /** The key or token. Basic credentials go nowhere but in their own header. */

@@ -28,6 +28,7 @@ export async function connectHttp(settings: HttpSettings, host: ConnectionHost):
   return {
     list: async () => [offer],
     call: (call) => api.call(call),
+    preview: async (call) => api.preview(call),
     diagnose: () => diagnoseApi(api, settings, [address.url]),
     close: () => api.close(),
   };

@@ -5,6 +5,7 @@ import { boundsOf, connectSql } from "../sql/connect";
 import type { SqlSettings } from "../sql/settings";
 import { describeSchema } from "./describe";
 import { diagnose } from "./diagnose";
+import { mysqlPreviews } from "./preview";
 import { openSession } from "./session";
 import { MYSQL_URL } from "./settings";
 
@@ -18,5 +19,6 @@ export function connectMysql(settings: SqlSettings, host: ConnectionHost): Promi
     open: (signal) => openSession(address, () => boundsOf(settings, host), signal),
     describe: (lookup, filter) => describeSchema(lookup, filter, address.database),
     diagnose,
+    previews: mysqlPreviews,
   });
 }

@@ -96,7 +96,7 @@ function describeKeys(members: JsonObject[]): JsonObject {
   };
 }
 
-function groupBy<Key>(rows: JsonObject[], keyOf: (row: JsonObject) => Key): Map<Key, JsonObject[]> {
+export function groupBy<Key>(rows: JsonObject[], keyOf: (row: JsonObject) => Key): Map<Key, JsonObject[]> {
   const groups = new Map<Key, JsonObject[]>();
   for (const row of rows) {
     const group = groups.get(keyOf(row)) ?? [];

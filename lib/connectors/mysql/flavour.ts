@@ -9,6 +9,8 @@ export interface Flavour {
   syntax: Syntax;
   /** The statement that readies a fresh session. */
   setup(mode: "read" | "write", bounds: Bounds): string;
+  /** The setting that limits the time of a statement. */
+  timeLimit(timeoutMs: number): string;
 }
 
 const PROBE = `SELECT VERSION(), @@sql_mode,
@@ -21,8 +23,12 @@ export async function learnFlavour(client: Client): Promise<Flavour> {
   const isMariaDb = version.includes("MariaDB");
   const readOnly = isMariaDb && Number.parseFloat(version) < 11.1 ? "tx_read_only" : "transaction_read_only";
 
+  const timeLimit = (timeoutMs: number) =>
+    isMariaDb ? `max_statement_time = ${timeoutMs / SECOND}` : `max_execution_time = ${timeoutMs}`;
+
   return {
     syntax: mysqlSyntax(modes),
+    timeLimit,
     setup(mode, { maxRows, timeoutMs }) {
       const settings = [
         ...(Number(speaksUtf8) ? [] : ["NAMES utf8mb4"]),
@@ -31,7 +37,7 @@ export async function learnFlavour(client: Client): Promise<Flavour> {
         "autocommit = 0",
         `${readOnly} = ${mode === "read" ? 1 : 0}`,
         `sql_select_limit = ${mode === "read" ? maxRows + 1 : "DEFAULT"}`,
-        isMariaDb ? `max_statement_time = ${timeoutMs / SECOND}` : `max_execution_time = ${timeoutMs}`,
+        timeLimit(timeoutMs),
       ];
       return `SET ${settings.join(", ")}`;
     },

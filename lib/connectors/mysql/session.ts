@@ -1,7 +1,17 @@
 import type mysql from "mysql2";
 import type { Address } from "../sql/address";
-import type { Bounds, Outcome, Progress, Session, Statement } from "../sql/dialect";
+import {
+  type Bounds,
+  type Outcome,
+  OWN_BOUNDS,
+  type Progress,
+  type Reader,
+  type Session,
+  type Statement,
+  type WriteCheck,
+} from "../sql/dialect";
 import { connectionLost } from "../sql/faults";
+import { variationOf } from "../sql/preview/variation";
 import { isSqlRefusal } from "../sql/refusal";
 import { type Client, openClient } from "./client";
 import { type ExchangeOptions, exchange, explain, type Reply } from "./exchange";
@@ -53,16 +63,43 @@ class MysqlSession implements Session {
     return { columns, rows, cutBy };
   }
 
-  async write(statement: Statement, bounds: Bounds, progress: Progress): Promise<Outcome> {
+  async inspect<Result>(
+    write: Statement,
+    bounds: Bounds,
+    work: (reader: Reader) => Promise<Result>,
+  ): Promise<Result> {
+    checkWrite(write.sql, this.#flavour.syntax);
+    refuseListAfterIn(write, this.#flavour.syntax);
+    await this.#setUp("read", bounds);
+    // Were the server's default serializable, every read would lock its rows.
+    await this.#command("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
+    await this.#command("START TRANSACTION READ ONLY, WITH CONSISTENT SNAPSHOT");
+    return work({
+      syntax: this.#flavour.syntax,
+      select: async (statement, timeoutMs = bounds.timeoutMs) => {
+        await this.#command(`SET ${this.#flavour.timeLimit(timeoutMs)}`);
+        return this.#select(statement);
+      },
+    });
+  }
+
+  async write(
+    statement: Statement,
+    bounds: Bounds,
+    progress: Progress,
+    check?: WriteCheck,
+  ): Promise<Outcome> {
     const { changesOnlyRows } = checkWrite(statement.sql, this.#flavour.syntax);
     refuseListAfterIn(statement, this.#flavour.syntax);
     // A reset keeps the current database and role, which a procedure or dynamic SQL can change.
     this.#isReusable = changesOnlyRows;
     await this.#setUp("write", bounds);
-    // DDL, procedures and tables without transactions do not wait for COMMIT.
-    progress.stage = "committing";
     try {
-      const outcome = await this.#send(statement, { bounds, mayStopEarly: false });
+      const checked = check && (await this.#lockAndCheck(statement, check));
+      // DDL, procedures and tables without transactions do not wait for COMMIT.
+      progress.stage = "committing";
+      const outcome = await this.#send(checked?.statement ?? statement, { bounds, mayStopEarly: false });
+      checked?.confirm(Number(outcome.report?.affectedRows));
       await this.#command("COMMIT");
       return outcome;
     } catch (error) {
@@ -91,6 +128,21 @@ class MysqlSession implements Session {
     if (!wasRunning) this.#client.driver.end(() => {});
     this.#client.drop();
     if (wasRunning) await this.#client.kill("CONNECTION");
+  }
+
+  /** A serializable transaction locks every row and gap that it reads, in subqueries too, until it ends. */
+  async #lockAndCheck({ sql }: Statement, check: WriteCheck): ReturnType<WriteCheck> {
+    const { syntax } = this.#flavour;
+    // The check and the write must agree on what time it is.
+    if (variationOf(sql, syntax).clock) await this.#command("SET timestamp = UNIX_TIMESTAMP(NOW(6))");
+    await this.#command("SET TRANSACTION ISOLATION LEVEL SERIALIZABLE");
+    await this.#command("START TRANSACTION");
+    return check({ syntax, select: (statement) => this.#select(statement) });
+  }
+
+  #select(statement: Statement): Promise<Outcome> {
+    checkRead(statement.sql, this.#flavour.syntax);
+    return this.#send(statement, { bounds: OWN_BOUNDS, mayStopEarly: false });
   }
 
   async #setUp(mode: "read" | "write", bounds: Bounds): Promise<void> {

@@ -36,6 +36,7 @@ export async function connectOpenapi(settings: OpenapiSettings, host: Connection
   return {
     list: async () => (await editionOf(await loader.loadOrKeep())).offers,
     call: (call) => api.call(call, latest?.rivalsOf),
+    preview: async (call) => api.preview(call, latest?.rivalsOf),
     async diagnose() {
       const edition = await editionOf(await loader.load());
       const servers = edition.chosen.map(

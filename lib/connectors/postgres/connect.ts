@@ -7,6 +7,7 @@ import { openClient } from "./client";
 import { ColumnCatalogue } from "./columns";
 import { describeSchema } from "./describe";
 import { diagnose } from "./diagnose";
+import { postgresPreviews } from "./preview";
 import { PostgresSession } from "./session";
 import { POSTGRES_URL } from "./settings";
 
@@ -25,5 +26,6 @@ export function connectPostgres(settings: SqlSettings, host: ConnectionHost): Pr
     },
     describe: describeSchema,
     diagnose,
+    previews: postgresPreviews,
   });
 }

@@ -21,6 +21,8 @@ export interface Flight {
   /** Makes the server stop after this many rows. */
   rowLimit?: number;
   after?: string[];
+  /** Takes the last column of every row, which is then no part of the reply. */
+  onMark?(mark: string): void;
 }
 
 export interface Reply {
@@ -35,7 +37,7 @@ export interface Reply {
  * second statement, and after an error the server skips the rest: nothing runs unless all before it did.
  */
 export function exchange(client: Client, flight: Flight, bounds: Bounds): Promise<Reply> {
-  const { before = [], statement, rowLimit = 0, after = [] } = flight;
+  const { before = [], statement, rowLimit = 0, after = [], onMark } = flight;
   const values = statement.params.map(encodeParameter);
   const reply: Reply = { fields: [], buffer: new RowBuffer(bounds), tag: "" };
   let completed = 0;
@@ -59,10 +61,12 @@ export function exchange(client: Client, flight: Flight, bounds: Bounds): Promis
         connection.stream.uncork();
       },
       handleRowDescription({ fields }: { fields: pg.FieldDef[] }) {
-        reply.fields = fields;
+        reply.fields = onMark ? fields.slice(0, -1) : fields;
       },
       handleDataRow({ fields }: { fields: Cell[] }) {
-        if (completed === before.length) reply.buffer.add(fields);
+        if (completed !== before.length) return;
+        onMark?.(String(fields.pop()));
+        reply.buffer.add(fields);
       },
       handleCommandComplete: complete,
       handlePortalSuspended: () => complete(),

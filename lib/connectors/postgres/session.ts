@@ -1,5 +1,15 @@
+import { postgresSyntax } from "@/lib/facts/sql/postgres/syntax";
 import type { JsonObject } from "@/lib/json/value";
-import type { Bounds, Outcome, Progress, Session, Statement } from "../sql/dialect";
+import {
+  type Bounds,
+  type Outcome,
+  OWN_BOUNDS,
+  type Progress,
+  type Reader,
+  type Session,
+  type Statement,
+  type WriteCheck,
+} from "../sql/dialect";
 import { isSqlRefusal } from "../sql/refusal";
 import { decodeInteger } from "../sql/values";
 import type { Client } from "./client";
@@ -8,7 +18,6 @@ import { exchange, type Flight, type Reply } from "./exchange";
 import { checkRead, checkWrite } from "./guard";
 
 const NOT_IN_A_TRANSACTION = "25001";
-const OWN_BOUNDS: Bounds = { maxRows: 10_000, maxBytes: 16 * 1024 * 1024, timeoutMs: 0 };
 
 /** What the guard and the decoders rely on, whatever the role's or the server's defaults. */
 const FIXED_SETTINGS = {
@@ -19,6 +28,9 @@ const FIXED_SETTINGS = {
 };
 /** Makes the server end a statement whose connection has gone, even one that traps cancellation. */
 const WATCH_CONNECTION = { client_connection_check_interval: "250" };
+
+/** Compiling the nested queries of a preview takes longer than running them. */
+const NO_JIT = "SET LOCAL jit = off";
 
 const plain = (sql: string): Statement => ({ sql, params: [] });
 
@@ -60,12 +72,32 @@ export class PostgresSession implements Session {
     return this.#outcomeOf(reply, this.#catalogue);
   }
 
-  async write(statement: Statement, bounds: Bounds, progress: Progress): Promise<Outcome> {
+  async inspect<Result>(
+    write: Statement,
+    bounds: Bounds,
+    work: (reader: Reader) => Promise<Result>,
+  ): Promise<Result> {
+    checkWrite(write.sql);
+    await this.#begin("ISOLATION LEVEL REPEATABLE READ READ ONLY", bounds);
+    await this.#send({ before: [NO_JIT], statement: plain("SAVEPOINT intact") });
+    return work({
+      syntax: postgresSyntax,
+      select: (statement, timeoutMs = bounds.timeoutMs) =>
+        this.#select(statement, ["ROLLBACK TO intact", `SET LOCAL statement_timeout = ${timeoutMs}`]),
+    });
+  }
+
+  async write(
+    statement: Statement,
+    bounds: Bounds,
+    progress: Progress,
+    check?: WriteCheck,
+  ): Promise<Outcome> {
     checkWrite(statement.sql);
     try {
-      return await this.#writeInTransaction(statement, bounds, progress);
+      return await this.#writeInTransaction(statement, bounds, progress, check);
     } catch (error) {
-      if (!isSqlRefusal(error) || error.sqlState !== NOT_IN_A_TRANSACTION) throw error;
+      if (check || !isSqlRefusal(error) || error.sqlState !== NOT_IN_A_TRANSACTION) throw error;
       return await this.#writeAlone(statement, bounds, progress);
     } finally {
       this.#catalogue.forget();
@@ -89,11 +121,33 @@ export class PostgresSession implements Session {
     if (wasRunning) await this.interrupt();
   }
 
-  async #writeInTransaction(statement: Statement, bounds: Bounds, progress: Progress): Promise<Outcome> {
+  async #begin(mode: string, bounds: Bounds): Promise<void> {
     this.#isInTransaction = true;
-    await this.#send({ before: ["BEGIN"], statement: plain(this.#setup(bounds, "transaction")) });
+    await this.#send({ before: [`BEGIN ${mode}`], statement: plain(this.#setup(bounds, "transaction")) });
+  }
+
+  async #select(statement: Statement, before: string[]): Promise<Outcome> {
+    checkRead(statement.sql);
+    return this.#outcomeOf(await this.#send({ before, statement }), this.#catalogue);
+  }
+
+  async #writeInTransaction(
+    statement: Statement,
+    bounds: Bounds,
+    progress: Progress,
+    check?: WriteCheck,
+  ): Promise<Outcome> {
+    await this.#begin(check ? "ISOLATION LEVEL SERIALIZABLE" : "", bounds);
     progress.stage = "undoable";
-    const reply = await this.#send({ statement }, bounds);
+    const checked = await check?.({
+      syntax: postgresSyntax,
+      select: (query) => this.#select(query, [NO_JIT]),
+    });
+    const reply = await this.#send(
+      { statement: checked?.statement ?? statement, onMark: checked?.onMark },
+      bounds,
+    );
+    checked?.confirm(Number(reportOf(reply).affectedRows));
     // What this transaction sees is not yet true for others, so it stays out of the shared catalogue.
     const outcome = await this.#outcomeOf(reply, this.#catalogue.blank());
     progress.stage = "committing";

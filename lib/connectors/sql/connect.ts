@@ -2,21 +2,28 @@ import { SECOND } from "@/lib/core/clock";
 import type { Json } from "@/lib/json/value";
 import { type Connection, type ConnectionHost, type Delivery, faultOf, type SourceCall } from "../connector";
 import { toError, tooLarge, unavailable } from "../faults";
+import { noPreview } from "../preview";
 import { TimedCalls } from "../timed-calls";
 import { errorAnswer } from "../tools";
 import { answerWith, objectsOf } from "./answer";
 import { describeTables } from "./describe";
-import type { Bounds, Dialect, Lookup, Progress } from "./dialect";
+import type { Bounds, Dialect, Lookup, Progress, Session, Statement, WriteCheck } from "./dialect";
 import { sqlOffers } from "./offers";
 import { numberPlaceholders } from "./placeholders";
 import { Pool } from "./pool";
+import { checkAgainst } from "./preview/enforce";
+import { previewSql } from "./preview/preview";
 import { isSqlRefusal } from "./refusal";
-import { type Job, run } from "./run";
+import { type Mode, run } from "./run";
 import { SQL_DEFAULTS, type SqlSettings } from "./settings";
 import { tlsWarnings } from "./tls";
 
 /** Catalogue queries bound themselves, and are not held to limits meant for an agent's statements. */
 const LOOKUP_BOUNDS: Bounds = { maxRows: 1_000_000, maxBytes: 64 * 1024 * 1024, timeoutMs: 15 * SECOND };
+
+/** A checked write that a concurrent one has undone is checked and tried again, this many times in all. */
+const CHECKED_ATTEMPTS = 5;
+const SERIALIZATION_FAILURE = "40001";
 
 export async function connectSql(
   settings: SqlSettings,
@@ -38,15 +45,14 @@ export async function connectSql(
 
   function lookupUntil(signal = new AbortController().signal): Lookup {
     return async (sql, params = []) => {
-      const statement = { sql, params };
-      const job: Job = {
+      const progress: Progress = { stage: "unsent" };
+      const outcome = await run(pool, clock, {
         mode: "read",
-        statement,
+        perform: (session) => session.read({ sql, params }, LOOKUP_BOUNDS, progress),
         bounds: LOOKUP_BOUNDS,
-        progress: { stage: "unsent" },
+        progress,
         signal,
-      };
-      const outcome = await run(pool, clock, job);
+      });
       if (outcome.cutBy) throw toError(tooLarge(LOOKUP_BOUNDS.maxBytes));
       return [...objectsOf(outcome)];
     };
@@ -60,8 +66,20 @@ export async function connectSql(
         call.arguments,
       );
     }
-    const job = { ...planOf(call, settings, dialect), bounds, progress, signal };
-    return answerWith(await run(pool, clock, job), bounds);
+    const { mode, statement } = planOf(call, settings, dialect);
+    const { guard } = call;
+    const check: WriteCheck | undefined =
+      guard && ((reader) => checkAgainst(guard, { reader, dialect: dialect.previews, statement }));
+    const perform = (session: Session) => session[mode](statement, bounds, progress, check);
+
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return answerWith(await run(pool, clock, { mode, perform, bounds, progress, signal }), bounds);
+      } catch (error) {
+        if (!check || !lostToAnotherWriter(error) || attempt === CHECKED_ATTEMPTS) throw error;
+        progress.stage = "unsent";
+      }
+    }
   }
 
   const ping = () => lookupUntil()("SELECT 1").catch(throwAsFault);
@@ -85,6 +103,16 @@ export async function connectSql(
       return delivery.kind === "lost" && progress.stage === "unsent"
         ? { ...delivery, kind: "not_sent" }
         : delivery;
+    },
+    async preview(call) {
+      if (call.offer.name === "describe") return noPreview("It only lists tables.");
+      const database = {
+        pool,
+        clock,
+        dialect: dialect.previews,
+        timeoutMs: boundsOf(settings, host).timeoutMs,
+      };
+      return previewSql(database, planOf({ ...call, effect: "destructive" }, settings, dialect));
     },
     async diagnose() {
       const source = { readOnly: settings.readOnly ?? false };
@@ -113,10 +141,10 @@ export function boundsOf(settings: SqlSettings, host: ConnectionHost): Bounds {
 
 /** A statement may write only if its tool is meant to and the call was not judged as a read. */
 function planOf(
-  { offer, arguments: args, effect }: SourceCall,
+  { offer, arguments: args, effect }: Pick<SourceCall, "offer" | "arguments" | "effect">,
   { queries = {}, readOnly }: SqlSettings,
   { syntax, placeholder }: Dialect,
-): Pick<Job, "mode" | "statement"> {
+): { mode: Mode; statement: Statement } {
   const named = Object.hasOwn(queries, offer.name) ? queries[offer.name] : undefined;
   const isMeantToWrite = named ? (named.effect ?? "read") !== "read" : offer.name === "execute";
   const mode = isMeantToWrite && effect !== "read" && !readOnly ? "write" : "read";
@@ -127,8 +155,13 @@ function planOf(
   return { mode, statement: { sql, params } };
 }
 
+function lostToAnotherWriter(error: unknown): boolean {
+  return isSqlRefusal(error) && error.sqlState === SERIALIZATION_FAILURE && error.undone;
+}
+
 function failure(error: unknown, { stage }: Progress): Delivery {
   if (isSqlRefusal(error)) {
+    if (error.undone && error.code === "EFFECT_CHANGED") return { kind: "effect_changed" };
     if (error.undone) return errorAnswer(error.code, error.message);
     return errorAnswer(error.code, `${error.message} Part of the statement may have taken effect.`);
   }

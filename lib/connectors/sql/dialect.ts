@@ -3,6 +3,7 @@ import type { Json, JsonObject } from "@/lib/json/value";
 import type { ColumnOrigins } from "../connector";
 import type { Address } from "./address";
 import type { Placeholder } from "./placeholders";
+import type { PreviewDialect } from "./preview/dialect";
 
 export interface Statement {
   sql: string;
@@ -40,6 +41,25 @@ export interface Progress {
   stage: "unsent" | "undoable" | "committing";
 }
 
+/** Runs queries within a transaction that is already open. */
+export interface Reader {
+  /** How this session reads quotes. */
+  syntax: Syntax;
+  select(statement: Statement, timeoutMs?: number): Promise<Outcome>;
+}
+
+/** A write whose rows have been checked, and what to check once it has run. */
+export interface CheckedWrite {
+  statement: Statement;
+  /** If given, the last column of each returned row goes here, and not into the outcome. */
+  onMark?(mark: string): void;
+  /** Throws to have the write rolled back. */
+  confirm(affectedRows: number): void;
+}
+
+/** Runs first in a write's transaction, which is then serializable. Throws to keep the write from running. */
+export type WriteCheck = (reader: Reader) => Promise<CheckedWrite>;
+
 /** One server connection, used by one call at a time. It fails with a `SqlRefusal` or a `SourceError`. */
 export interface Session {
   /** Resolves when the connection has gone, whoever ended it. */
@@ -47,7 +67,16 @@ export interface Session {
   /** Runs in a read-only transaction that is never committed. */
   read(statement: Statement, bounds: Bounds, progress: Progress): Promise<Outcome>;
   /** Commits. It hears from the server before it sends the statement, so a dead connection is found `unsent`. */
-  write(statement: Statement, bounds: Bounds, progress: Progress): Promise<Outcome>;
+  write(statement: Statement, bounds: Bounds, progress: Progress, check?: WriteCheck): Promise<Outcome>;
+  /**
+   * For looking into a write without running it. Lends one snapshot in a read-only transaction, which locks no row
+   * and outlives a query that is refused.
+   */
+  inspect<Result>(
+    write: Statement,
+    bounds: Bounds,
+    work: (reader: Reader) => Promise<Result>,
+  ): Promise<Result>;
   /** Removes whatever the last call left. Rejects if the session cannot be used again. */
   reset(): Promise<void>;
   /** Asks the server, from outside, to stop the running statement. Never rejects. */
@@ -55,6 +84,9 @@ export interface Session {
   /** Drops the connection at once, and stops any statement on the server. Never rejects. */
   destroy(): Promise<void>;
 }
+
+/** For Gatehouse's own queries, which are not held to the limits on an agent's rows. */
+export const OWN_BOUNDS: Bounds = { maxRows: 10_000, maxBytes: 16 * 1024 * 1024, timeoutMs: 0 };
 
 /** Runs one of Gatehouse's own catalogue queries. */
 export type Lookup = (sql: string, params?: Json[]) => Promise<JsonObject[]>;
@@ -77,4 +109,5 @@ export interface Dialect {
   describe(lookup: Lookup, filter: TableFilter): Promise<JsonObject[]>;
   /** Warnings about rights that the tools do not need. */
   diagnose(lookup: Lookup, source: { readOnly: boolean }): Promise<string[]>;
+  previews: PreviewDialect;
 }

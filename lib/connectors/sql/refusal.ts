@@ -1,4 +1,5 @@
-export type RefusalCode = "SQL_ERROR" | "SQL_NOT_ALLOWED" | "SQL_READ_ONLY" | "SQL_TIMEOUT";
+export type RefusalCode =
+  "SQL_ERROR" | "SQL_NOT_ALLOWED" | "SQL_READ_ONLY" | "SQL_TIMEOUT" | "EFFECT_CHANGED";
 
 /** A statement that Gatehouse or the server turned down. The agent gets the code and the message. */
 export class SqlRefusal extends Error {
@@ -30,6 +31,9 @@ export function serverRefusal(error: { message: string; sqlState: string; timedO
 }
 
 export const notAllowed = (message: string) => new SqlRefusal("SQL_NOT_ALLOWED", message);
+
+export const effectChanged = () =>
+  new SqlRefusal("EFFECT_CHANGED", "The statement would touch other rows than those approved.");
 
 export const notARead = (cause: string) =>
   new SqlRefusal("SQL_READ_ONLY", `This call may only read: ${cause}.`);

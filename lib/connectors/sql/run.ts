@@ -1,7 +1,7 @@
 import { type Clock, SECOND } from "@/lib/core/clock";
 import { faultOf } from "../connector";
 import { timedOut, toError } from "../faults";
-import type { Bounds, Outcome, Progress, Session, Statement } from "./dialect";
+import type { Bounds, Progress, Session } from "./dialect";
 import type { Pool } from "./pool";
 import { isSqlRefusal, SqlRefusal } from "./refusal";
 
@@ -9,16 +9,18 @@ import { isSqlRefusal, SqlRefusal } from "./refusal";
 const INTERRUPT_AFTER = 0.5 * SECOND;
 const ABANDON_AFTER = 2 * SECOND;
 
-export interface Job {
-  mode: "read" | "write";
-  statement: Statement;
+export type Mode = "read" | "write";
+
+export interface Job<Result> {
+  mode: Mode;
+  perform(session: Session): Promise<Result>;
   bounds: Bounds;
   progress: Progress;
   signal: AbortSignal;
 }
 
-/** Runs a statement on a pooled session. One that turns out to have died while idle is replaced. */
-export async function run(pool: Pool, clock: Clock, job: Job): Promise<Outcome> {
+/** Runs a job on a pooled session. One that turns out to have died while idle is replaced. */
+export async function run<Result>(pool: Pool, clock: Clock, job: Job<Result>): Promise<Result> {
   for (let attempt = 1; ; attempt++) {
     const { session, reused } = await pool.acquire(job.signal);
     try {
@@ -40,11 +42,11 @@ export async function run(pool: Pool, clock: Clock, job: Job): Promise<Outcome> 
   }
 }
 
-async function runInTime(
+async function runInTime<Result>(
   session: Session,
   { pool, clock }: { pool: Pool; clock: Clock },
-  { mode, statement, bounds, progress, signal }: Job,
-): Promise<Outcome> {
+  { mode, perform, bounds, signal }: Job<Result>,
+): Promise<Result> {
   signal.throwIfAborted();
   const abandon = () => pool.discard(session);
   let isOverdue = false;
@@ -57,7 +59,7 @@ async function runInTime(
 
   const overdue = `The statement did not end within its time-out of ${bounds.timeoutMs / SECOND} s.`;
   try {
-    const outcome = await session[mode](statement, bounds, progress);
+    const outcome = await perform(session);
     // Some functions answer an interruption with a made-up value instead of an error.
     if (isOverdue && mode === "read") throw new SqlRefusal("SQL_TIMEOUT", overdue);
     return outcome;
