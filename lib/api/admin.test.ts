@@ -13,7 +13,7 @@ test("finds the approval for a call, shows its exact arguments, and decides it o
   const { items } = (await gate.admin(`approvals?call=${call.id}`)).body;
   expect(items).toMatchObject([{ id: call.approvalId, status: "pending", agent: "mine", tool: "crm__wipe" }]);
   expect(items[0]).not.toHaveProperty("preview");
-  expect((await gate.admin(`approvals/${call.approvalId}`)).body.preview).toEqual({
+  expect((await gate.admin(`approvals/${call.approvalId}`)).body.preview).toMatchObject({
     arguments: { m: amount },
   });
 

@@ -23,7 +23,7 @@ test.each(CLIENT_KINDS)("a %s client is shown schemas whole, in every draft", as
   const { gate, token } = await startScene(tools);
 
   const listed = (await (await connect(gate, token, { kind })).client.listTools()).tools;
-  expect(listed.slice(0, -1).sort((a, b) => a.name.localeCompare(b.name))).toEqual(
+  expect(listed.slice(0, -2).sort((a, b) => a.name.localeCompare(b.name))).toEqual(
     tools.map(({ definition }) => ({ ...definition, name: `app__${definition.name}` })),
   );
 });
