@@ -37,6 +37,16 @@ it("tells of a burst of signals in few events, with nothing of their subjects", 
   expect(heard.filter((event) => event.includes("changed")).length).toBeLessThan(5);
 });
 
+it("tells of a change only once the snapshot holds it", async () => {
+  const { gate, viewer, browser } = await follow();
+  const { db, snapshots } = gate.context;
+  const { version } = snapshots.latest;
+  await db.$executeRaw`UPDATE installation SET version = version + 1`;
+
+  await once(streamChanges(gate.context, viewer.sessionId, browser.signal), "data");
+  expect(snapshots.latest.version).not.toBe(version);
+});
+
 it("ends when the session is revoked", async () => {
   const { gate, viewer, heard, ended } = await follow();
   await gate.change((change) => signOutEverywhere(change, { id: viewer.actor.id }));

@@ -40,6 +40,8 @@ export function streamChanges(context: Context, sessionId: string, left: AbortSi
     if (!stream.writable) return;
     const event = changed ? "changed" : "alive";
     changed = false;
+    // Some pages are drawn from the snapshot. Told before it has caught up, a browser would keep the old state.
+    if (event === "changed") await context.snapshots.refresh();
     const viewer = await findViewer(context, sessionId);
     if (!stream.writable) return;
 
