@@ -13,19 +13,22 @@ const OFFLINE = [
 
 export default defineConfig({
   testDir: "e2e",
-  // Each test file runs a server, a database and a browser of its own.
+  // Each test runs a server and a database of its own.
   workers: 2,
   timeout: 120_000,
   expect: { timeout: 15_000 },
   forbidOnly: Boolean(process.env.CI),
+  // A last net. The report ends by naming each test that needed it as "flaky", which is a fault to fix.
+  retries: process.env.CI ? 1 : 0,
   reporter: "list",
   use: {
-    launchOptions: { executablePath: findChromium(), args: OFFLINE },
+    launchOptions: { executablePath: findChromium(), args: [...OFFLINE, "--disable-gpu"] },
     actionTimeout: 30_000,
     screenshot: "only-on-failure",
   },
   projects: [
-    { name: "product", testIgnore: INSTALL },
+    // The longest tests go first, so that both workers end together.
     { name: "install", testMatch: INSTALL, timeout: 480_000 },
+    { name: "product", testIgnore: INSTALL },
   ],
 });

@@ -1,8 +1,14 @@
+import { parseArgs } from "node:util";
 import { ensureDependencies } from "./build/dependencies.mjs";
 import { ensurePrismaClient } from "./build/prisma-client.mjs";
 import { ensureBuilt } from "./build/product.mjs";
 import { ensureMariaDb } from "./mariadb.mjs";
 import { run, step } from "./run.mjs";
+
+const { values: options, positionals: wanted } = parseArgs({
+  options: { "with-install": { type: "boolean" } },
+  allowPositionals: true,
+});
 
 /** Cheapest first. `npm test -- NAME...` runs only those named. */
 const CHECKS = {
@@ -19,11 +25,14 @@ const CHECKS = {
     const { ensureChromium } = await import("./chromium.mjs");
     ensureChromium();
     await ensureBuilt();
-    run("playwright", ["test", "--project=product"]);
+    run("playwright", [
+      "test",
+      "--project=product",
+      ...(options["with-install"] ? ["--project=install"] : []),
+    ]);
   },
 };
 
-const wanted = process.argv.slice(2);
 const unknown = wanted.find((name) => !Object.hasOwn(CHECKS, name));
 if (unknown) {
   console.error(`There is no check "${unknown}". Choose from: ${Object.keys(CHECKS).join(", ")}.`);

@@ -33,9 +33,9 @@ export class Command {
 
   constructor(args: string[], { program = BUILT_PRODUCT, env, cwd, uid }: CommandOptions = {}) {
     const [file, ...leading] = program;
-    const { PATH, HOME, TMPDIR } = process.env;
+    const { PATH, HOME, TMPDIR, NODE_COMPILE_CACHE } = process.env;
     this.#child = spawn(file, [...leading, ...args], {
-      env: { PATH, HOME, TMPDIR, ...env },
+      env: { PATH, HOME, TMPDIR, NODE_COMPILE_CACHE, ...env },
       cwd,
       uid,
       gid: uid,
