@@ -71,6 +71,17 @@ test("what cannot be pinned down in MySQL says so", async () => {
   ]);
 });
 
+test("a statement that the parser cannot read is not grave once its rows are counted", async () => {
+  const { preview } = await shop();
+  const rows = Array.from({ length: 8000 }, (_, id) => `(${id}, 'customer ${id}')`);
+  const bulk = await preview(
+    `INSERT INTO customers (id, city) VALUES ${rows} ON DUPLICATE KEY UPDATE credit = 0`,
+  );
+  const modified = await preview("DELETE QUICK FROM customers WHERE id = 4");
+  expect(bulk.sentence).toBe("Writes 8,000 rows to customers, overwriting 4 of 4 rows already there");
+  expect([bulk.grave, modified.grave]).toEqual([undefined, undefined]);
+});
+
 test("a value that depends on an earlier assignment is not guessed", async () => {
   const { preview } = await shop();
   const shown = await preview("UPDATE customers SET city = CONCAT(city, '!'), name = City WHERE id = 3");

@@ -92,10 +92,11 @@ function describeRows(draft: SqlPreview, change: Change, surveyed: Survey): void
   draft.rows = change.verb === "insert" ? added.count : touched.count;
   draft.sentence = countedSentence(change, surveyed, size);
   if (plan.table.hidesRows) draft.notes.push("Row-level security applies, and may spare some of these rows.");
-  if (change.verb === "insert") return;
 
-  // A WHERE that spares no row is as grave as none, however it is spelled.
-  if (touched.count > 1 && touched.count === size?.count)
+  // Counting knows better than the text, which the parser may not have understood.
+  const sparesRows = size && !size.estimated && touched.count < size.count;
+  if (change.verb === "insert" || (change.where && sparesRows)) delete draft.grave;
+  else if (touched.count > 1 && touched.count === size?.count)
     draft.grave = wordToType([plan.table.table], change.verb);
 }
 

@@ -70,6 +70,9 @@ export function newRows({ prefix, source }: Insertion, columns: TableColumn[], l
   return `WITH gatehouse_new (${fieldsFor(columns).join(", ")}) AS (${query}) SELECT ${list} FROM gatehouse_new`;
 }
 
+/** A number, a simple string or a parameter. The parser is spared these, of which there may be many thousands. */
+const LITERAL = /^(-?[\d.]+|'[^'\\]*'|\?\0\d+\0)$/;
+
 const unknownCollisions = () => new Unpinned("Gatehouse cannot tell which existing rows it would overwrite.");
 
 /** The condition that `ROW` would be overwritten. Empty if no row can be. */
@@ -77,11 +80,18 @@ async function collisionOf(inspector: Inspector, insertion: Insertion, table: Ta
   const keys = table.uniqueKeys.filter((key) => isArbiter(key, insertion));
   if (insertion.arbiter && keys.length === 0) throw unknownCollisions();
 
+  const { source, prefix } = insertion;
+  if (typeof source !== "string") {
+    if (prefix) throw unknownCollisions();
+    const filled = filledColumns(table, insertion);
+    const isInKey = filled.map(({ name }) => keys.some(({ columns }) => columns.includes(name)));
+    const computed = source.flatMap((row) =>
+      row.filter((value, at) => isInKey[at] && value && !LITERAL.test(value)),
+    );
+    if (computed.length > 0) await inspector.requireHarmless(`SELECT ${[...new Set(computed)].join(", ")}`);
+  }
   const conditions = keys.map((key) => collisionOn(inspector, insertion, table, key));
-  const condition = conditions.filter(Boolean).join(" OR ");
-  if (condition && insertion.prefix && typeof insertion.source !== "string") throw unknownCollisions();
-  if (condition) await inspector.requireHarmless(`SELECT 1 WHERE ${condition}`);
-  return condition;
+  return conditions.filter(Boolean).join(" OR ");
 }
 
 function isArbiter({ name, columns }: UniqueKey, { arbiter }: Insertion): boolean {
