@@ -16,6 +16,7 @@ const subjectLabels: Record<ChangeSubject, string> = {
   policy: "Policy",
   user: "Users",
   session: "Sign-ins",
+  channel: "Notification channels",
   limits: "Limits",
   masking: "Masking",
   run: "Runs started",

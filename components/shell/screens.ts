@@ -1,4 +1,5 @@
 import {
+  Bell,
   Blocks,
   Bot,
   Inbox,
@@ -30,6 +31,13 @@ const screens: Screen[] = [
   { label: "Agents", href: "/agents", icon: Bot, key: "a" },
   { label: "Teams", href: "/teams", icon: UsersRound, key: "e", permission: "see every agent" },
   { label: "Audit log", href: "/audit", icon: ScrollText, key: "l", permission: "see the audit log" },
+  {
+    label: "Notifications",
+    href: "/notifications",
+    icon: Bell,
+    key: "n",
+    permission: "manage notifications",
+  },
   { label: "Users", href: "/users", icon: UserCog, key: "u", permission: "see users" },
 ];
 

@@ -4,6 +4,7 @@ import { Menu as MenuIcon } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { Dialog } from "radix-ui";
 import { type ReactNode, useState, useTransition } from "react";
+import { Announcer } from "@/components/notifications/browser/announcer";
 import { Button } from "@/components/ui/button";
 import { Scrim } from "@/components/ui/dialog";
 import { Link, ProgressBar } from "@/components/ui/link";
@@ -89,6 +90,7 @@ export function Shell({ person, pendingApprovals, children }: ShellProps) {
       </main>
       {navigating && <ProgressBar />}
       <LiveUpdates />
+      <Announcer />
       <CommandMenu {...control("commands")} screens={screens} go={go} showHelp={() => show("help")} />
       <ShortcutHelp {...control("help")} screens={screens} />
     </div>

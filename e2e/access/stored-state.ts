@@ -4,7 +4,8 @@ import type { Product } from "../support/product";
 /** A digest of each table, taken once the work that the product does on its own has come to rest. */
 export async function restingState(product: Product): Promise<Record<string, string>> {
   const busy = `SELECT FROM sources WHERE health = 'starting'
-    UNION ALL SELECT FROM held_calls WHERE status IN ('approved', 'running')`;
+    UNION ALL SELECT FROM held_calls WHERE status IN ('approved', 'running')
+    UNION ALL SELECT FROM deliveries WHERE status = 'queued'`;
   await expect.poll(() => product.sql(busy)).toEqual([]);
   return storedState(product);
 }

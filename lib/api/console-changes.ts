@@ -7,7 +7,7 @@ import { coalesce } from "@/lib/core/coalesce";
 import { GatehouseError } from "@/lib/core/errors";
 import { openEndpoint } from "@/lib/http/endpoint";
 
-const TOPICS = ["call", "finding", "snapshot", "source", "reconnected"] as const;
+const TOPICS = ["call", "finding", "snapshot", "source", "delivery", "reconnected"] as const;
 const KEEP_ALIVE = 15 * SECOND;
 /** However busy the gate is, a browser refreshes at most once in this time. */
 const PAUSE = SECOND / 2;

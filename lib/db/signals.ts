@@ -11,7 +11,7 @@ const CHANNEL = "gatehouse";
  * - `source`: a source's health has changed; carries its id.
  * - `call`: a held call has moved on; carries its id.
  * - `approved`: a held call may now be started; carries its id.
- * - `delivery`: a notification is waiting to be sent.
+ * - `delivery`: a notification was queued, or an attempt at one has ended.
  * - `finding`: planted instructions were found in a result.
  * - `mcp`: one process has a message for the process that serves an MCP request.
  */

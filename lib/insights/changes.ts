@@ -15,6 +15,7 @@ const changeSubjects = [
   "policy",
   "user",
   "session",
+  "channel",
   "limits",
   "masking",
   "run",

@@ -1,6 +1,7 @@
 import { createServer, type RequestListener, type Server } from "node:http";
 import { deleteCall, getCall, getTools, postCall, postRun } from "@/lib/api/calls";
 import { getHealth } from "@/lib/api/health";
+import { postSlackInteraction } from "@/lib/api/slack";
 import { stampClientAddress } from "@/lib/auth/client-address";
 import type { Context } from "@/lib/context";
 import { SECOND } from "@/lib/core/clock";
@@ -10,6 +11,7 @@ import type { Endpoint } from "@/lib/http/exchange";
 import { NodeRequest, sendReply } from "@/lib/http/node";
 import { checkHostAndOrigin } from "@/lib/http/origin";
 import { deleteMcp, getMcp, postMcp } from "@/lib/mcp/endpoint";
+import { SLACK_CLICKS_PATH } from "@/lib/outreach/paths";
 import { isFormTooLarge } from "./form-size";
 import { answerUnrouted } from "./unrouted";
 
@@ -22,6 +24,8 @@ const agentRoutes = new Map<string, Endpoint>([
   ["POST /api/v1/calls", postCall],
   ["POST /api/v1/runs", postRun],
   ["GET /api/v1/tools", getTools],
+  // Slack waits only three seconds, and Next loads a route on its first use.
+  [`POST ${SLACK_CLICKS_PATH}`, postSlackInteraction],
 ]);
 
 const ONE_CALL = /^(?:GET|DELETE) \/api\/v1\/calls\/(?<id>\w+)$/;

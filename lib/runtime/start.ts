@@ -3,15 +3,19 @@ import { applyConfig } from "@/lib/config/apply";
 import type { LoadedConfig } from "@/lib/config/load";
 import { reportStrayNames } from "@/lib/config/stray-names";
 import type { Context } from "@/lib/context";
-import { finishesWithin, repeat, SECOND } from "@/lib/core/clock";
+import { finishesWithin, MINUTE, repeat, SECOND } from "@/lib/core/clock";
 import { startApproved } from "@/lib/gate/start-approved";
 import { eraseWhatIsDue, sweep } from "@/lib/gate/sweep";
 import { startMcp } from "@/lib/mcp/start";
+import { Courier } from "@/lib/notifications/courier";
+import { eraseOldDeliveries } from "@/lib/notifications/queue";
+import { deliver } from "@/lib/outreach/deliver";
 import { type ContextOptions, openContext } from "./context";
 
 const POLL_VERSION_EVERY = SECOND / 4;
 const SWEEP_EVERY = SECOND;
 const ERASE_EVERY = 10 * SECOND;
+const ERASE_DELIVERIES_EVERY = 10 * MINUTE;
 const DRAIN_FOR = 10 * SECOND;
 
 export interface Runtime extends Context {
@@ -50,6 +54,12 @@ export async function startRuntime(options: ContextOptions & { config?: LoadedCo
     await sweep(context);
     stopJobs = [
       startMcp(context),
+      new Courier(context, deliver).start(),
+      repeat(
+        clock,
+        ERASE_DELIVERIES_EVERY,
+        loggingFailure(context, "Erasing old deliveries", eraseOldDeliveries),
+      ),
       repeat(clock, POLL_VERSION_EVERY, async () => void (await snapshots.refresh())),
       repeat(clock, SWEEP_EVERY, loggingFailure(context, "Sweeping calls", sweep)),
       repeat(clock, ERASE_EVERY, loggingFailure(context, "Erasing old answers", eraseWhatIsDue)),

@@ -3,6 +3,7 @@ import type { Context } from "@/lib/context";
 import { GatehouseError, notFound } from "@/lib/core/errors";
 import { errorReply } from "@/lib/http/endpoint";
 import type { HttpReply } from "@/lib/http/exchange";
+import { SLACK_CLICKS_PATH } from "@/lib/outreach/paths";
 
 /** Only the console's own pages call these. */
 const CONSOLE_ROUTES = /^\/api\/(auth|console)\//;
@@ -13,6 +14,7 @@ const routes = [
   "GET /api/mcp",
   "POST /api/mcp",
   "DELETE /api/mcp",
+  `POST ${SLACK_CLICKS_PATH}`,
   ...Object.values(operations).map(({ route }) => route.replace(" ", " /api/v1")),
 ].map((route) => {
   const [method = "", path = ""] = route.split(" ");

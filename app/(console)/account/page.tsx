@@ -1,4 +1,5 @@
 import { consolePage } from "@/app/_console/console-page";
+import { BrowserNotificationSwitch } from "@/components/notifications/browser/switch";
 import { PageHeader } from "@/components/ui/page-header";
 import { Card, Section } from "@/components/ui/section";
 import { PasswordForm } from "@/components/users/password-form";
@@ -20,6 +21,9 @@ export default consolePage("any role", async ({ context, actor, sessionId }) => 
       <Card>
         <UserFacts user={user} />
       </Card>
+      <Section title="Browser notifications" description="For each new request that you may decide.">
+        <BrowserNotificationSwitch />
+      </Section>
       <Section title="Password" description="Changing it ends your other sessions.">
         <Card>
           <PasswordForm email={user.email} change={changePasswordAction} />
