@@ -1,7 +1,9 @@
 import type { Question } from "@/lib/approvals/question";
 import type { HoldReason } from "@/lib/approvals/reasons";
+import { shellHeadline, sqlHeadline } from "@/lib/connectors/headlines";
 import type { Preview } from "@/lib/connectors/preview";
 import type { Context } from "@/lib/context";
+import { NO_FACTS } from "@/lib/facts/facts";
 import { type AdmittedCall, takeDetails } from "./call";
 import { groundsFor, secondsToDecide } from "./grounds";
 import { type HeldProposal, heldRequestOf } from "./held-request";
@@ -15,13 +17,19 @@ export interface Judged {
 }
 
 /** Asks the source, which may take seconds, so no transaction may be open. Never rejects. */
-export async function previewOf(context: Context, { call }: Judged): Promise<Preview> {
+export async function previewOf(context: Context, { judgement, call }: Judged): Promise<Preview> {
   const { tool, offer } = call;
-  return context.sources.preview(tool.sourceId, {
+  const preview = await context.sources.preview(tool.sourceId, {
     offer,
     arguments: call.restored ?? call.arguments,
     content: tool.content,
   });
+  if (preview.kind !== "none") return preview;
+
+  // The text of a statement or a command still tells what kind of call it is, and whether it is grave.
+  const { sql, shell } = judgement.examination?.facts ?? NO_FACTS;
+  const headlines = [sqlHeadline(sql), shellHeadline(shell)];
+  return { ...preview, ...(headlines.find((each) => each?.grave) ?? headlines.find(Boolean)) };
 }
 
 /** `further` are reasons to ask that the judgement does not know of. */

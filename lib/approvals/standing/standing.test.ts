@@ -6,6 +6,8 @@ import { ADMIN_TOKEN, startGate } from "@/test/gate";
 import { addRules } from "@/test/policy";
 import { dumpDatabase, startScene } from "@/test/scene";
 import { tool } from "@/test/tools";
+import { ANY_APPROVER } from "../requirements";
+import { findStanding } from "./cover";
 import { proposeStanding } from "./propose";
 
 const upTo = (max) => ({ amount: { is: "range", min: 0, max } });
@@ -133,6 +135,31 @@ test("it does not repeat a call whose outcome is unknown", async () => {
 
   expect(repeat.status).toBe("pending");
   expect((await gate.decide(repeat.approvalId, "approve", { standing: {} })).status).toBe(403);
+});
+
+test("for a flow hold it covers data from one source, under one pin", async () => {
+  const { gate, context, call } = await startDesk();
+  const from = (...sources) => sources.map((source) => ({ traceId: "call", tool: `${source}__get`, source }));
+  const { approvalId } = await call("drop");
+  const grantFor = async (origins) => {
+    await context.db.approval.update({ where: { id: approvalId }, data: { origins } });
+    return (await gate.decide(approvalId, "approve", { standing: {} })).status;
+  };
+  expect([await grantFor(from("crm", "hr")), await grantFor(from("crm", "crm"))]).toEqual([403, 200]);
+
+  const { agentId, tool, pin, reasons } = await context.db.standingApproval.findFirst();
+  const like = {
+    agentId,
+    tool,
+    pin,
+    reasons,
+    requirements: [ANY_APPROVER],
+    arguments: {},
+    origins: from("crm"),
+  };
+  const changes = [{}, { origins: from("hr") }, { origins: from("crm", "hr") }, { pin: "another" }];
+  const found = await Promise.all(changes.map((change) => findStanding(context, { ...like, ...change })));
+  expect(found.map(Boolean)).toEqual([true, false, false, false]);
 });
 
 test("constraints that leave the approved call out, or only seem to limit it, are refused", async () => {
