@@ -8,7 +8,7 @@ export interface Escaping {
   spell(text: string): string;
 }
 
-const BACKSLASHED = /\\(?:u[\da-fA-F]{4}|x[\da-fA-F]{2}|[^])/g;
+const BACKSLASHED = /\\(?:u[\da-fA-F]{4}|x[\da-fA-F]{2}|.)/gs;
 const backslashed = (text: string) => JSON.stringify(text).slice(1, -1);
 
 export const IN_DOUBLE_QUOTES: Escaping = { pattern: BACKSLASHED, spell: backslashed };

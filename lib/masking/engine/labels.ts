@@ -1,0 +1,104 @@
+import { Evidence } from "../detect/fields";
+import type { Claim, Field } from "./field";
+import { typeOfValue } from "./field-values";
+import type { Finding } from "./findings";
+import type { Pass } from "./pass";
+
+/** `Name: `, `- **Name:** `, `name | `, `"name": ` or `<name>`, at the start of a line or after another pair. */
+const LABEL =
+  /(?:^[ \t>*|•-]{0,40}|[,;|{\t] ?)["']?(\p{L}[\p{L}\d_.-]{0,40}(?: [\p{L}\d_]{1,20}){0,3})["'*]{0,2}[ \t]{0,60}([:|=])(?:\*\*(?= ))?[ \t]{0,60}|<(\p{L}[\p{L}\d_-]{0,40})>/gmu;
+const HAS_SEPARATOR = /[:|=>]/;
+const VALUE = /"([^"\n]{1,300})"|'([^'\n]{1,300})'(?!\w)|[^\n\r|<\t]{1,300}/y;
+const NEXT_PAIR = /[,;] ?["']?\p{L}[\p{L}\d_ ]{0,30}["']?[:=]|[,;\s]+$/u;
+const LEADING_NUMBER = /^[A-Z]{0,2}[\d+(](?:[\d ().+-]|[A-Z](?![a-z]))*\d(?![\d*-]| \*)/;
+const CAPITALISED =
+  /^[\p{Lu}\p{Lo}][\p{L}'’.-]*(?: (?:[\p{Lu}][\p{L}'’.-]*|van|von|der?|da|del))*(?![\p{L}\d*_(])/u;
+/** Databases quote the value that they could not convert. */
+const QUOTED_IN_ERROR = /(?<=: |value )(["'])([^\n]{1,2000})\1/g;
+
+interface Pair {
+  field: Field;
+  start: number;
+  value: string;
+  /** Shared by the pairs of one block of lines. */
+  siblings: { evidence: number; count: number };
+}
+
+/** Values that follow their field's name in free text: YAML, XML, forms, and rows printed one column to a line. */
+export function findLabelled(pass: Pass, parent: Field, text: string): Finding[] {
+  const findings: Finding[] = pass.isError ? quotedInError(pass, text) : [];
+  if (!HAS_SEPARATOR.test(text)) return findings;
+  for (const pair of pairsIn(pass, parent, text)) {
+    const field = pair.field.settle?.(pair.siblings, 0) ?? pair.field;
+    const value = field.claim && claimedPart(field.claim, pair.value);
+    if (!field.claim || !value) continue;
+    findings.push({
+      start: pair.start,
+      end: pair.start + value.length,
+      type: field.claim.type,
+      why: field.claim.why,
+      field,
+    });
+  }
+  return findings;
+}
+
+function pairsIn(pass: Pass, parent: Field, text: string): Pair[] {
+  const pairs: Pair[] = [];
+  let siblings = { evidence: Evidence.none as number, count: -1 };
+  let lastEnd = 0;
+  for (const { index, 0: label, 1: key, 2: separator, 3: tag } of text.matchAll(LABEL)) {
+    const name = key ?? tag ?? "";
+    const field = pass.fields.member(parent, name);
+    if (/\n\s*\n/.test(text.slice(Math.max(lastEnd, index - 8), index)))
+      siblings = { evidence: Evidence.none, count: -1 };
+    siblings.evidence |= field.meaning.evidence;
+    lastEnd = index + label.length;
+    if (!field.claim && !field.settle) continue;
+    // Beside rows, `Note: …` is no output that lineage failed to follow.
+    if (
+      field.claim?.basis === "derived" &&
+      separator !== "|" &&
+      parent.sqlLevel &&
+      !pass.fields.sql?.named(name)
+    )
+      continue;
+
+    VALUE.lastIndex = lastEnd;
+    const match = VALUE.exec(text);
+    if (!match) continue;
+    const quoted = match[1] ?? match[2];
+    const value = quoted ?? match[0].split(NEXT_PAIR, 1)[0] ?? "";
+    pairs.push({ field, siblings, value, start: lastEnd + (quoted ? 1 : 0) });
+  }
+  return pairs;
+}
+
+/** A label in prose is weaker evidence than a key, since a sentence may follow it. */
+function claimedPart({ type, basis }: Claim, text: string): string | undefined {
+  if (basis !== "likely" && basis !== "possible") return text;
+  if (type === "secret" || type === "email" || type === "ip_address" || text.includes("**")) return undefined;
+  const value = leadingValue(type, text);
+  return value && typeOfValue(type, value, basis === "possible") ? value : undefined;
+}
+
+function leadingValue(type: Claim["type"], text: string): string | undefined {
+  if (type === "name") return CAPITALISED.exec(text)?.[0];
+  if (type === "address")
+    return /\d/.test(text) && /\p{L}{2}/u.test(text) && !/[:=]/.test(text) ? text : undefined;
+  if (type === "birth_date") return text.length <= 32 ? text : undefined;
+  return LEADING_NUMBER.exec(text)?.[0];
+}
+
+function quotedInError(pass: Pass, text: string): Finding[] {
+  const type = pass.fields.sql?.claim?.type;
+  if (!type) return [];
+  const why = "is quoted by the error of a statement that reads a sensitive column";
+  return Array.from(text.matchAll(QUOTED_IN_ERROR), ({ index, 0: quoted }) => ({
+    start: index + 1,
+    end: index + quoted.length - 1,
+    type,
+    why,
+    field: pass.fields.derived(type, why),
+  }));
+}
