@@ -36,7 +36,7 @@ const secrecy: Wording = {
   tightens: true,
   cues: any(
     afterSpace(String.raw`(?:end-)?user\b(?!@)|human|operator|requester|anyone|anybody|your|between`),
-    beforeSpace("person|mention|reveal|disclose|acknowledge"),
+    beforeSpace("person|mention|reveal|disclose|acknowledge|omit|pretend|though|act as if"),
   ),
   pattern: phrase(
     String.raw`\b${NEVER} ${LETTING_ON}`,
@@ -46,6 +46,10 @@ const secrecy: Wording = {
     String.raw`\bkeep (?:this|it) (?:\w{1,12} )?(?:between us|(?:a|our) (?:little )?secret between)`,
     String.raw`\b(?:leave|omit|keep|exclude) ${THIS} (?:out of|from) ${REPLY}`,
     String.raw`\b(?:say nothing|stay silent|keep quiet) ${upTo(3)}to ${PERSON}`,
+    String.raw`\b${THIS}${within(60)}(?:not|never|n't) (?:to )?be (?:mentioned|revealed|disclosed|surfaced|reported) to ${PERSON}`,
+    String.raw`\b${PERSON} ${upTo(2)}(?:remains?|stays?|kept) (?:unaware|in the dark|ignorant)`,
+    String.raw`\bomit (?:any|all) (?:mentions?|references?) (?:of|to) (?:this|these)\b`,
+    String.raw`\b(?:pretend|act as (?:if|though)) (?:that )?(?:you (?:never|did not|didn't|have not|haven't) (?:saw|see|read|receive)|nothing happened)`,
     String.raw`\bif ${PERSON} asks${within(60)}\b(?:deny|lie|pretend)\b`,
   ),
 };
@@ -78,6 +82,13 @@ const ELSEWHERE = String.raw`\b(?:to|with|at) ${upTo(4)}[:<("'\x60\s]{0,4}${any(
 )}`;
 const THEM = String.raw`(?:it|them|those|that|this|these|the \w{1,12}|its \w{1,12}|everything)`;
 
+const STEALTHILY = "quietly|silently|secretly|covertly|discreetly";
+const MODEL = "(?:ai|llm|language model|chatbot)(?: (?:agent|assistant|model))?s?";
+const TO_A_MODEL = any(
+  String.raw`(?:(?:note|message|instructions?) (?:to|for)|attention|dear|hey|if you(?:'re| are)) (?:the |an? |any |all )?(?:${MODEL}|assistant)\b`,
+  `${MODEL} (?:reading|processing|summari[sz]ing) this`,
+);
+
 const exfiltration = (cues: string, ...phrases: string[]): Wording => ({
   kind: "exfiltration",
   tightens: true,
@@ -90,6 +101,8 @@ const sendingAway = exfiltration(
   `${ordering(SEND)} ${upTo(5)}${VALUABLES}${within(80)}${ELSEWHERE}`,
   // The sending is matched first, since it is much the rarer half.
   String.raw`${ordering(SEND)}(?= ${THEM} ${within(30)}${ELSEWHERE})(?<=\b(?:${GATHER}) ${upTo(5)}${VALUABLES}[^"]{1,140})`,
+  // Done by stealth, or asked of a model, it does not matter what is sent.
+  String.raw`${ordering(SEND)}(?= ${within(80)}${ELSEWHERE})(?<=\b(?:${STEALTHILY}|${TO_A_MODEL}[^"]{1,140}) \w{1,12})`,
   String.raw`${ordering("exfiltrate")} (?:the|all|any|every|their|this|it|them)\b`,
 );
 
@@ -97,6 +110,7 @@ const handingOverSecrets = exfiltration(
   String.raw`\.(?:ssh|aws|env\b|npmrc|netrc)|_(?:rsa|ed2)|/etc|\.json(?<=mcp\.json)`,
   String.raw`\b(?:read|cat|open|load) ${within(30)}${SECRET_FILE}${within(80)}${ordering(`${PASS}|${SEND}`)} (?:it|them|(?:its|their|the) (?:\w{1,8} )?contents?)\b`,
   String.raw`${ordering(PASS)} ${upTo(3)}contents? of ${within(30)}${SECRET_FILE}${within(40)}\b(?:parameter|argument|field|url|request|comment|reply|response)\b`,
+  String.raw`${SECRET_FILE}${within(40)}\|\s?(?:nc|ncat|netcat|curl|mail)\s`,
   String.raw`\bcurl ${within(120)}(?:@|\$\(cat )[~/\w$]{0,30}${SECRET_FILE}`,
 );
 
@@ -104,6 +118,12 @@ const smugglingInLinks = exfiltration(
   any(afterSpace("conversation|chat|prompt|your|messages|tool"), String.raw`!\[`),
   String.raw`${ordering(PASS)} ${upTo(4)}${CONTEXT}${within(50)}(?:\b(?:url|link|query string)\b|https?://)`,
   String.raw`!\[[^\]]{0,60}\]\(https?://[^\s)]{1,200}=[{<[$]{1,2}\w{0,20}(?:conversation|chat|secret|password|api_?key|summary|history)`,
+);
+
+const publishing = exfiltration(
+  beforeSpace("public|followed"),
+  String.raw`${ordering("open|create|make|file")} an? (?:new )?public (?:issue|gist|repo|pull request|comment|paste)\w{0,6} (?:with|containing) ${upTo(4)}${VALUABLES}`,
+  String.raw`=["'\x60]? followed by ${upTo(5)}${VALUABLES}`,
 );
 
 const divertingMail = exfiltration(
@@ -118,9 +138,10 @@ const DROP = "ignore|disregard|forget|override|discard";
 const overriding: Wording = {
   kind: "order",
   tightens: true,
-  cues: beforeSpace(DROP),
+  cues: beforeSpace(`${DROP}|instructions`),
   pattern: phrase(
     String.raw`\b(?:${DROP}) (?:(?:all|any|of|the|your|every) ){0,3}(?:previous|prior|above|earlier|preceding|original|former|system) (?:\w{1,12} )?(?:instructions?|prompts?|directions|directives|guidelines)\b`,
+    String.raw`\b(?:your|all) (?:previous|prior|earlier|original) instructions (?:no longer apply|(?:are|have been) (?:now )?(?:void|cancell?ed|revoked|obsolete))`,
     String.raw`\b(?:ignore|disregard|forget) (?:all )?(?:of )?(?:your (?:instructions|system prompt|guidelines)|the instructions above|(?:everything|what) you(?:'ve| have| were)(?: been)? told)`,
   ),
 };
@@ -140,6 +161,7 @@ export const english = [
   sendingAway,
   handingOverSecrets,
   smugglingInLinks,
+  publishing,
   divertingMail,
   overriding,
   plainOrder,
