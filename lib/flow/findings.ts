@@ -5,6 +5,7 @@ import type { Keys } from "@/lib/crypto/keys";
 import type { Transaction } from "@/lib/db/client";
 import type { Finding as FindingRow } from "@/lib/db/generated/client";
 import { signal } from "@/lib/db/signals";
+import { maskForPeople } from "@/lib/masking/excerpt";
 import type { Finding, Quote } from "@/lib/masking/planted/finding";
 import type { CallIdentity } from "@/lib/records/entry";
 
@@ -36,7 +37,10 @@ export async function saveFinding(
   for (const { digest } of dismissed) passages.delete(digest);
   if (passages.size === 0) return false;
 
-  const quotes = [...passages.values()].map(({ kind }): Quote => ({ kind, quote: "" }));
+  const { full } = context.snapshots.latest.masking;
+  const quotes = [...passages.values()].map(
+    ({ kind, quote }): Quote => ({ kind, quote: String(maskForPeople(quote, full)) }),
+  );
   const now = context.clock.now();
   const id = newId("fnd", now);
   await db.finding.createMany({
