@@ -101,6 +101,9 @@ const MYSQL = [
   "SELECT (SELECT p.email FROM orders p) AS x FROM people p",
   "SELECT v FROM people, JSON_TABLE(json_array(email), '$[*]' COLUMNS (v text PATH '$')) j",
   "SELECT @v AS x FROM (SELECT @v := email FROM people) s",
+  "SELECT email AS ' x', 1 AS x, phone AS 'it''s', note AS `a||b` FROM people",
+  `SELECT email AS ${"x".repeat(300)} FROM people`,
+  "SELECT upper(/**/email), 1 AS `upper(email)` FROM people",
   "SELECT EMAIL, convert(phone USING utf8mb4) FROM people",
   "INSERT INTO orders (item) SELECT email FROM people RETURNING item",
 ];

@@ -22,6 +22,8 @@ const SHOWS_NOTHING = /^(ExplainTable|Show\w+|StartTransaction|Commit|Rollback|S
 const ONLY_CHOOSES = new Set(["over", "filter", "OrderBy", "Exists", "IsNull", "IsNotNull"]);
 /** The parser knows other databases' ways to reshape a result, which are not followed. */
 const RESHAPES = ["lateral_views", "exclude", "value_table_mode", "pipe_operators", "for_clause"];
+/** The server trims, cuts or respells such an alias, or `prepareMysql` has. It may end up as any name. */
+const ALTERED_ALIAS = /^\s|^$|[~\p{C}\u{10000}-\u{10ffff}]| OR |^.{65}/u;
 
 export function outlineMysql(node: unknown): Statement {
   const [type, body] = unwrap(node);
@@ -95,8 +97,10 @@ function writeOf(type: string, body: unknown): Query {
 function itemsOf(projection: unknown): Item[] {
   return listAt(projection).map((item): Item => {
     const [type, body] = unwrap(item);
-    if (type === "ExprWithAlias")
-      return { kind: "value", name: textAt(body, "alias", "value"), value: expressionOf(at(body, "expr")) };
+    if (type === "ExprWithAlias") {
+      const [name, value] = [textAt(body, "alias", "value"), expressionOf(at(body, "expr"))];
+      return ALTERED_ALIAS.test(name) ? { kind: "spread", value } : { kind: "value", name, value };
+    }
     if (type === "UnnamedExpr")
       return { kind: "value", name: referenceOf(body)?.at(-1), value: expressionOf(body) };
 

@@ -49,7 +49,7 @@ export function prepareMysql(sql: string): Prepared | undefined {
 function plainly(spelling: string, kind: Token["kind"]): string {
   if (kind === "string") {
     const quote = spelling.charAt(0);
-    return quote + spelling.slice(1, -1).replace(/['"\\]/g, "_") + quote;
+    return quote + spelling.slice(1, -1).replace(/['"\\]/g, "~") + quote;
   }
   // The server reads `1e0from` as two words.
   return /^\d+[.e]/i.test(spelling) && kind === "word" ? `${spelling} ` : spelling;

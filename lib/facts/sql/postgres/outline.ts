@@ -34,7 +34,7 @@ export class PostgresOutline {
   statement(raw: unknown): Statement {
     const node = at(raw, "stmt");
     const [type, body] = unwrap(node);
-    if (SHOWS_NOTHING.test(type)) return { stores: false };
+    if (SHOWS_NOTHING.test(type)) return { stores: type === "ExplainStmt" };
     if (SHOWS_ROWS.test(type)) return { returns: UNKNOWN, stores: true };
     if (type !== "SelectStmt" || at(body, "intoClause"))
       return { returns: at(body, "returningClause") ? this.#query(node) : undefined, stores: true };

@@ -67,7 +67,7 @@ function summarise(result: Relation, relations: Relations): Lineage {
   // Of outputs that share a name, some clients keep the first and others the last.
   const outputs = result.columns.map((column) => {
     const { name } = column;
-    const columns = namesakes.get(name?.toLowerCase() ?? "") ?? [];
+    const columns = column.isGuess ? (namesakes.get(name?.toLowerCase() ?? "") ?? []) : result.columns;
     const { flow, isPlain } = name
       ? relations.named({ ...result, tables: passesThrough, columns }, name)
       : column;
