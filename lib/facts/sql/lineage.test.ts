@@ -4,7 +4,6 @@ import { createEmptyDatabase } from "@/test/database";
 import { type MariaDb, startMariaDb } from "@/test/mariadb";
 import { connectDirectly, openSource } from "@/test/sql-source";
 import { gatherFacts } from "../gather";
-import { sourcesOf } from "./lineage";
 
 const lineageOf = async (sql, dialect = "postgres") =>
   (await gatherFacts({ arguments: { sql }, kinds: { sql: dialect } })).lineage;
@@ -14,6 +13,21 @@ const spell = (sources) =>
     .map(({ table, column }) => `${table ?? "?"}.${column}`)
     .sort()
     .join(" ");
+
+/**
+ * What a result's column can hold besides what its own name says. Databases change a name's letter case, and
+ * connectors number the outputs that share one, so `id_2` may be the output that was called `id`.
+ */
+function sourcesOf({ outputs, passesThrough, unresolved }, column: string) {
+  const name = column.toLowerCase();
+  const names = [...new Set([name, name.replace(/[_:]\d+$/, "")])];
+  const named = outputs.filter(
+    (output) => output.name !== undefined && names.includes(output.name.toLowerCase()),
+  );
+  const isKnown = named.some((output) => output.name?.toLowerCase() === name);
+  const own = passesThrough.flatMap((table) => names.map((each) => ({ table, column: each })));
+  return [...named.flatMap(({ from }) => from), ...own, ...(isKnown ? [] : unresolved)];
+}
 
 /** Each value names the column that it is in. */
 const TABLES = `
@@ -203,6 +217,14 @@ describe.each(["postgres", "mysql", "sql"])("marked %s", (dialect) => {
   test("a count beside a sensitive output is known by the name that the database gives it", async () => {
     const lineage = await lineageOf("SELECT COUNT(*), max(email) FROM people", dialect);
     expect(sourcesOf(lineage, dialect === "postgres" ? "count" : "COUNT(*)")).toEqual([]);
+  });
+
+  test("positions are given only where they are certain", async () => {
+    const { outputs, isUnordered } = await lineageOf("SELECT count(*), email FROM people", dialect);
+    expect([outputs[1].name, isUnordered]).toEqual(["email", false]);
+    const joined = "SELECT * FROM (SELECT email, id FROM people) a JOIN (SELECT 1 AS id) b USING (id)";
+    for (const sql of [joined, "SELECT 1; SELECT email FROM people"])
+      expect((await lineageOf(sql, dialect)).isUnordered).toBe(true);
   });
 
   test("a wide query is followed through its subquery", async () => {

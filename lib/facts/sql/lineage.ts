@@ -13,19 +13,6 @@ export interface Lineage {
   passesThrough: string[];
   /** What any other output may hold: every column that the statement touches, if some of it could not be followed. */
   unresolved: SourceColumn[];
-}
-
-/**
- * What a result's column can hold besides what its own name says. Databases change a name's letter case, and
- * connectors number the outputs that share one, so `id_2` may be the output that was called `id`.
- */
-export function sourcesOf({ outputs, passesThrough, unresolved }: Lineage, column: string): SourceColumn[] {
-  const name = column.toLowerCase();
-  const names = [...new Set([name, name.replace(/[_:]\d+$/, "")])];
-  const named = outputs.filter(
-    (output) => output.name !== undefined && names.includes(output.name.toLowerCase()),
-  );
-  const isKnown = named.some((output) => output.name?.toLowerCase() === name);
-  const own = passesThrough.flatMap((table) => names.map((each) => ({ table, column: each })));
-  return [...named.flatMap(({ from }) => from), ...own, ...(isKnown ? [] : unresolved)];
+  /** The outputs may come in another order, as after USING or from several statements. */
+  isUnordered?: boolean;
 }

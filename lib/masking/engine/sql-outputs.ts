@@ -111,7 +111,7 @@ export class SqlOutputs {
 
   at(position: number): Column {
     const { outputs, passesThrough, unresolved } = this.#lineage;
-    const output = passesThrough.length === 0 ? outputs[position] : undefined;
+    const output = passesThrough.length === 0 && !this.#lineage.isUnordered ? outputs[position] : undefined;
     if (output && unresolved.length === 0) return this.#columnFrom(output.from, output.plain);
     // A star shifts the outputs after it by an unknown number of places.
     const anything = this.#columnFrom(this.#sources, false);

@@ -97,6 +97,9 @@ export class PostgresOutline {
       if (isExpanded(node)) return { kind: "spread", value };
 
       const name = textAt(target, "ResTarget", "name") || path.at(-1);
+      // This parser cuts a long name short, and another server may trim one.
+      if (name && !this.#isPostgres && (Buffer.byteLength(name) >= 60 || /^\s/.test(name)))
+        return { kind: "spread", value };
       if (name) return { kind: "value", name, value };
       const madeUp = madeUpName(node);
       return madeUp

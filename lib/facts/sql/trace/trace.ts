@@ -2,14 +2,7 @@ import type { SqlDialect } from "../dialects";
 import type { Lineage, SourceColumn } from "../lineage";
 import type { SqlFacts } from "../reading";
 import type { Statement } from "./query";
-import {
-  addByName,
-  type ColumnsByName,
-  openRelation,
-  type Relation,
-  Relations,
-  Untraceable,
-} from "./relation";
+import { addByName, type ColumnsByName, type Relation, Relations, Untraceable } from "./relation";
 import { Tracer } from "./tracer";
 import { writtenOutputs } from "./written-outputs";
 
@@ -35,7 +28,9 @@ export function lineageOf(texts: ParsedText[], facts: SqlFacts): Lineage {
   const length = texts.reduce((sum, { sql }) => sum + sql.length, 0);
   const relations = new Relations(STEPS_FOR_ANY_TEXT + length * STEPS_PER_CHARACTER);
   try {
-    return summarise(relations.sideBySide(texts.flatMap((text) => resultsOf(text, relations))), relations);
+    const results = texts.flatMap((text) => resultsOf(text, relations));
+    const isUnordered = results.length > 1 || results.some(({ isExact }) => !isExact);
+    return { ...summarise(relations.sideBySide(results), relations), isUnordered };
   } catch (error) {
     if (error instanceof Untraceable) return untraced(facts);
     throw error;
@@ -51,12 +46,12 @@ function resultsOf({ sql, dialect, statements }: ParsedText, relations: Relation
   // Most other databases name an output by its text.
   const written = only.columns.some(({ isGuess }) => isGuess) ? writtenOutputs(sql) : [];
   if (written.length !== only.columns.length) return results;
-  const columns = only.columns.flatMap((column, position) => {
-    if (!column.isGuess) return [column];
-    const names = new Set([column.name, written[position]].filter(Boolean));
-    return [...names].map((name) => ({ ...column, name }));
-  });
-  return [openRelation({ columns })];
+  const columns = only.columns.map((column, position) =>
+    column.isGuess ? { ...column, name: written[position] } : column,
+  );
+  // The names that PostgreSQL would give come last, so that the others keep their positions.
+  const alsoKnownAs = only.columns.filter(({ isGuess, name }) => isGuess && name);
+  return [{ ...only, columns: [...columns, ...alsoKnownAs] }];
 }
 
 function summarise(result: Relation, relations: Relations): Lineage {
@@ -71,7 +66,8 @@ function summarise(result: Relation, relations: Relations): Lineage {
     const { flow, isPlain } = name
       ? relations.named({ ...result, tables: passesThrough, columns }, name)
       : column;
-    return { name, from: [...flow.values()], plain: isPlain && flow.size === 1 };
+    const from = [...flow.values()];
+    return { name, from, plain: isPlain && new Set(from.map((source) => source.column)).size === 1 };
   });
   const guessed = result.columns.filter(({ isGuess }) => isGuess).map(({ flow }) => flow);
   return { outputs, passesThrough, unresolved: [...relations.merge([result.rest, ...guessed]).values()] };
