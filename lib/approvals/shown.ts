@@ -1,8 +1,8 @@
 import type { DiffHunk, Preview, SqlPreview } from "@/lib/connectors/preview";
 import type { Context } from "@/lib/context";
-import { isJsonObject, type Json, mapMembers } from "@/lib/json/value";
-import { findSecrets, findSensitive } from "@/lib/masking/detect/find";
-import { partialMask } from "@/lib/masking/masks";
+import type { Json } from "@/lib/json/value";
+import { maskForPeople } from "@/lib/masking/excerpt";
+import { Profile } from "@/lib/masking/profile";
 import type { HeldRequest } from "./held-call";
 import type { CallPreview } from "./schemas";
 
@@ -10,26 +10,14 @@ import type { CallPreview } from "./schemas";
 export type View = <Value extends Json>(value: Value) => Value;
 
 /** What people see unless they ask for more. */
-export function maskedView(_: Context): View {
-  return (value) => maskTexts(value, findSensitive) as typeof value;
+export function maskedView({ snapshots }: Context): View {
+  return (value) => maskForPeople(value, snapshots.latest.masking.full) as typeof value;
 }
 
 /** Personal data as it is, and secrets still hidden. */
-export function revealedView(_: Context): View {
-  return (value) => maskTexts(value, findSecrets) as typeof value;
-}
-
-function maskTexts(value: Json, find: typeof findSecrets): Json {
-  if (Array.isArray(value)) return value.map((item) => maskTexts(item, find));
-  if (isJsonObject(value)) return mapMembers(value, (member) => maskTexts(member, find));
-  if (typeof value !== "string") return value;
-  let masked = "";
-  let done = 0;
-  for (const { start, end, type } of find(value)) {
-    masked += value.slice(done, start) + partialMask(type, value.slice(start, end));
-    done = end;
-  }
-  return masked + value.slice(done);
+export function revealedView({ snapshots }: Context): View {
+  const keepsAll = new Profile(snapshots.latest.masking.full.lexicon, [{ action: "keep" }]);
+  return (value) => maskForPeople(value, keepsAll) as typeof value;
 }
 
 /** Shows a value under the name that it had, which is often what tells that it is sensitive. */
