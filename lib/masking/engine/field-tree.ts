@@ -65,11 +65,11 @@ export class FieldTree {
     if (!parent.sqlLevel || !this.sql) return this.#ofName(field, parent);
 
     const named = this.sql.named(name);
+    const mayHoldRows = parent.sqlLevel === "envelope" && this.sql.isEnvelopeKey(name);
+    // An output may be called `rows` too, and the key that holds the rows must still be read as that.
+    if (mayHoldRows && !describesColumns(name)) field.sqlLevel = "envelope";
     if (named) return this.#ofColumn(field, named, parent);
-    if (parent.sqlLevel === "envelope" && this.sql.isEnvelopeKey(name)) {
-      if (!describesColumns(name)) field.sqlLevel = "envelope";
-      return this.#ofName(field, parent);
-    }
+    if (mayHoldRows) return this.#ofName(field, parent);
     this.#ofColumn(field, this.sql.unnamed(name), parent);
     if (!field.claim) field.sqlLevel = "envelope";
     else if (field.claim.basis === "derived") this.#settleByPosition(field, parent, this.sql);
