@@ -1,8 +1,10 @@
 import { expect, test } from "vitest";
 import { addPerson, channelTo, expectDeliveries } from "@/test/channels";
+import { startGate } from "@/test/gate";
 import { startShop } from "@/test/policy";
 import { startWebhookReceiver } from "@/test/receivers";
-import { everyEffect, startScene } from "@/test/scene";
+import { dumpDatabase, everyEffect, startScene } from "@/test/scene";
+import { temporaryFolder } from "@/test/temporary-folder";
 import { tool } from "@/test/tools";
 import { waitingFor } from "./waiting-for";
 
@@ -43,4 +45,27 @@ test("a browser hears only of what its person may decide", async () => {
   expect(await idsFor("Ada", "approver", ["finance"])).toEqual([drop, refund]);
   expect(await idsFor("Bo", "admin")).toEqual([drop]);
   expect(await idsFor("Cy", "auditor", ["finance"])).toEqual([]);
+});
+
+test("a message has the effect in one masked sentence, and nothing else of the arguments", async () => {
+  const gate = await startGate();
+  await gate.addSource("docs", {
+    kind: "files",
+    root: temporaryFolder({ "to jane.doe@acme-mail.com": "old words" }),
+  });
+  const { token } = await gate.addAgent("bot", ["docs__*"]);
+  const { requests } = await channelTo(gate, startWebhookReceiver());
+  await gate.call(
+    token,
+    "docs__write",
+    { path: "to jane.doe@acme-mail.com", content: "new words" },
+    { waitSeconds: 0 },
+  );
+  await expectDeliveries(gate, { status: "sent" });
+
+  expect(requests[0].event.data).toMatchObject({
+    sentence: expect.stringMatching(/^Overwrites to j\S*\*/),
+    status: "pending",
+  });
+  expect(requests[0].body + (await dumpDatabase(gate))).not.toMatch(/jane\.doe|old words|new words/);
 });
