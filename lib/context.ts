@@ -7,6 +7,7 @@ import type { Keys } from "@/lib/crypto/keys";
 import type { Database } from "@/lib/db/client";
 import type { Signals } from "@/lib/db/signals";
 import type { Demo } from "@/lib/demo/demo";
+import type { FlowState } from "@/lib/flow/flow-state";
 import type { CallsInFlight } from "@/lib/gate/in-flight";
 import type { Snapshots } from "@/lib/gate/snapshots";
 import type { McpState } from "@/lib/mcp/state";
@@ -29,6 +30,7 @@ export interface Context {
   snapshots: Snapshots;
   sources: Sources;
   inFlight: CallsInFlight;
+  flow: FlowState;
   mcp: McpState;
   /** Only in the demo's workspace. */
   demo?: Demo;

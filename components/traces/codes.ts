@@ -15,6 +15,14 @@ const explanations: Record<string, string> = {
     "The arguments did not fit the tool's schema. The agent was told which field to correct.",
   POLICY_DENIED:
     "A rule denied the call. The trace gives each rule's outcome; the agent is not told which it was.",
+  FLOW_DENIED:
+    "Flow control refused the call. The trace names the row of the defaults table, and the read behind it.",
+  PSEUDONYM_UNKNOWN:
+    "The call would have written a pseudonym that its run never received, or received over a day ago.",
+  RESULT_BLOCKED:
+    "The call ran, but a masking choice withholds results with this type of data from the agent.",
+  RESULT_UNINSPECTED:
+    "The call ran, but inspecting its result failed, so the result was withheld. See the server's log.",
   APPROVAL_REJECTED: "A person rejected the call.",
   APPROVAL_EXPIRED:
     "The call was not approved and started in time (limit approvalSeconds, or the end of its run).",

@@ -8,6 +8,7 @@ const stepLabels: Record<StepName, string> = {
   pin: "Pin",
   schema: "Schema",
   facts: "Facts",
+  flow: "Flow",
   decide: "Decide",
   preview: "Preview",
   record: "Record",
@@ -16,6 +17,8 @@ const stepLabels: Record<StepName, string> = {
 };
 
 const PASSED = new Set([
+  "clear",
+  "masked",
   "ok",
   "granted",
   "pinned",

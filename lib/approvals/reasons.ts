@@ -1,5 +1,8 @@
+import { type HoldingConcern, holdingConcerns } from "@/lib/flow/concerns";
+
 export type HoldReason =
   | "destructive"
+  | HoldingConcern
   | "follows_unknown"
   | "arguments_changed"
   | "approvers_changed"
@@ -10,6 +13,7 @@ export type HoldReason =
 const RULE = "rule:";
 
 const explanations = {
+  ...holdingConcerns,
   destructive: "The call is classed as destructive.",
   follows_unknown:
     "An identical call was sent before and its outcome is unknown. It may already have happened.",

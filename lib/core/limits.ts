@@ -11,6 +11,8 @@ export const limitsSchema = z.strictObject({
   toolsPerSource: limit(5000, 100_000),
   callsInFlightPerRun: limit(256, 100_000),
   pendingApprovalsPerRun: limit(100, 100_000),
+  /** Past it, a run's external calls are held until its reads have expired. */
+  fingerprintsPerRun: limit(2_000_000, 50_000_000),
   /** Progress from the source starts the count again. */
   callSeconds: limit(60, 86_400),
   approvalSeconds: limit(3600, 30 * 86_400),

@@ -9,22 +9,22 @@ const HEADER_BYTES = 1 + NONCE_BYTES + TAG_BYTES;
 export type Sealed = Uint8Array<ArrayBuffer>;
 
 /** Layout: format byte, nonce, tag, ciphertext. It opens only under the same key and `boundTo`. */
-export function encrypt(key: KeyObject, boundTo: string, text: string): Sealed {
+export function encrypt(key: KeyObject, boundTo: string, text: string | Uint8Array): Sealed {
   const nonce = randomBytes(NONCE_BYTES);
   const cipher = createCipheriv(ALGORITHM, key, nonce).setAAD(Buffer.from(boundTo));
-  const body = [cipher.update(text, "utf8"), cipher.final()];
+  const body = [cipher.update(text), cipher.final()];
   return Buffer.concat([Buffer.of(FORMAT), nonce, cipher.getAuthTag(), ...body]);
 }
 
 /** Returns undefined if the bytes were altered, or were sealed under another key or for something else. */
-export function decrypt(key: KeyObject, boundTo: string, sealed: Uint8Array): string | undefined {
+export function decrypt(key: KeyObject, boundTo: string, sealed: Uint8Array): Buffer | undefined {
   if (sealed.length < HEADER_BYTES || sealed[0] !== FORMAT) return undefined;
 
   const decipher = createDecipheriv(ALGORITHM, key, sealed.subarray(1, 1 + NONCE_BYTES))
     .setAAD(Buffer.from(boundTo))
     .setAuthTag(sealed.subarray(1 + NONCE_BYTES, HEADER_BYTES));
   try {
-    return Buffer.concat([decipher.update(sealed.subarray(HEADER_BYTES)), decipher.final()]).toString();
+    return Buffer.concat([decipher.update(sealed.subarray(HEADER_BYTES)), decipher.final()]);
   } catch {
     return undefined;
   }

@@ -4,7 +4,8 @@ import { decrypt, encrypt, type Sealed } from "./cipher";
 import { Hmac } from "./hmac";
 
 /** Each purpose has its own key, so a digest made for one is useless for another. */
-type DigestPurpose = "chain" | "payload" | "passage" | "token" | "session" | "throttle" | "demo";
+type DigestPurpose =
+  "chain" | "payload" | "passage" | "token" | "session" | "throttle" | "flow" | "pseudonym" | "demo";
 
 const ROOT_KEY = "root key";
 
@@ -30,7 +31,7 @@ export class Keys {
         "The master key is not the one that this database was set up with. Set GATEHOUSE_SECRET to that key.",
       );
     }
-    return new Keys(root);
+    return new Keys(root.toString());
   }
 
   /** HMAC-SHA-256 in base64url. Without the key, guessing the text does not confirm it. */
@@ -44,24 +45,28 @@ export class Keys {
   }
 
   /** `boundTo` names the row and column, so that sealed bytes cannot be moved to another. */
-  seal(boundTo: string, text: string): Sealed {
+  seal(boundTo: string, text: string | Uint8Array): Sealed {
     return encrypt(this.#sealing, boundTo, text);
   }
 
   /** For bytes from outside, which may be forged. */
   tryOpen(boundTo: string, sealed: Uint8Array): string | undefined {
-    return decrypt(this.#sealing, boundTo, sealed);
+    return decrypt(this.#sealing, boundTo, sealed)?.toString();
   }
 
   open(boundTo: string, sealed: Uint8Array): string {
-    const text = this.tryOpen(boundTo, sealed);
-    if (text === undefined) {
+    return this.openBytes(boundTo, sealed).toString();
+  }
+
+  openBytes(boundTo: string, sealed: Uint8Array): Buffer {
+    const bytes = decrypt(this.#sealing, boundTo, sealed);
+    if (bytes === undefined) {
       throw new GatehouseError(
         "INTERNAL_ERROR",
         `The stored ${boundTo} was altered and cannot be decrypted.`,
       );
     }
-    return text;
+    return bytes;
   }
 }
 

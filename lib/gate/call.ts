@@ -2,9 +2,13 @@ import type { Run } from "@/lib/agents/runs";
 import type { CatalogTool } from "@/lib/catalog/load";
 import type { PinnedOffer } from "@/lib/catalog/pin";
 import type { CallerChannel, OfferKind, SourceRefusal } from "@/lib/connectors/connector";
+import type { Lineage } from "@/lib/facts/sql/lineage";
+import type { Restorations } from "@/lib/flow/pseudonyms";
 import type { JsonObject } from "@/lib/json/value";
+import type { Profile } from "@/lib/masking/policy";
 import type { Charge } from "@/lib/policy/budgets";
 import type { CallDetails, CallIdentity } from "@/lib/records/entry";
+import type { Inspector } from "./inspector";
 import type { Stopwatch } from "./stopwatch";
 
 /** How long a caller waits for a person, and how to tell that it no longer does. */
@@ -62,9 +66,14 @@ export interface AdmittedCall {
   /** With the effect of this very call. */
   tool: CatalogTool;
   offer: PinnedOffer;
+  /** As they are sent: filled in, changed by rules, and with pseudonyms restored. */
   arguments: JsonObject;
-  /** The arguments with their pseudonyms turned back, if that changes them. */
-  restored?: JsonObject;
+  restorations?: Restorations;
+  lineage?: Lineage;
+  /** How its result is masked. */
+  profile: Profile;
+  /** Made when its source first says something. */
+  inspector?: Inspector;
   /** From the preview that was approved. The call takes effect only if it still matches. */
   guard?: JsonObject;
   /** Lines that the agent is to read beside the result. */

@@ -5,16 +5,20 @@ import { effectDependsOnState } from "@/lib/connectors/kinds";
 import { runsReadOnly } from "@/lib/connectors/sql/statement-tools";
 import { type Facts, NO_FACTS } from "@/lib/facts/facts";
 import { gatherFacts } from "@/lib/facts/gather";
+import type { Lineage } from "@/lib/facts/sql/lineage";
 import type { JsonObject } from "@/lib/json/value";
+import { maskForPeople } from "@/lib/masking/excerpt";
 import type { RuleInput } from "@/lib/policy/cel";
 import { type Evaluation, evaluateAdjustments, evaluateVerdicts } from "@/lib/policy/evaluate";
-import type { Policy } from "@/lib/policy/policy";
 import type { ArgumentIssue } from "@/lib/schemas/compile";
 import type { Lookups } from "./lookups";
-import type { GateAgent } from "./snapshot";
+import type { GateAgent, Snapshot } from "./snapshot";
 import type { Stopwatch } from "./stopwatch";
 
-/** A call whose tool is granted and pinned, and whose arguments are valid. */
+const ZONES = ["external", "trusted", "internal"] as const;
+const CONTENTS = ["records", "code", "public"] as const;
+
+/** A call whose tool is granted and pinned. Its arguments are valid by the time that it is examined. */
 export interface ValidCall {
   agent: GateAgent;
   run: Run;
@@ -32,6 +36,7 @@ export interface Examination {
   /** As they would run. */
   arguments: JsonObject;
   facts: Facts;
+  lineage?: Lineage;
   evaluations: Evaluation[];
   /** What is wrong with the arguments that the rules made. */
   issues: ArgumentIssue[];
@@ -40,7 +45,7 @@ export interface Examination {
 /** Works out what a call would really do, lets rules change its arguments, and evaluates the other rules on the result. */
 export async function examine(
   lookups: Lookups,
-  policy: Policy,
+  { policy, masking }: Snapshot,
   call: ValidCall,
   stopwatch: Stopwatch,
 ): Promise<Examination> {
@@ -49,13 +54,14 @@ export async function examine(
   const rules = policy.rulesFor(call.tool.exposedName, call.agent);
   if (rules.length === 0) return examined;
 
-  const adjusting = rules.filter((rule) => rule.changesArguments);
+  const adjusting = rules.filter((rule) => rule.stage === "adjust");
   const evaluations: Evaluation[] = [];
   if (adjusting.length > 0) {
     const variables = policy.language.variablesOf(inputOf(call, examined, call.proposedAt));
     const adjusted = evaluateAdjustments(adjusting, variables, {
-      ...examined,
+      arguments: examined.arguments,
       declared: call.schema.declared,
+      maskSensitive: (args) => maskForPeople(args, masking.full) as JsonObject,
     });
     evaluations.push(...adjusted.evaluations);
 
@@ -66,11 +72,32 @@ export async function examine(
     }
   }
 
+  const classifying = rules.filter((rule) => rule.stage === "classify");
+  if (classifying.length > 0) {
+    const variables = policy.language.variablesOf(inputOf(call, examined, lookups.now()));
+    const classified = evaluateVerdicts(classifying, variables, call.agent.id);
+    evaluations.push(...classified);
+    examined = { ...examined, tool: reclassify(examined.tool, classified) };
+  }
+
   const input = inputOf(call, examined, lookups.now());
-  const others = rules.filter((rule) => !rule.changesArguments);
+  const others = rules.filter((rule) => rule.stage === "judge");
   evaluations.push(...evaluateVerdicts(others, policy.language.variablesOf(input), call.agent.id));
   await lookUpAnswers(lookups, evaluations, input);
   return { ...examined, evaluations };
+}
+
+/** The one kind of call that changes nothing and stays inside, and so needs no record before it runs. */
+export function isInternalRead(tool: CatalogTool): boolean {
+  return tool.effect === "read" && tool.zone === "internal";
+}
+
+/** Where rules disagree, the one that lets least out wins. */
+function reclassify(tool: CatalogTool, evaluations: Evaluation[]): CatalogTool {
+  const rules = evaluations.flatMap(({ rule, matched }) => (matched && !rule.shadow ? rule : []));
+  const zone = ZONES.find((strictest) => rules.some((rule) => rule.zone === strictest));
+  const content = CONTENTS.find((strictest) => rules.some((rule) => rule.content === strictest));
+  return { ...tool, zone: zone ?? tool.zone, content: content ?? tool.content };
 }
 
 /** What a call would really do outranks what is said of its tool in general. */
@@ -83,7 +110,11 @@ async function findFacts(
   const asksSource = effectDependsOnState(tool.sourceKind);
   if (!asksSource && Object.keys(tool.argumentKinds).length === 0) return plain;
 
-  const { facts, effect: parsed } = await gatherFacts({
+  const {
+    facts,
+    lineage,
+    effect: parsed,
+  } = await gatherFacts({
     arguments: args,
     kinds: tool.argumentKinds,
     runsReadOnly: runsReadOnly(tool.sourceKind, tool.name),
@@ -91,7 +122,7 @@ async function findFacts(
   const reported = asksSource
     ? await lookups.effectOf(tool.sourceId, { offer, arguments: args, content: tool.content })
     : undefined;
-  return { ...plain, facts, tool: { ...tool, effect: reported ?? parsed ?? tool.effect } };
+  return { ...plain, facts, lineage, tool: { ...tool, effect: reported ?? parsed ?? tool.effect } };
 }
 
 function inputOf(

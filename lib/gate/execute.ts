@@ -1,6 +1,7 @@
 import type { CallerChannel, Delivery } from "@/lib/connectors/connector";
 import type { Context } from "@/lib/context";
 import type { AdmittedCall } from "./call";
+import { inspectorOf } from "./inspector";
 
 export type Execution = Delivery | { kind: "pin_changed" };
 
@@ -17,7 +18,7 @@ export async function execute(
     effect: call.tool.effect,
     idempotencyKey: call.identity.traceId,
     runId: call.run.id,
-    channel,
+    channel: inspectorOf(context, call).watch(channel),
     guard: call.guard,
   };
 

@@ -1,4 +1,4 @@
-import type { Grounds } from "@/lib/approvals/question";
+import type { Grounds, Origin } from "@/lib/approvals/question";
 import { ANY_APPROVER, type Requirement } from "@/lib/approvals/requirements";
 import { secondsIn } from "@/lib/core/duration";
 import type { Approvers } from "@/lib/policy/approvers";
@@ -10,7 +10,11 @@ export function groundsFor({ decision, details }: Judgement): Grounds {
   const { reasons } = decision;
   const requirements = namedApprovers(decision).map(([rule, approvers]) => toRequirement(rule, approvers));
   if (requirements.length === 0 || requirements.length < reasons.length) requirements.push(ANY_APPROVER);
-  return { reasons, requirements, origins: details.flow?.from ?? [] };
+  const origins = new Map<string, Origin>();
+  for (const { traceId, tool, source } of details.flow?.from ?? []) {
+    if (traceId) origins.set(traceId, { traceId, tool, source });
+  }
+  return { reasons, requirements, origins: [...origins.values()] };
 }
 
 /** The shortest expiry that a holding rule sets, if one does. */

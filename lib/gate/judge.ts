@@ -1,21 +1,22 @@
 import type { Run } from "@/lib/agents/runs";
 import { openKeyOf } from "@/lib/approvals/open";
 import { pauseOver } from "@/lib/approvals/pause";
-import type { CatalogTool } from "@/lib/catalog/load";
 import type { OfferKind } from "@/lib/connectors/connector";
 import type { JsonObject } from "@/lib/json/value";
 import { type Decision, decide } from "@/lib/policy/decide";
-import type { CallDetails, CallIdentity } from "@/lib/records/entry";
+import { type CallDetails, type CallIdentity, PAYLOAD } from "@/lib/records/entry";
 import type { ArgumentIssue } from "@/lib/schemas/compile";
 import { actingAgent } from "./acting-agent";
 import type { AdmittedCall } from "./call";
+import { checkFlow } from "./check-flow";
 import { decisionDetails, noticesFor } from "./decision-details";
-import { type Examination, examine } from "./examine";
+import { type Examination, isInternalRead, type ValidCall } from "./examine";
 import type { History } from "./history";
 import type { Lookups } from "./lookups";
+import { type Preparation, prepare } from "./prepare";
 import type { Snapshot } from "./snapshot";
 import type { Stopwatch } from "./stopwatch";
-import { summarizeArguments } from "./summaries";
+import { excerptForTrace, summarizeArguments } from "./summaries";
 
 export interface Proposal {
   id: string;
@@ -45,6 +46,7 @@ export interface Judgement {
 }
 
 const NO_HISTORY: History = { heldCallId: null, unknownCallIds: [] };
+const UNPREPARED: Preparation = { issues: [] };
 
 /** Gathers what `decide` needs, and calls it. Changes nothing, so it also serves held calls and the rule tester. */
 export async function judge(
@@ -64,32 +66,24 @@ export async function judge(
   if (granted) stopwatch.lap("pin", offer ? "pinned" : granted.state);
 
   const schema = await offer?.argumentRules();
-  const prepared = offer && granted?.overlaid && (await granted.overlaid.prepare(proposal.arguments, run));
-  let issues = prepared?.issues ?? schema?.validate(proposal.arguments) ?? [];
   const summary = summarizeArguments(lookups.keys, proposal.arguments, schema?.declared);
   const argumentsDigest = summary.digest;
-  if (schema) stopwatch.lap("schema", issues.length === 0 ? "valid" : "invalid");
+  const proposed = agent?.status === "active" &&
+    !pause &&
+    granted &&
+    offer &&
+    schema && { agent, run, tool: granted, offer, schema, arguments: proposal.arguments, proposedAt };
+  const preparation = proposed ? await prepare(lookups, snapshot, proposed, stopwatch) : UNPREPARED;
+  const { issues, call: valid, examination, restored } = preparation;
 
-  let examination: Examination | undefined;
-  let history = NO_HISTORY;
-  if (agent?.status === "active" && !pause && granted && offer && schema && issues.length === 0) {
-    const valid = {
-      agent,
-      run,
-      tool: granted,
-      offer,
-      schema: prepared?.schema ?? schema,
-      arguments: prepared?.arguments ?? proposal.arguments,
-      proposedAt,
-    };
-    examination = await examine(lookups, snapshot.policy, valid, stopwatch);
-    issues = examination.issues;
-    if (mayHaveHistory(examination)) {
-      const tool = granted.exposedName;
-      const openKey = openKeyOf({ runId: run.id, tool, pin: offer.pin, argumentsDigest });
-      history = await lookups.history({ openKey, agentId, tool, argumentsDigest });
-    }
-  }
+  const [history, flow] =
+    valid && examination && mayHaveHistory(examination)
+      ? await Promise.all([
+          lookUpHistory(lookups, valid, argumentsDigest),
+          issues.length === 0 ? checkFlow(lookups, snapshot, valid, examination) : undefined,
+        ])
+      : [NO_HISTORY];
+  if (flow) stopwatch.lap("flow", flow.concerns.join(", ") || "clear");
 
   const decision = decide({
     agentStatus: agent?.status ?? "revoked",
@@ -97,23 +91,31 @@ export async function judge(
     observing: agent !== undefined && agent.observeUntil > lookups.now(),
     grantedTool: examination?.tool ?? granted,
     argumentsFitSchema: examination !== undefined && issues.length === 0,
+    hasUnknownPseudonym: preparation.hasUnknownPseudonym,
     followsUnknown: history.unknownCallIds.length > 0,
+    concerns: flow?.concerns,
     evaluations: examination?.evaluations ?? [],
   });
+  if (flow && decision.code === "FLOW_DENIED") decision.messages.push(await flow.adviceOn(decision));
   stopwatch.lap("decide", decision.verdict);
 
+  const { effect, zone } = examination?.tool ?? named ?? {};
   const details: CallDetails = {
     entry: proposal.entry,
     triedBy: run.triedBy,
-    effect: (examination?.tool ?? named)?.effect,
+    effect,
+    zone: zone === "internal" ? undefined : zone,
     pin: offer?.pin,
     arguments: summary,
+    flow: flow?.details(decision),
+    restored: restored && Object.keys(restored).length,
     ...decisionDetails(snapshot.policy, decision),
   };
+  details[PAYLOAD] = { arguments: excerptForTrace(lookups.keys, snapshot.masking, proposal.arguments) };
   // A name that is not in the catalog is the agent's own text, and is not recorded.
   const identity = { traceId: proposal.id, agentId, runId: run.id, tool: named?.exposedName ?? null };
   const judgement: Judgement = { decision, identity, details, issues, argumentsDigest, history, examination };
-  if (decision.verdict === "deny" || !examination || !offer) return judgement;
+  if (decision.verdict === "deny" || !valid || !examination) return judgement;
 
   const { tool, arguments: args } = examination;
   if (args !== proposal.arguments)
@@ -122,8 +124,15 @@ export async function judge(
     identity: { traceId: proposal.id, agentId, runId: run.id, tool: tool.exposedName },
     run,
     tool,
-    offer,
+    offer: valid.offer,
     arguments: args,
+    restorations: restored,
+    lineage: examination.lineage,
+    profile: snapshot.masking.profileFor({
+      agent: valid.agent.name,
+      source: tool.sourceName,
+      tool: tool.exposedName,
+    }),
     notices: noticesFor(decision, examination),
     stopwatch,
     unrecorded: details,
@@ -133,9 +142,10 @@ export async function judge(
   return judgement;
 }
 
-/** The one kind of call that changes nothing and stays inside, and so needs no record before it runs. */
-export function isInternalRead(tool: CatalogTool): boolean {
-  return tool.effect === "read" && tool.zone === "internal";
+function lookUpHistory(lookups: Lookups, call: ValidCall, argumentsDigest: string): Promise<History> {
+  const tool = call.tool.exposedName;
+  const openKey = openKeyOf({ runId: call.run.id, tool, pin: call.offer.pin, argumentsDigest });
+  return lookups.history({ openKey, agentId: call.agent.id, tool, argumentsDigest });
 }
 
 /** Only a rule can have held an internal read. */

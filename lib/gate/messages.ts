@@ -15,6 +15,13 @@ const messages: Record<string, string> = {
     "The tool changed while the call was held, so it did not run. List the tools and call it again.",
   ARGUMENTS_INVALID: "The call did not run. Correct its arguments and call again.",
   POLICY_DENIED: "Policy does not allow this call, so it did not run. Do not repeat it unchanged.",
+  FLOW_DENIED: "The call did not run. Do not repeat it with the same data in another form.",
+  PSEUDONYM_UNKNOWN:
+    "The call did not run: an argument holds a pseudonym that this run has not received. Look the record up again.",
+  RESULT_BLOCKED:
+    "The call ran, but its result holds data that this agent may not receive, and is withheld. Do not repeat a change.",
+  RESULT_UNINSPECTED:
+    "The call ran, but its result could not be inspected, and is withheld. Do not repeat a change.",
   APPROVAL_PENDING: "This call has not run: it is waiting for a person's approval.",
   CALL_RUNNING: "This call was let through and has not finished yet.",
   APPROVAL_REJECTED: "A person rejected this call, so it did not run. Do not repeat it unchanged.",

@@ -21,7 +21,7 @@ export async function previewOf(context: Context, { judgement, call }: Judged): 
   const { tool, offer } = call;
   const preview = await context.sources.preview(tool.sourceId, {
     offer,
-    arguments: call.restored ?? call.arguments,
+    arguments: call.arguments,
     content: tool.content,
   });
   if (preview.kind !== "none") return preview;
@@ -45,7 +45,7 @@ export function questionOf(
     ...grounds,
     reasons: [...grounds.reasons, ...further],
     request: heldRequestOf(proposal, call),
-    preview: { effect, restored: call.restored },
+    preview: { effect },
     effect: call.tool.effect,
     publicMessage: decision.messages.join(" ") || null,
     seconds: secondsToDecide(decision) ?? context.limits.approvalSeconds,

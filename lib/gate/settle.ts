@@ -1,13 +1,13 @@
 import type { Context } from "@/lib/context";
 import type { Transaction } from "@/lib/db/client";
-import type { JsonObject } from "@/lib/json/value";
+import { saveFinding } from "@/lib/flow/findings";
 import { refund } from "@/lib/policy/budgets";
-import type { CallEntry } from "@/lib/records/entry";
+import { type CallDetails, type CallEntry, PAYLOAD } from "@/lib/records/entry";
 import type { AdmittedCall, Answer } from "./call";
 import { takeDetails } from "./call";
 import type { Execution } from "./execute";
+import { inspectAnswer } from "./inspect-answer";
 import { answerWith } from "./messages";
-import { summarizeResult } from "./summaries";
 
 export type FinalAnswer = Answer & { status: "done" | "failed" | "denied" | "unknown" };
 
@@ -21,10 +21,12 @@ export async function settle(
   execution: Execution,
   keep?: (db: Transaction, answer: FinalAnswer) => Promise<unknown>,
 ): Promise<Answer> {
-  const answer = answerFor(execution, call) as FinalAnswer;
-  const result = answer.result && summarizeResult(context.keys, answer.result);
-  if (result) call.stopwatch.lap("inspect", "passed");
-  if (answer.result && call.notices.length > 0) answer.result = withNotices(answer.result, call.notices);
+  const { answer, details, read, findings } = await inspectAnswer(
+    context,
+    call,
+    execution,
+    answerFor(execution, call),
+  );
   if (execution.kind === "not_sent" || execution.kind === "pin_changed") await refund(context, call.charges);
 
   const isUnknown = answer.status === "unknown";
@@ -33,20 +35,23 @@ export async function settle(
     kind: "call.settled",
     ...call.identity,
     status: answer.status,
-    data: Object.assign(takeDetails(call), { code: answer.code, result }),
+    data: mergeDetails(takeDetails(call), details),
+    read,
     closesDispatch: call.dispatched && !isUnknown,
   };
 
   try {
-    if (keep || isUnknown) {
+    if (keep || isUnknown || findings.length > 0) {
       await context.recorder.transaction(async ({ db, record }) => {
         if (isUnknown) await db.dispatch.updateMany({ where: { callId }, data: { unknown: true } });
-        await keep?.(db, answer);
+        if (findings.length > 0) await saveFinding(context, db, call.identity, findings);
+        await keep?.(db, answer as FinalAnswer);
         record(entry);
       });
     } else {
       await context.recorder.append(entry);
     }
+    if (read) context.flow.noteDurable(call.run.id, call.identity.tool, read);
     return answer;
   } catch (error) {
     if (call.dispatched) context.inFlight.unrecorded.add(callId);
@@ -56,12 +61,12 @@ export async function settle(
   }
 }
 
-/** They come last, so that the source's own content stays where clients look for it. */
-function withNotices(result: JsonObject, notices: string[]): JsonObject {
-  const { content } = result;
-  return Array.isArray(content)
-    ? { ...result, content: [...content, { type: "text", text: notices.join("\n") }] }
-    : result;
+/** An internal read has one record, which holds both its arguments and its result. */
+function mergeDetails(judged: CallDetails, settled: CallDetails): CallDetails {
+  const [before, after] = [judged[PAYLOAD], settled[PAYLOAD]];
+  Object.assign(judged, settled);
+  if (before && after) judged[PAYLOAD] = { arguments: before.arguments, result: after.result };
+  return judged;
 }
 
 function answerFor(execution: Execution, call: AdmittedCall): Answer {

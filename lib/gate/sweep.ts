@@ -4,6 +4,7 @@ import { identityOf } from "@/lib/approvals/held-call";
 import { eraseOldConstraints } from "@/lib/approvals/standing/stored";
 import type { Context } from "@/lib/context";
 import { eraseOldFindings } from "@/lib/flow/findings";
+import { eraseOldReads } from "@/lib/flow/stored-reads";
 import { eraseOldSpends } from "@/lib/policy/budgets";
 import { IS_ABANDONED } from "./history";
 import { eraseOldKeys } from "./idempotency";
@@ -30,6 +31,8 @@ export async function eraseWhatIsDue(context: Context): Promise<void> {
   await eraseOldConstraints(context);
   await eraseOldKeys(context);
   await eraseOldSpends(context);
+  await eraseOldReads(context);
+  context.flow.tidy();
 }
 
 /** A call that was sent and never settled may have happened. It ends as unknown, and is never sent again. */

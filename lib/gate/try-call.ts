@@ -4,6 +4,7 @@ import { shownOf } from "@/lib/catalog/load";
 import type { Context } from "@/lib/context";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { parseInput } from "@/lib/core/input";
+import { RunMemory } from "@/lib/flow/run-memory";
 import { jsonObjectSchema } from "@/lib/json/schema";
 import { stringifyJson } from "@/lib/json/stringify";
 import { jsonText, resolveEdit, ruleEdit } from "@/lib/policy/edit";
@@ -41,6 +42,8 @@ export async function tryCall(context: Context, actor: Actor, input: unknown): P
   }
 
   const lookups = liveLookups(context);
+  // A sample belongs to no real run, whose pseudonyms would otherwise show their values here.
+  lookups.recall = async () => new RunMemory(context.flow.seed);
   if (at) lookups.now = () => Date.parse(at);
   const { explanation } = await explainCall(lookups, snapshot, sample);
   return { ...explanation, arguments: explanation.arguments && stringifyJson(explanation.arguments, 2) };

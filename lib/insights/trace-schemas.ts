@@ -1,5 +1,11 @@
 import { z } from "zod";
-import { type CallDetails, type CallEvent, type TraceStatus, traceStatuses } from "@/lib/records/entry";
+import {
+  type CallDetails,
+  type CallEvent,
+  type Payload,
+  type TraceStatus,
+  traceStatuses,
+} from "@/lib/records/entry";
 
 export const traceSchema = z.object({
   id: z.string(),
@@ -24,6 +30,28 @@ const payloadSchema = z.object({
   shape: z.record(z.string(), z.string()).describe("The type and size of each part, without its value."),
 });
 
+const excerptSchema = z.object({
+  text: z.string().describe("The start of its JSON text."),
+  cut: z.boolean(),
+});
+
+export const flowSchema = z.object({
+  concerns: z.array(z.string()).describe("The rows of the defaults table that the call matched."),
+  overridden: z.array(z.string()).optional().describe("Those that yielded to a rule."),
+  from: z
+    .array(
+      z.object({ concern: z.string(), traceId: z.string().optional(), tool: z.string(), source: z.string() }),
+    )
+    .describe("The reads that gave cause. One without a trace is a tool's own description."),
+});
+
+const inspectionSchema = z.object({
+  masked: z.record(z.string(), z.number()).optional().describe("How many values of each type were hidden."),
+  uninspected: z.array(z.string()).optional().describe("The kinds of content that could not be read."),
+  planted: z.array(z.string()).optional().describe("The kinds of planted instruction found."),
+  blockedBy: z.string().optional().describe("The type of value for which the result was withheld."),
+});
+
 const recordSchema = z.object({
   kind: z.string().describe("Such as `call.held`."),
   status: z.enum(traceStatuses).nullable().describe("The call's status after it, if it moved the call on."),
@@ -46,17 +74,21 @@ const recordSchema = z.object({
     .string()
     .optional()
     .describe("The standing approval that let it through, granted by `actorId`."),
-  flow: z
-    .object({ from: z.array(z.object({ traceId: z.string(), tool: z.string(), source: z.string() })) })
-    .optional()
-    .describe("The reads that its data came from."),
   channel: z.string().optional().describe("Where a person cast their vote."),
   via: z.string().optional(),
   steps: z.record(z.string(), z.object({ outcome: z.string(), micros: z.number() })).optional(),
   arguments: payloadSchema.optional(),
   sentArguments: payloadSchema.optional().describe("If the gate changed the arguments."),
   result: payloadSchema.optional(),
-} satisfies Record<keyof TraceRecord, z.ZodType>);
+  payload: z
+    .object({ arguments: excerptSchema.optional(), result: excerptSchema.optional() })
+    .optional()
+    .describe("Fully masked, whatever the agent was shown. Absent once erased."),
+  zone: z.string().optional().describe("Left out when it is `internal`."),
+  restored: z.number().int().optional().describe("How many pseudonyms were replaced by their values."),
+  flow: flowSchema.optional(),
+  inspection: inspectionSchema.optional(),
+} satisfies Record<Exclude<keyof TraceRecord, symbol>, z.ZodType>);
 
 export const traceDetailSchema = traceSchema.extend({ records: z.array(recordSchema) });
 
@@ -70,6 +102,7 @@ export interface TraceRecord extends CallDetails {
   chain: string;
   seq: number;
   hash: string;
+  payload?: Payload;
 }
 
 export interface TraceDetail extends TraceView {

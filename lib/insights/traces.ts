@@ -8,6 +8,7 @@ import { agentName } from "@/lib/core/no-agent";
 import { type Page, toPage } from "@/lib/core/page";
 import { Prisma, type Record as StoredRecord } from "@/lib/db/generated/client";
 import type { CallDetails, CallEvent, TraceStatus } from "@/lib/records/entry";
+import { readPayload } from "@/lib/records/payloads";
 import { runCondition, traceCondition, traceQuery } from "./trace-filters";
 import type { TraceDetail, TraceView } from "./trace-schemas";
 
@@ -65,10 +66,14 @@ export async function getTrace(context: Context, actor: Actor, id: string): Prom
   const records = isId("call", id) ? await context.db.record.findMany({ where, orderBy: { id: "asc" } }) : [];
   if (records.length === 0) throw notFound("trace");
 
+  const payloads = await Promise.all(
+    records.map((record) => (record.status ? readPayload(context, record) : undefined)),
+  );
   return {
     ...summarize(context, records),
-    records: records.map(({ kind, status, at, actorId, chain, seq, hash, data }) => ({
+    records: records.map(({ kind, status, at, actorId, chain, seq, hash, data }, position) => ({
       ...(data as CallDetails),
+      payload: payloads[position],
       kind: kind as CallEvent,
       status: status as TraceStatus | null,
       at: at.toISOString(),

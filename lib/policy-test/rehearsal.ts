@@ -1,6 +1,8 @@
 import { effectOfChange } from "@/lib/connectors/files/effect";
 import { SECOND } from "@/lib/core/clock";
 import type { Keys } from "@/lib/crypto/keys";
+import { seedOf } from "@/lib/flow/fingerprints/fingerprint";
+import { RunMemory } from "@/lib/flow/run-memory";
 import { type Explanation, explainCall } from "@/lib/gate/explain";
 import type { Lookups } from "@/lib/gate/lookups";
 import type { Snapshot } from "@/lib/gate/snapshot";
@@ -39,6 +41,7 @@ export class Rehearsal {
       now: () => this.#now,
       effectOf: (_sourceId, proposed) => effectOfChange(proposed, async () => exists),
       history: async () => ({ heldCallId: null, unknownCallIds: [] }),
+      recall: async () => new RunMemory(seedOf(this.#keys)),
       spent: async (claims) => claims.map((claim) => this.#spent(claim)),
       async consult({ name, shadow }) {
         const isAnswered = Object.hasOwn(answers, name);

@@ -12,14 +12,26 @@ type Edit = (value: Json | undefined) => Json | undefined;
 
 export type Edits = [argument: string, edit: Edit][];
 
+export interface AdjustedCall {
+  arguments: JsonObject;
+  declared: Set<string>;
+  maskSensitive(args: JsonObject): JsonObject;
+}
+
 /** What a rule's `set` does. */
 export function settingsOf({ values }: CompiledRule, variables: Variables): Edits {
   return values.map(([name, value]) => [name, () => value(variables)]);
 }
 
 /** What a rule's `clamp` and `mask` do. */
-export function restrictionsOf({ rule }: CompiledRule, declared: Set<string>): Edits {
+export function restrictionsOf({ rule }: CompiledRule, call: AdjustedCall): Edits {
+  const { declared } = call;
+  const masksWhatIsSensitive = rule.verdict === "mask" && !rule.mask;
   return [
+    ...(masksWhatIsSensitive ? Object.keys(call.arguments) : []).map((name): [string, Edit] => [
+      name,
+      (value) => (value === undefined ? value : call.maskSensitive({ [name]: value })[name]),
+    ]),
     ...Object.entries(rule.clamp ?? {}).map(([name, bounds]): [string, Edit] => [
       name,
       // Leaving a limit out often means "no limit", so a tool that takes one is given the highest.
@@ -44,7 +56,7 @@ export function adjust(
   const changed: string[] = [];
   let adjusted = args;
   for (const [name, edit] of edits) {
-    const path = declared.has(name) ? [name] : name.split(".");
+    const path = declared.has(name) || Object.hasOwn(args, name) ? [name] : name.split(".");
     const edited = editAt(adjusted, path, edit) as JsonObject;
     if (edited !== adjusted) changed.push(name);
     adjusted = edited;

@@ -14,7 +14,8 @@ export interface CompiledRule {
   values: [name: string, value: (variables: Variables) => Json][];
   sum: Expression | undefined;
   by: Expression | undefined;
-  changesArguments: boolean;
+  /** Rules change arguments first, then set the zone and content, and then judge the outcome. */
+  stage: "adjust" | "classify" | "judge";
   mistakes: RuleMistake[];
 }
 
@@ -48,9 +49,14 @@ export function compileRule(language: RuleLanguage, rule: Rule): CompiledRule {
     values,
     sum: sum ? compile(["budget", "sum"], sum, ["double", "int"]) : undefined,
     by: by ? compile(["budget", "by"], by) : undefined,
-    changesArguments: Boolean(rule.set || rule.clamp || rule.mask),
+    stage: stageOf(rule),
     mistakes,
   };
+}
+
+function stageOf(rule: Rule): CompiledRule["stage"] {
+  if (rule.set || rule.clamp || rule.verdict === "mask") return "adjust";
+  return rule.zone || rule.content ? "classify" : "judge";
 }
 
 /** Reads rules from outside. Each mistake's path starts with the position of its rule. */

@@ -1,6 +1,7 @@
 import type { PauseCode } from "@/lib/approvals/pause";
 import type { HoldReason } from "@/lib/approvals/reasons";
 import type { AgentStatus, Effect, ToolState } from "@/lib/db/generated/enums";
+import { type Concern, denies, holds } from "@/lib/flow/concerns";
 import type { Evaluation } from "./evaluate";
 import { type Verdict, verdicts } from "./rule";
 import { type Ruling, rulingOf, type Spend, spendOf } from "./ruling";
@@ -17,6 +18,10 @@ export interface Situation {
   argumentsFitSchema: boolean;
   /** An identical call was sent before, and nobody knows whether it happened. */
   followsUnknown: boolean;
+  /** It would write a pseudonym that its run never received. */
+  hasUnknownPseudonym?: boolean;
+  /** The rows of the defaults table that it matches, beyond that of its effect. */
+  concerns?: Concern[];
   evaluations: Evaluation[];
 }
 
@@ -27,6 +32,8 @@ export type DenialCode =
   | "TOOL_NOT_GRANTED"
   | "TOOL_QUARANTINED"
   | "ARGUMENTS_INVALID"
+  | "PSEUDONYM_UNKNOWN"
+  | "FLOW_DENIED"
   | "POLICY_DENIED";
 
 export interface Decision {
@@ -36,6 +43,8 @@ export interface Decision {
   reasons: HoldReason[];
   /** The default holds that observe mode did not make. */
   observed: HoldReason[];
+  /** The concerns that yielded to a rule. */
+  overridden: Concern[];
   /** The public messages of the rules that had their way. */
   messages: string[];
   rulings: Ruling[];
@@ -49,18 +58,20 @@ export interface Decision {
 export function decide(situation: Situation): Decision {
   const rulings = situation.evaluations.map(rulingOf);
   const code = reasonToDeny(situation);
-  if (code) return { verdict: "deny", code, reasons: [], observed: [], messages: [], rulings, spends: [] };
+  if (code) return { ...refusal(code), messages: [], rulings, spends: [] };
 
   const inForce = rulings.filter(({ rule }) => !rule.shadow);
-  const { verdict, reasons, observed } = weigh(situation, inForce);
+  const weighed = weigh(situation, inForce);
+  const { verdict } = weighed;
   const withShadows = inForce.length < rulings.length ? weigh(situation, rulings).verdict : verdict;
   const isHeard = (ruling: Ruling) => ruling.verdict === verdict || (verdict !== "deny" && ruling.actsOnCall);
 
   return {
     verdict,
-    code: verdict === "deny" ? "POLICY_DENIED" : undefined,
-    reasons,
-    observed,
+    code: weighed.code,
+    reasons: weighed.reasons,
+    observed: weighed.observed,
+    overridden: weighed.overridden,
     messages: [...new Set(inForce.filter(isHeard).flatMap(({ message }) => message ?? []))],
     rulings,
     shadowVerdict: withShadows === verdict ? undefined : withShadows,
@@ -70,31 +81,42 @@ export function decide(situation: Situation): Decision {
 }
 
 /** No rule can lift these. */
-function reasonToDeny({
-  agentStatus,
-  pause,
-  grantedTool,
-  argumentsFitSchema,
-}: Situation): DenialCode | undefined {
+function reasonToDeny(situation: Situation): DenialCode | undefined {
+  const { agentStatus, pause, grantedTool, argumentsFitSchema } = situation;
   if (agentStatus !== "active") return agentStatus === "paused" ? "AGENT_PAUSED" : "AGENT_REVOKED";
   if (pause) return pause;
   if (!grantedTool || grantedTool.state === "missing") return "TOOL_NOT_GRANTED";
   if (grantedTool.state !== "active") return "TOOL_QUARANTINED";
-  return argumentsFitSchema ? undefined : "ARGUMENTS_INVALID";
+  if (!argumentsFitSchema) return "ARGUMENTS_INVALID";
+  return situation.hasUnknownPseudonym ? "PSEUDONYM_UNKNOWN" : undefined;
 }
 
-function weigh(situation: Situation, rulings: Ruling[]): Pick<Decision, "verdict" | "reasons" | "observed"> {
+type Weighed = Pick<Decision, "verdict" | "code" | "reasons" | "observed" | "overridden">;
+
+function refusal(code: DenialCode, overridden: Concern[] = []): Weighed {
+  return { verdict: "deny", code, reasons: [], observed: [], overridden };
+}
+
+function weigh(situation: Situation, rulings: Ruling[]): Weighed {
   const strictest = verdicts.find((verdict) => rulings.some((ruling) => ruling.verdict === verdict));
-  if (strictest === "deny") return { verdict: "deny", reasons: [], observed: [] };
+  if (strictest === "deny") return refusal("POLICY_DENIED");
+
+  const { concerns = [] } = situation;
+  const yields = (concern: Concern) =>
+    rulings.some(({ rule, replacesDefault }) => replacesDefault && rule.overrides?.includes(concern));
+  const overridden = concerns.filter(yields);
+  const standing = concerns.filter((concern) => !overridden.includes(concern));
+  if (standing.some(denies)) return refusal("FLOW_DENIED", overridden);
 
   const effect = situation.grantedTool?.effect;
   const isHeldByDefault = effect === "destructive" && !rulings.some((ruling) => ruling.replacesDefault);
-  const defaults: HoldReason[] = isHeldByDefault ? ["destructive"] : [];
+  const defaults: HoldReason[] = standing.filter(holds);
+  if (isHeldByDefault) defaults.unshift("destructive");
 
   const reasons: HoldReason[] = situation.observing ? [] : [...defaults];
   for (const { rule, verdict } of rulings) if (verdict === "hold") reasons.push(`rule:${rule.name}`);
   if (situation.followsUnknown && effect !== "read") reasons.push("follows_unknown");
 
   const verdict = reasons.length > 0 ? "hold" : (strictest ?? "allow");
-  return { verdict, reasons, observed: situation.observing ? defaults : [] };
+  return { verdict, reasons, overridden, observed: situation.observing ? defaults : [] };
 }

@@ -2,7 +2,7 @@ import { SECOND } from "@/lib/core/clock";
 import { secondsIn } from "@/lib/core/duration";
 import { canonicalJson } from "@/lib/json/canonical";
 import type { JsonObject } from "@/lib/json/value";
-import { adjust, type Edits, restrictionsOf, settingsOf } from "./adjust";
+import { type AdjustedCall, adjust, type Edits, restrictionsOf, settingsOf } from "./adjust";
 import type { Variables } from "./cel";
 import { fromCel } from "./cel-values";
 import type { CompiledRule } from "./compile-rule";
@@ -41,7 +41,7 @@ export interface Evaluation {
 export function evaluateAdjustments(
   rules: CompiledRule[],
   variables: Variables,
-  call: { arguments: JsonObject; declared: Set<string> },
+  call: AdjustedCall,
 ): { evaluations: Evaluation[]; arguments: JsonObject } {
   let args = call.arguments;
   function apply({ rule }: CompiledRule, edits: Edits): string[] {
@@ -50,6 +50,7 @@ export function evaluateAdjustments(
     return adjusted.changed;
   }
 
+  const nameInTrace = (name: string) => (call.declared.has(name) ? name : "another argument");
   const afterSetting = rules.map((compiled) => ({
     compiled,
     evaluation: evaluate(compiled, variables, () => ({
@@ -60,8 +61,10 @@ export function evaluateAdjustments(
     const { rule, matched, changed = [] } = evaluation;
     if (!matched) return evaluation;
     return orFailure(rule, () => {
-      const restricted = apply(compiled, restrictionsOf(compiled, call.declared));
-      return { rule, matched, changed: [...new Set([...changed, ...restricted])] };
+      const restricted = apply(compiled, restrictionsOf(compiled, call));
+      // The name of an undeclared argument is the agent's own text, which no trace keeps.
+      const named = rule.mask || rule.verdict !== "mask" ? restricted : restricted.map(nameInTrace);
+      return { rule, matched, changed: [...new Set([...changed, ...named])] };
     });
   });
   return { evaluations, arguments: args };

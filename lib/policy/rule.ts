@@ -2,6 +2,8 @@ import { z } from "zod";
 import { nameSchema } from "@/lib/agents/fields";
 import { grantPatternSchema } from "@/lib/agents/whitelist";
 import { secondsIn } from "@/lib/core/duration";
+import { Content, Zone } from "@/lib/db/generated/enums";
+import { concernNames } from "@/lib/flow/concerns";
 import type { Json } from "@/lib/json/value";
 import { approversSchema } from "./approvers";
 
@@ -65,6 +67,7 @@ export const ruleSchema = z
       .max(500)
       .regex(/^[^\0\p{Surrogate}]*$/u, "must be plain text")
       .optional(),
+    /** Without it, the verdict `mask` hides the personal data and secrets in every argument. */
     mask: z.array(argumentName).min(1).optional(),
     /** A JSON value, or `{ cel: EXPRESSION }`. */
     set: z
@@ -77,6 +80,11 @@ export const ruleSchema = z
     budget: budget.optional(),
     consult: decisionPoint.optional(),
     approvers: approversSchema.optional(),
+    /** The rows of the defaults table that yield to its verdict. */
+    overrides: z.array(z.enum(concernNames)).min(1).optional(),
+    /** What the calls that it matches count as, whatever their tool does. */
+    zone: z.enum(Zone).optional(),
+    content: z.enum(Content).optional(),
     /** Records what it would have done, and does nothing. */
     shadow: z.boolean().optional(),
   })
@@ -84,9 +92,14 @@ export const ruleSchema = z
     const refuse = (field: string, message: string) =>
       context.addIssue({ code: "custom", path: [field], message });
     const isConditional = Boolean(rule.budget || rule.consult);
+    const judges = Boolean(rule.verdict || isConditional || rule.set || rule.clamp);
+    const classifies = Boolean(rule.zone || rule.content);
 
-    if (!rule.verdict && !isConditional && !rule.set && !rule.clamp) refuse("verdict", "is required");
-    if (rule.verdict === "mask" && !rule.mask) refuse("mask", "must list the arguments to mask");
+    if (!judges && !classifies) refuse("verdict", "is required");
+    if (judges && classifies) refuse(rule.zone ? "zone" : "content", "needs a rule of its own");
+    if (rule.overrides && (!rule.verdict || rule.verdict === "deny" || isConditional)) {
+      refuse("overrides", "needs the verdict hold, mask, warn or allow, with no budget or decision point");
+    }
     if (rule.mask && rule.verdict !== "mask") refuse("mask", "needs the verdict mask");
     if (rule.approvers && rule.verdict !== "hold") refuse("approvers", "needs the verdict hold");
     if (rule.budget && rule.consult) refuse("consult", "cannot share a rule with a budget");

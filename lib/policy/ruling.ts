@@ -24,6 +24,9 @@ export function rulingOf(evaluation: Evaluation): Ruling {
   if (failure) return failed(rule, failure.code);
   if (!matched) return { rule, outcome: "not matched" };
 
+  if (rule.zone || rule.content)
+    return { rule, outcome: [rule.zone, rule.content].filter(Boolean).join(", ") };
+
   const { message } = rule;
   // A spent budget or an objection can only make a call stricter: its `warn` releases nothing.
   const objection = (why: string): Ruling => {

@@ -50,6 +50,14 @@ export class Chain {
     this.#id = newId("chn", now);
   }
 
+  get id(): string {
+    return this.#id;
+  }
+
+  get length(): number {
+    return this.#length;
+  }
+
   /** Links the entry to the one before it, and returns its row as JSON text. */
   link(entry: Entry, at: number): string {
     const { actorId, traceId, agentId, runId, tool, status, opensDispatch, closesDispatch } =

@@ -17,6 +17,7 @@ export type StepName =
   | "pin"
   | "schema"
   | "facts"
+  | "flow"
   | "decide"
   | "preview"
   | "record"
@@ -36,12 +37,50 @@ export interface PayloadSummary {
   shape: Record<string, string>;
 }
 
+/** The start of a payload's JSON text, fully masked. */
+export interface Excerpt {
+  text: string;
+  cut: boolean;
+}
+
+export interface Payload {
+  arguments?: Excerpt;
+  result?: Excerpt;
+}
+
+/** A symbol, so that nothing which writes details as JSON can put a payload in a clear column. */
+export const PAYLOAD: unique symbol = Symbol.for("gatehouse.payload");
+
+/** The rows of the defaults table that a call matched. */
+export interface FlowDetails {
+  concerns: string[];
+  /** Those that a rule lifted. */
+  overridden?: string[];
+  /** The reads that gave cause. One without a trace is a tool's own description. */
+  from: { concern: string; traceId?: string; tool: string; source: string }[];
+}
+
+/** What was found in a result. */
+export interface InspectionDetails {
+  /** How many values of each type were hidden from the agent. */
+  masked?: Record<string, number>;
+  /** The kinds of content that could not be read, such as `image`. */
+  uninspected?: string[];
+  /** The kinds of planted instruction. */
+  planted?: string[];
+  blockedBy?: string;
+}
+
 export interface CallDetails {
+  /** Stored beside the record, encrypted. */
+  [PAYLOAD]?: Payload;
   /** The interface that the call came through. */
   entry?: string;
   /** The person who tried the call from the console. */
   triedBy?: string;
   effect?: string;
+  /** Left out when it is `internal`. */
+  zone?: string;
   pin?: string;
   verdict?: string;
   policyVersion?: number;
@@ -60,8 +99,6 @@ export interface CallDetails {
   approvalId?: string;
   /** The standing approval that let it through. The record's actor is who granted that. */
   standingId?: string;
-  /** The reads that its data came from. */
-  flow?: { from: { traceId: string; tool: string; source: string }[] };
   /** Where a person cast their vote. */
   channel?: string;
   /** How the admin change that ended it was made. */
@@ -71,6 +108,10 @@ export interface CallDetails {
   /** As they were sent to the source, if the gate changed them. */
   sentArguments?: PayloadSummary;
   result?: PayloadSummary;
+  flow?: FlowDetails;
+  inspection?: InspectionDetails;
+  /** How many pseudonyms were replaced by their values. */
+  restored?: number;
 }
 
 export type CallEvent =
@@ -96,6 +137,17 @@ export interface CallIdentity {
   tool: string | null;
 }
 
+/** What a run is to remember of a result. Times are milliseconds since the epoch. */
+export interface StoredRead {
+  sourceId: string;
+  confidential: boolean;
+  opensWindow: boolean;
+  overflowed: boolean;
+  sealed?: Uint8Array;
+  at: number;
+  expiresAt: number;
+}
+
 export interface CallEntry extends CallIdentity {
   kind: CallEvent;
   /** Left out by events that do not move the call on. */
@@ -106,6 +158,8 @@ export interface CallEntry extends CallIdentity {
   opensDispatch?: string;
   /** Removes the call's dispatch row in the same commit. */
   closesDispatch?: boolean;
+  /** Stored in the same commit. */
+  read?: StoredRead;
 }
 
 type ChangeSubject =

@@ -1,40 +1,91 @@
-import type { Entry } from "./entry";
+import type { Sealed } from "@/lib/crypto/cipher";
+import type { CallEntry, Entry } from "./entry";
 
 const BATCH = `
   json_to_recordset($1::json) AS batch(
     chain text, seq int, at numeric, kind text, actor_id text, trace_id text, agent_id text,
     run_id text, tool text, status text, data json, hash text, opens text, closes boolean)`;
 
-const insertFrom = (rows: string) => `
+const insertRecords = (rows: string) => `
   INSERT INTO records (chain, seq, at, kind, actor_id, trace_id, agent_id, run_id, tool, status, data, hash)
   SELECT chain, seq, to_timestamp(at / 1000), kind, actor_id, trace_id, agent_id, run_id, tool, status, data, hash
   FROM ${rows}`;
 
-const RECORDS_ONLY = insertFrom(BATCH);
+/** What else a commit may write. Each takes the placeholders of its values. */
+const COMPANIONS = {
+  dispatches: ([processId]: string[]) => `
+    batch AS (SELECT * FROM ${BATCH}),
+    opened AS (
+      INSERT INTO dispatches (call_id, agent_id, run_id, tool, arguments_digest, process_id)
+      SELECT trace_id, agent_id, run_id, tool, opens, ${processId} FROM batch WHERE opens IS NOT NULL),
+    closed AS (
+      DELETE FROM dispatches WHERE call_id = ANY (ARRAY(SELECT trace_id FROM batch WHERE closes)))`,
 
-const RECORDS_AND_DISPATCHES = `
-  WITH batch AS (SELECT * FROM ${BATCH}),
-  opened AS (
-    INSERT INTO dispatches (call_id, agent_id, run_id, tool, arguments_digest, process_id)
-    SELECT trace_id, agent_id, run_id, tool, opens, $2 FROM batch WHERE opens IS NOT NULL),
-  closed AS (
-    DELETE FROM dispatches WHERE call_id = ANY (ARRAY(SELECT trace_id FROM batch WHERE closes)))
-  ${insertFrom("batch")}`;
+  payloads: ([chain, lastSeq, at, sealed]: string[]) => `
+    payloads AS (
+      INSERT INTO payload_batches (chain, last_seq, at, sealed)
+      VALUES (${chain}, ${lastSeq}::int, to_timestamp(${at}::numeric / 1000), ${sealed}))`,
+
+  // The sealed parts travel as one binary value, which spares both sides encoding them.
+  reads: ([reads, sealed]: string[]) => `
+    reads AS (
+      INSERT INTO flow_reads
+        (run_id, call_id, tool, source_id, confidential, opens_window, overflowed, sealed, written_by, at, expires_at)
+      SELECT "runId", "traceId", tool, "sourceId", confidential, "opensWindow", overflowed,
+        substring(${sealed}::bytea FROM start + 1 FOR bytes), pg_current_xact_id()::text::bigint,
+        to_timestamp(at / 1000), to_timestamp("expiresAt" / 1000)
+      FROM json_to_recordset(${reads}::json) AS read(
+        "runId" text, "traceId" text, tool text, "sourceId" text, confidential boolean, "opensWindow" boolean,
+        overflowed boolean, start int, bytes int, at numeric, "expiresAt" numeric))`,
+};
+
+type Value = string | number | Uint8Array;
 
 export interface Statement {
   name: string;
   text: string;
-  values: string[];
+  values: Value[];
 }
 
-/** One statement for any number of records. `rows` are the entries as their chain linked them. */
-export function insertStatement(entries: Entry[], rows: string[], processId: string): Statement {
-  const batch = `[${rows.join(",")}]`;
-  return entries.some(touchesDispatch)
-    ? { name: "insert-records-and-dispatches", text: RECORDS_AND_DISPATCHES, values: [batch, processId] }
-    : { name: "insert-records", text: RECORDS_ONLY, values: [batch] };
+export interface Commit {
+  entries: Entry[];
+  /** The entries as their chain linked them. */
+  rows: string[];
+  processId: string;
+  payloads?: { chain: string; lastSeq: number; at: number; sealed: Sealed };
 }
 
-function touchesDispatch(entry: Entry): boolean {
-  return "traceId" in entry && Boolean(entry.opensDispatch || entry.closesDispatch);
+/** One statement for any number of records, and for all that must be durable with them. */
+export function insertStatement({ entries, rows, processId, payloads }: Commit): Statement {
+  const values: Value[] = [`[${rows.join(",")}]`];
+  const parts = new Map<string, string>();
+  function add(name: keyof typeof COMPANIONS, own: Value[]): void {
+    parts.set(name, COMPANIONS[name](own.map((value) => `$${values.push(value)}`)));
+  }
+
+  const calls = entries as Partial<CallEntry>[];
+  if (calls.some((entry) => entry.opensDispatch || entry.closesDispatch)) add("dispatches", [processId]);
+  if (payloads) add("payloads", [payloads.chain, payloads.lastSeq, payloads.at, payloads.sealed]);
+  if (calls.some((entry) => entry.read)) add("reads", readValues(calls));
+
+  const companions = parts.size > 0 ? `WITH ${[...parts.values()].join(",")}` : "";
+  return {
+    name: ["records", ...parts.keys()].join("+"),
+    text: companions + insertRecords(parts.has("dispatches") ? "batch" : BATCH),
+    values,
+  };
+}
+
+function readValues(entries: Partial<CallEntry>[]): Value[] {
+  const sealedParts: Uint8Array[] = [];
+  let end = 0;
+  const reads = entries.flatMap(({ read, runId, traceId, tool }) => {
+    if (!read) return [];
+    const { sealed, ...columns } = read;
+    if (!sealed) return { ...columns, runId, traceId, tool };
+    sealedParts.push(sealed);
+    end += sealed.length;
+    return { ...columns, runId, traceId, tool, start: end - sealed.length, bytes: sealed.length };
+  });
+  return [JSON.stringify(reads), Buffer.concat(sealedParts)];
 }

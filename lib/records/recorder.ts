@@ -1,8 +1,9 @@
 import type { Context } from "@/lib/context";
 import type { Transaction } from "@/lib/db/client";
 import { Chain } from "./chain";
-import type { Entry } from "./entry";
-import { insertStatement, type Statement } from "./insert";
+import { type CallDetails, type Entry, PAYLOAD } from "./entry";
+import { type Commit, insertStatement, type Statement } from "./insert";
+import { type Payloads, sealPayloads } from "./payloads";
 
 type Dependencies = Pick<Context, "clock" | "db" | "gatePool" | "keys" | "processId">;
 
@@ -84,7 +85,28 @@ export class Recorder {
   #link(entries: Entry[]): Statement {
     const now = this.#context.clock.now();
     const rows = entries.map((entry) => this.#chain.link(entry, now));
-    return insertStatement(entries, rows, this.#context.processId);
+    const { processId } = this.#context;
+    return insertStatement({ entries, rows, processId, payloads: this.#sealPayloads(entries, now) });
+  }
+
+  /** The entries are the chain's latest. One sealing serves them all, since it costs more than a small call's other work. */
+  #sealPayloads(entries: Entry[], at: number): Commit["payloads"] {
+    const { id: chain, length: lastSeq } = this.#chain;
+    let payloads: Payloads | undefined;
+    for (const [position, { data }] of entries.entries()) {
+      const payload = (data as CallDetails)[PAYLOAD];
+      if (!payload) continue;
+      payloads ??= {};
+      payloads[lastSeq - entries.length + position + 1] = payload;
+    }
+    return (
+      payloads && {
+        chain,
+        lastSeq,
+        at,
+        sealed: sealPayloads(this.#context.keys, { chain, seq: lastSeq }, payloads),
+      }
+    );
   }
 
   #beginChain(): void {

@@ -6,6 +6,7 @@ import { consoleLog, type Log } from "@/lib/core/log";
 import { openDatabase, openGatePool } from "@/lib/db/client";
 import { loadKeys } from "@/lib/db/installation";
 import { Signals } from "@/lib/db/signals";
+import { FlowState } from "@/lib/flow/flow-state";
 import { CallsInFlight } from "@/lib/gate/in-flight";
 import { loadSnapshot } from "@/lib/gate/snapshot";
 import { Snapshots } from "@/lib/gate/snapshots";
@@ -48,6 +49,7 @@ export async function openContext(
       snapshots,
       sources: new Sources(),
       inFlight: new CallsInFlight(basics),
+      flow: new FlowState(basics),
       mcp: new McpState(basics),
       get limits() {
         return snapshots.latest.limits;

@@ -110,7 +110,7 @@ function ZoneChoice({ zone, onChange }: { zone: Zone | undefined; onChange(zone:
         </label>
       ))}
       <p className="text-muted text-xs sm:col-span-3">
-        Rules can read the zone. Without a rule, nothing stops data from crossing between zones.
+        What an agent reads in one zone is stopped or held on its way to a less trusted one.
       </p>
     </fieldset>
   );

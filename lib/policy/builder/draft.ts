@@ -38,6 +38,9 @@ export interface Draft {
   budget: { limit: string; per: string; sum: string; by: string };
   consult: { url: string; token: string; timeoutMs: string };
   approvers?: Rule["approvers"];
+  overrides?: Rule["overrides"];
+  zone?: Rule["zone"];
+  content?: Rule["content"];
   shadow: boolean;
 }
 
@@ -78,6 +81,9 @@ export function toDraft(rule: Rule): Draft {
     },
     consult: { url: consult?.url ?? "", token: "", timeoutMs: textOf(consult?.timeoutMs) },
     approvers: rule.approvers,
+    overrides: rule.overrides,
+    zone: rule.zone,
+    content: rule.content,
     shadow: rule.shadow === true,
   };
 }
@@ -186,6 +192,9 @@ export function fromDraft(draft: Draft): { text: string; mistakes: RuleMistake[]
           }
         : undefined,
     approvers: verdict === "hold" ? draft.approvers : undefined,
+    overrides: draft.overrides,
+    zone: draft.zone,
+    content: draft.content,
     shadow: draft.shadow || undefined,
   };
   return { text: stringifyJson(rule), mistakes };

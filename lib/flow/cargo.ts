@@ -1,0 +1,52 @@
+import type { JsonObject } from "@/lib/json/value";
+import type { DataType } from "@/lib/masking/data-types";
+import { findMasks } from "@/lib/masking/masks";
+import type { Profile } from "@/lib/masking/policy";
+import { maskValue } from "@/lib/masking/result";
+import { readingsOf } from "./decode";
+import { Kind } from "./fingerprints/fingerprint";
+import type { Sighting } from "./fingerprints/table";
+import type { Read, RunMemory } from "./run-memory";
+import { textsIn } from "./texts";
+
+/** Even without the shape of a mask, as in `010****1234`, this many letters of one are no accident. */
+const UNMISTAKABLE_MASK = 8;
+
+/** The remembered things that arguments hold. Each is given as the places where the run read it. */
+export type Recognised = Sighting<Read>[][];
+
+/** Values come first and together, so that one which is split over arguments is found too. */
+export async function recognise(args: JsonObject, memory: RunMemory, now: number): Promise<Recognised> {
+  if (memory.size === 0) return [];
+  const { values, keys } = textsIn(args);
+  const isUrlAsRead = (text: string) =>
+    /^https?:\/\//.test(text) && memory.sightingsOfExactly(text, now).length > 0;
+  const text = [...values.filter((value) => !isUrlAsRead(value)), ...keys].join("\n");
+
+  const recognised: Recognised = [];
+  for (const reading of readingsOf(text)) {
+    for (const { letters, sightings } of await memory.matchesIn(reading, now)) {
+      const isSure = ({ kind }: Sighting<Read>) =>
+        kind === Kind.mask ? letters >= UNMISTAKABLE_MASK : kind !== Kind.cover;
+      recognised.push(sightings.filter(isSure));
+    }
+    const masks = findMasks(reading).map(({ start, end }) => reading.slice(start, end));
+    for (const { sightings } of await memory.matchesIn(masks.join("\n"), now)) {
+      recognised.push(sightings.filter(({ kind }) => kind === Kind.mask || kind === Kind.cover));
+    }
+  }
+  return recognised;
+}
+
+/** The personal values and secrets in arguments that show by their shape or their field, wherever they came from. */
+export function sensitiveValuesIn(args: JsonObject, profile: Profile): { type: DataType; raw: string }[] {
+  const found: { type: DataType; raw: string }[] = [];
+  const observer = {
+    nextRecord() {},
+    text() {},
+    value: (type: DataType, raw: string) => found.push({ type, raw }),
+  };
+  const decoded = textsIn(args).values.flatMap((value) => readingsOf(value).slice(1));
+  maskValue([args, ...decoded], { content: "records", profile, observer });
+  return found;
+}

@@ -1,0 +1,182 @@
+import type { CallerChannel, ColumnOrigins, Questions, SourceRefusal } from "@/lib/connectors/connector";
+import type { Context } from "@/lib/context";
+import { Collector } from "@/lib/flow/collector";
+import { hideRestored, pseudonymOf } from "@/lib/flow/pseudonyms";
+import type { Json, JsonObject } from "@/lib/json/value";
+import type { DataType } from "@/lib/masking/data-types";
+import { type Defused, defuse, defuseNow } from "@/lib/masking/planted/defuse";
+import type { Finding } from "@/lib/masking/planted/finding";
+import { type Masked, type MaskOptions, maskResult, maskValue } from "@/lib/masking/result";
+import type { InspectionDetails, StoredRead } from "@/lib/records/entry";
+import type { AdmittedCall } from "./call";
+
+const MOST_FINDINGS = 20;
+
+export function inspectorOf(context: Context, call: AdmittedCall): Inspector {
+  call.inspector ??= new Inspector(context, call);
+  return call.inspector;
+}
+
+/** Everything that a source says during one call passes through here, on its way to the agent. */
+export class Inspector {
+  readonly findings: Finding[] = [];
+  /** Lines for the agent to read beside the result. */
+  readonly notices = new Set<string>();
+  /** The type of value for which an admin chose to withhold the whole result. */
+  blockedBy: string | undefined;
+  readonly #context: Context;
+  readonly #call: AdmittedCall;
+  readonly #collector: Collector;
+  readonly #isConfidential: boolean;
+  #details: InspectionDetails | undefined;
+  #pseudonyms: Record<string, string> | undefined;
+
+  constructor(context: Context, call: AdmittedCall) {
+    const { zone, content } = call.tool;
+    this.#context = context;
+    this.#call = call;
+    this.#isConfidential = zone !== "external" && content !== "public";
+    this.#collector = new Collector(context.flow.seed, this.#isConfidential);
+  }
+
+  /** For the trace. Undefined if there was nothing to find. */
+  get details(): InspectionDetails | undefined {
+    return this.#details;
+  }
+
+  async result(result: JsonObject, origins?: ColumnOrigins): Promise<JsonObject> {
+    const defused = this.#noteDefused(await defuse(result, this.#call.tool.content)) as JsonObject;
+    const masked = await maskResult(defused, this.#options(origins));
+    if (this.#collector.hasLongTexts) await this.#collector.takeLongTexts();
+    return this.#noteMasked(masked) as JsonObject;
+  }
+
+  /** Only lineage tells what a column under an alias holds, so one that the agent may see is masked anew for the trace. */
+  async forTrace(raw: JsonObject, shown: JsonObject, origins?: ColumnOrigins): Promise<JsonObject> {
+    const { content, profile, sql } = this.#options(origins);
+    const { full } = this.#context.snapshots.latest.masking;
+    if (!sql || (content === "records" && profile === full)) return shown;
+    return this.#hideRestored(
+      (await maskResult(raw, { content: "records", profile: full, sql })).result,
+    ) as JsonObject;
+  }
+
+  async refusal({ code, message, data }: SourceRefusal): Promise<SourceRefusal> {
+    const said = await this.result(data === undefined ? { message } : { message, data });
+    return { ...said, code, message: String(said.message) };
+  }
+
+  /** Progress, logs and questions reach the agent before the result, and are inspected as it is. */
+  watch(channel: CallerChannel): CallerChannel {
+    const { signal, capabilities, onProgress, onLog, ask } = channel;
+    if (!onProgress && !onLog && !ask) return channel;
+    return {
+      signal,
+      capabilities,
+      onProgress: onProgress && ((progress) => this.#relay(progress, onProgress)),
+      onLog: onLog && ((message) => this.#relay(message, onLog)),
+      ask: ask && ((questions) => this.#ask(questions, ask)),
+    };
+  }
+
+  /** What the run is to remember, to be stored with the call's record. */
+  toRemember({ isError }: { isError: boolean }): StoredRead | undefined {
+    if (this.blockedBy) return undefined;
+    const { flow, clock, limits } = this.#context;
+    const { identity, tool, run } = this.#call;
+    const confidential = this.#isConfidential;
+    const fingerprints = this.#collector.finish();
+    // A bare acknowledgement or error holds nothing to paraphrase.
+    const saysSomething = fingerprints.length > 0 || (tool.effect === "read" && !isError);
+    return flow.toStore(
+      run.id,
+      {
+        traceId: identity.traceId,
+        tool: identity.tool,
+        sourceId: tool.sourceId,
+        at: clock.now(),
+        confidential,
+      },
+      {
+        opensWindow: confidential && saysSomething,
+        overflowed: false,
+        fingerprints,
+        pseudonyms: this.#pseudonyms,
+      },
+      limits.fingerprintsPerRun,
+    );
+  }
+
+  #message(message: JsonObject): JsonObject {
+    const defused = this.#noteDefused(defuseNow(message, this.#call.tool.content));
+    return this.#noteMasked(maskValue(defused, this.#options())) as JsonObject;
+  }
+
+  #relay(message: JsonObject, send: (message: JsonObject) => void): void {
+    const inspected = this.#message(message);
+    if (!this.blockedBy) send(inspected);
+  }
+
+  async #ask(questions: Questions, ask: (questions: Questions) => Promise<JsonObject>): Promise<JsonObject> {
+    const inspected = Object.entries(questions).map(([key, { method, params }]) => {
+      if (!params) return [key, { method }];
+      // The schema names the fields to ask for, such as `email`, and holds none of their values.
+      const { requestedSchema, ...rest } = params;
+      const schema =
+        requestedSchema && this.#noteDefused(defuseNow(requestedSchema, this.#call.tool.content));
+      return [
+        key,
+        { method, params: { ...this.#message(rest), ...(schema ? { requestedSchema: schema } : {}) } },
+      ];
+    });
+    if (this.blockedBy) throw new Error("The question holds a value that is blocked.");
+    return ask(Object.fromEntries(inspected));
+  }
+
+  #options(origins?: ColumnOrigins): MaskOptions {
+    const { tool, profile, lineage } = this.#call;
+    const sql = lineage || origins ? { lineage, origins } : undefined;
+    return { content: tool.content, profile, sql, observer: this.#collector, pseudonymOf: this.#pseudonymOf };
+  }
+
+  readonly #pseudonymOf = (type: DataType, raw: string): string => {
+    const pseudonym = pseudonymOf(this.#context.keys, type, raw);
+    this.#pseudonyms ??= {};
+    this.#pseudonyms[pseudonym] = raw;
+    return pseudonym;
+  };
+
+  #noteDefused({ value, findings, altered, notice }: Defused): Json {
+    for (const words of altered) this.#collector.altered(words);
+    if (notice) this.notices.add(notice);
+    if (findings.length === 0) return value;
+
+    const tightensFirst = (a: Finding, b: Finding) => Number(b.tightens) - Number(a.tightens);
+    this.findings.push(...findings);
+    this.findings.sort(tightensFirst).splice(Math.max(MOST_FINDINGS, findings.length));
+    this.#note({ planted: [...new Set(this.findings.map(({ kind }) => kind))] });
+    return value;
+  }
+
+  #noteMasked({ result, counts, uninspected, blockedBy }: Masked<Json>): Json {
+    for (const [type, count = 0] of Object.entries(counts)) {
+      const masked = this.#details?.masked;
+      this.#note({ masked: { ...masked, [type]: (masked?.[type] ?? 0) + count } });
+    }
+    if (uninspected.length > 0) this.#note({ uninspected });
+    if (blockedBy) {
+      this.blockedBy = blockedBy;
+      this.#note({ blockedBy });
+    }
+    return this.#hideRestored(result);
+  }
+
+  #hideRestored(value: Json): Json {
+    const { restorations } = this.#call;
+    return restorations ? hideRestored(value, restorations) : value;
+  }
+
+  #note(details: InspectionDetails): void {
+    this.#details = { ...this.#details, ...details };
+  }
+}
