@@ -1,13 +1,12 @@
-import { isUtf8 } from "node:buffer";
-
 const MOST_LAYERS = 3;
 const MOST_MISALIGNED_STARTS = 8;
 
 const PERCENT_RUN = /(?:%[0-9a-f]{2})+/gi;
 const ESCAPE = /\\u([0-9a-f]{4})|\\x([0-9a-f]{2})|&#x([0-9a-f]{1,4});|&#(\d{1,5});|\\[nrt]/gi;
-const BASE64_RUN = /[\w+/-]{7,}(?:\r?\n[\w+/-]+)*={0,2}/g;
+const BASE64_RUN = /[\w+/-]{7,}={0,2}/g;
+const WRAPPED_BASE64 = /(?<![\w+/-])(?:[\w+/-]{16,}\r?\n)+[\w+/-]*={0,2}/g;
 const HEX = /^(?:[0-9a-f]{2})+$/i;
-const CONTROLS = /[^\P{Cc}\t\n\r]/gu;
+const NOT_TEXT = /[^\P{Cc}\t\n\r]|\ufffd/gu;
 
 /** The text, and what it says once URL-encoding, escapes, base64 and hex are undone, a layer at a time. */
 export function readingsOf(text: string): string[] {
@@ -35,13 +34,14 @@ function unescapeText(text: string): string {
 }
 
 function decodeRuns(text: string): string {
-  return (text.match(BASE64_RUN) ?? []).flatMap(decodeRun).join("\n");
+  const wrapped = (text.match(WRAPPED_BASE64) ?? []).flatMap((lines) => decodePiece(lines) ?? []);
+  return [...wrapped, ...(text.match(BASE64_RUN) ?? []).flatMap(decodeRun)].join("\n");
 }
 
 /** A run may begin with a URL's path or a name, and may be several values in a row. */
 function decodeRun(run: string): string[] {
   const starts = [0];
-  for (const { index } of run.matchAll(/[/_\n-]/g)) {
+  for (const { index } of run.matchAll(/[/_-]/g)) {
     if (starts.push(index + 1) > MOST_MISALIGNED_STARTS) break;
   }
   for (const start of starts) {
@@ -52,12 +52,12 @@ function decodeRun(run: string): string[] {
 }
 
 function decodePieces(run: string): string[] {
-  return run.split(/[/_\n-]/).flatMap((piece) => decodePiece(piece) ?? []);
+  return run.split(/[/_-]/).flatMap((piece) => decodePiece(piece) ?? []);
 }
 
 function decodePiece(piece: string): string | undefined {
   if (piece.length < 7) return undefined;
-  const bytes = Buffer.from(piece, HEX.test(piece) ? "hex" : "base64");
-  const text = isUtf8(bytes) ? bytes.toString() : undefined;
-  return text !== undefined && (text.match(CONTROLS)?.length ?? 0) * 4 < text.length ? text : undefined;
+  const text = Buffer.from(piece, HEX.test(piece) ? "hex" : "base64").toString();
+  // Random bytes give more than half; a stray few must not hide the rest.
+  return (text.match(NOT_TEXT)?.length ?? 0) * 8 < text.length ? text : undefined;
 }

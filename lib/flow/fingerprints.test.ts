@@ -97,7 +97,7 @@ test("decoding never gives more than a few times its input", () => {
   fc.assert(
     fc.property(fc.array(pieces, { maxLength: 400, size: "max" }), (parts) => {
       const text = parts.join("");
-      expect(readingsOf(text).join("").length).toBeLessThanOrEqual(text.length * 16);
+      expect(readingsOf(text).join("").length).toBeLessThanOrEqual(text.length * 32);
     }),
     settings,
   );
