@@ -1,10 +1,9 @@
-import { randomBytes, randomInt } from "node:crypto";
-import { once } from "node:events";
+import { randomBytes } from "node:crypto";
 import { chown, mkdtemp, rm, writeFile } from "node:fs/promises";
-import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { freePort } from "@/test/free-port";
 import { Command, type CommandOptions } from "./command";
 import { copyMigratedData } from "./migrated-data";
 
@@ -106,20 +105,4 @@ export class Gatehouse {
     }
     throw new Error(`Gatehouse did not become healthy:\n${this.output}`);
   }
-}
-
-/**
- * Below the range that the system hands out, and even or odd by worker, so that neither a connection nor the
- * other worker takes it before the server listens or during a restart.
- */
-async function freePort(): Promise<number> {
-  const port = 2 * randomInt(10_000, 16_000) + (Number(process.env.TEST_PARALLEL_INDEX ?? 0) % 2);
-  const probe = createServer().listen(port, "127.0.0.1");
-  try {
-    await once(probe, "listening");
-  } catch {
-    return freePort();
-  }
-  await once(probe.close(), "close");
-  return port;
 }
