@@ -106,7 +106,9 @@ class ExcerptWriter {
       if (key.length > this.#room) this.#isCut = true;
       if (this.#isCut || (written.length > 0 && !this.#take(","))) break;
       const field = container.member(key);
-      const shownKey = isPlainKey(pass, container.field, field) ? key : yield* maskKey(pass, container, key);
+      const shownKey = isPlainKey(pass, container.field, field)
+        ? key
+        : (yield* maskKey(pass, container, key)).shown;
       const label = this.#take(`${JSON.stringify(shownKey)}:`);
       const value = object[key] as Json;
       if (label === undefined) break;

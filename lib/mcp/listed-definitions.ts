@@ -2,6 +2,7 @@ import { setImmediate as yieldToCalls } from "node:timers/promises";
 import type { CatalogTool, ShownDefinition } from "@/lib/catalog/load";
 import { withoutRoute } from "@/lib/connectors/http/route";
 import { stringifyJson } from "@/lib/json/stringify";
+import { withRoomForMasks } from "@/lib/masking/output-schema";
 import type { Era } from "./client";
 import { portableTool } from "./portable-schemas";
 

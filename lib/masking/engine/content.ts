@@ -5,7 +5,7 @@ import { Container, siblingsNamed } from "./container";
 import { Field } from "./field";
 import { isPlainKey, maskKey } from "./keys";
 import type { Pass } from "./pass";
-import { spellsValue } from "./same-json";
+import { isCompactJsonOf, spellsValue } from "./same-json";
 import type { Steps } from "./steps";
 import { maskString } from "./text";
 import { isContainer, maskJson } from "./values";
@@ -65,7 +65,7 @@ export class ResultReader {
           false,
         );
         const field = others.member(key);
-        if (!isPlainKey(pass, others.field, field)) shownKey = yield* maskKey(pass, others, key);
+        if (!isPlainKey(pass, others.field, field)) shownKey = (yield* maskKey(pass, others, key)).shown;
         shown = yield* maskJson(
           pass,
           field.settle?.(siblingsNamed(pass, Object.keys(part)), -1) ?? field,
@@ -124,7 +124,7 @@ export class ResultReader {
     const inner = wrapper && (value as JsonObject)[wrapper];
     for (const { raw, shown } of this.#texts.slice(0, 4)) {
       if (wrapper && inner === raw) return shown === raw ? value : { [wrapper]: shown };
-      const isWhole = yield* spellsValue(raw, value);
+      const isWhole = (raw.length <= LONGEST_PARSED && isCompactJsonOf(raw, value)) || (yield* spellsValue(raw, value));
       if (!isWhole && !(inner && (yield* spellsValue(raw, inner)))) continue;
 
       const isSettled = !pass.secretsOnly && isContainer(isWhole ? value : (inner as Json));

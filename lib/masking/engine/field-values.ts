@@ -11,7 +11,8 @@ const NO_VALUE =
 const LONGEST_NO_VALUE = 9;
 /** A URL, a host, a path, a wallet, a range of cells: one token, with what no street or person is called. */
 const TECHNICAL = /^(?:0x|[^\s가-힣]*?[/:@!_\d]|[a-z\d-]+\.[a-z])/;
-const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
+const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i;
+const UUID_LENGTH = 36;
 const TIMESTAMP = /^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?(?:Z|[+-]\d\d(?::?\d\d)?)?)?$/;
 const CAPITALISED_WORDS =
   /^\p{Lu}[\p{L}'’.-]{0,30}(?:,? (?:\p{Lu}[\p{L}'’.-]{0,30}|van|von|der?|da|del|bin|al)){1,3}$/u;
@@ -38,7 +39,7 @@ export function typeOfValue(type: DataType, value: string, isWeak: boolean): Dat
     case "birth_date":
       return /\d/.test(value) ? type : undefined;
     default:
-      return FIVE_DIGITS.test(value) && !(value.length === 36 && UUID.test(value)) ? type : undefined;
+      return FIVE_DIGITS.test(value) && !(value.length === UUID_LENGTH && UUID.test(value)) ? type : undefined;
   }
 }
 
@@ -53,7 +54,13 @@ function looksLikeName(value: string): boolean {
 
 /** A timestamp or a UUID, in which no detector need look. */
 export function isInert(value: string): boolean {
-  return TIMESTAMP.test(value) || (value.length === 36 && UUID.test(value));
+  return TIMESTAMP.test(value) || (value.length === UUID_LENGTH && UUID.test(value));
+}
+
+/** Now and then a part of a UUID passes a checksum. */
+export function isInUuid(text: string, start: number, end: number): boolean {
+  if (end - start > UUID_LENGTH) return false;
+  return UUID.test(text.slice(Math.max(0, end - UUID_LENGTH), start + UUID_LENGTH));
 }
 
 /** Whether what a detector found is better explained by the field that holds it. */

@@ -1,9 +1,9 @@
-import type { Span } from "../data-types";
+import type { DataType, Span } from "../data-types";
 import { findSecrets, findSensitive } from "../detect/find";
 import { isMask } from "../masks";
 import { type Escaping, IN_FREE_TEXT, moveToRaw, unescaped } from "./escapes";
 import type { Field } from "./field";
-import { isExplainedBy } from "./field-values";
+import { isExplainedBy, isInUuid } from "./field-values";
 import { findLabelled } from "./labels";
 import type { Pass } from "./pass";
 import { finish } from "./steps";
@@ -24,7 +24,7 @@ export function findIn(pass: Pass, field: Field, text: string): Finding[] {
     const labelled = findLabelled(pass, field, text);
     if (labelled.length > 0) found = [...labelled, ...found];
   }
-  if (MAY_HAVE_ESCAPES.test(text)) found = [...found, ...detectEscaped(pass, text, IN_FREE_TEXT)];
+  if (MAY_HAVE_ESCAPES.test(text)) found = [...detectEscaped(pass, text, IN_FREE_TEXT), ...found];
   return found.length === 0 ? found : tidy(field, text, found);
 }
 
@@ -51,9 +51,12 @@ function detectEscaped(pass: Pass, raw: string, escaping: Escaping): Finding[] {
 
 function tidy(field: Field, text: string, found: Finding[]): Finding[] {
   const isReal = ({ type, start, end, value = text.slice(start, end) }: Finding) =>
-    !isMask(type, value) && !isExplainedBy(field.harmless, type, value);
+    !isMask(type, value) && !isExplainedBy(field.harmless, type, value) && !(isNumbered(type) && isInUuid(text, start, end));
   return withoutOverlaps(found.filter(isReal));
 }
+
+/** A secret or an admin's pattern may well be a UUID. */
+const isNumbered = (type: DataType) => type !== "secret" && !type.startsWith("custom:");
 
 /** A secret swallows whatever it touches. Of other findings the first is whole, and the next keeps what is left. */
 function withoutOverlaps(found: Finding[]): Finding[] {

@@ -2,35 +2,14 @@ import { Container } from "./container";
 import type { Edit } from "./edits";
 import { type Escaping, IN_DOUBLE_QUOTES, IN_SINGLE_QUOTES, unescaped } from "./escapes";
 import type { Field } from "./field";
+import { APOSTROPHE, BARE_KEY, CALL, COLON, COMMA, CONSTANT, EQUALS, isCloser, isOpener, isSpace, JsonTokens, NUMBER, OPEN_BRACE, QUOTE } from "./json-tokens";
 import { isPlainKey, maskKey } from "./keys";
 import type { Reading } from "./prose";
 import { maskNumber, maskQuickly } from "./scalars";
 import { finish, STEP, type Steps } from "./steps";
 import { editsFor } from "./text";
 
-/** The first tokens of JSON, or of the rows that Python and Node print. Brackets in prose seldom begin so. */
-export const JSON_START =
-  /(?:\[\s{0,40}){0,4}\{\s{0,80}(?:"[^"\n]{0,100}"\s{0,4}:|'[^'\n]{0,100}':|[A-Za-z_]\w{0,40}: ['\d])|\[\s{0,40}(?:["']|[[(]\s{0,40}(?:["']|-?\d{1,20},)|[A-Z]\w{0,30}\([\w[(']{1,40}[=(,'])|^\((?:\d{1,20}, |'[^'\n]{0,100}',)/m;
-
 const DEEPEST = 256;
-const NUMBER = /-?\d{1,400}(?:\.\d{1,400})?(?:[eE][+-]?\d{1,20})?/y;
-const CONSTANT = /true|false|null|None|True|False|undefined|NaN|nan|-?Infinity|datetime\.timezone\.utc/y;
-const CALL = /[A-Za-z_][\w.]{0,40}\(/y;
-const BARE_KEY = /[A-Za-z_]\w{0,63}(?=: |=)/y;
-
-const TAB = 0x09;
-const NEWLINE = 0x0a;
-const RETURN = 0x0d;
-const SPACE = 0x20;
-const QUOTE = 0x22;
-const APOSTROPHE = 0x27;
-const COMMA = 0x2c;
-const COLON = 0x3a;
-const EQUALS = 0x3d;
-const BACKSLASH = 0x5c;
-const isOpener = (code: number) => code === 0x7b || code === 0x5b || code === 0x28;
-const isCloser = (code: number) => code === 0x7d || code === 0x5d || code === 0x29;
-const OPEN_BRACE = 0x7b;
 
 /** What one move of the scanner came to. A job is work that may be long. */
 type Outcome = "moved" | "broken" | Steps;
@@ -42,16 +21,17 @@ type Outcome = "moved" | "broken" | Steps;
 export class JsonScanner {
   readonly #reading: Reading;
   readonly #text: string;
+  readonly #tokens: JsonTokens;
   /** Everything before it has been masked. */
   #position = 0;
   #open: Container | undefined = undefined;
   /** The field of the value that comes next, once its key has been read. */
   #field: Field | undefined = undefined;
-  #nextBackslash = -1;
 
   constructor(reading: Reading) {
     this.#reading = reading;
     this.#text = reading.text;
+    this.#tokens = new JsonTokens(reading.text);
   }
 
   /** Returns where it stopped. */
@@ -68,9 +48,9 @@ export class JsonScanner {
     while (this.#open !== outside) {
       const from = this.#position;
       const outcome = this.#advance(outside, from + STEP);
-      if (outcome === "broken") break;
-      if (outcome !== "moved") yield* outcome;
+      if (typeof outcome !== "string") yield* outcome;
       if (pass.pace.isDueAfter(this.#position - from)) yield;
+      if (outcome === "broken") break;
     }
     for (let open: Container | undefined = this.#open; open && open !== outside; open = open.parent)
       open.abandon();
@@ -103,7 +83,7 @@ export class JsonScanner {
 
   #item(open: Container, start: number, code: number): Outcome {
     // Python's named arguments, as in `Row(name='Ann')`.
-    const name = code >= 0x41 && !isOpener(code) ? this.#match(BARE_KEY, start) : undefined;
+    const name = code >= 0x41 && !isOpener(code) ? this.#tokens.match(BARE_KEY, start) : undefined;
     if (name === undefined) return this.#value(open.item(), open, start, code);
     return this.#namedKey(open, name, start, start + name.length, undefined);
   }
@@ -118,16 +98,16 @@ export class JsonScanner {
       return "moved";
     }
     if (code !== QUOTE && code !== APOSTROPHE) {
-      const name = this.#match(BARE_KEY, start) ?? this.#match(NUMBER, start);
+      const name = this.#tokens.match(BARE_KEY, start) ?? this.#tokens.match(NUMBER, start);
       return name === undefined
         ? "broken"
         : this.#namedKey(open, name, start, start + name.length, undefined);
     }
-    const end = this.#closingQuote(start, start + 1, text.length);
+    const end = this.#tokens.closingQuote(start, start + 1, text.length);
     if (end === -1) return "broken";
     const escaping = code === QUOTE ? IN_DOUBLE_QUOTES : IN_SINGLE_QUOTES;
     const raw = text.slice(start + 1, end);
-    const name = this.#hasEscapes(start, end) ? finish(unescaped(raw, escaping)) : raw;
+    const name = this.#tokens.hasEscapes(start, end) ? finish(unescaped(raw, escaping)) : raw;
     return this.#namedKey(open, name, start, end + 1, escaping);
   }
 
@@ -138,7 +118,7 @@ export class JsonScanner {
     end: number,
     escaping: Escaping | undefined,
   ): Outcome {
-    const colon = this.#skipSpace(end);
+    const colon = this.#tokens.skipSpace(end);
     const separator = this.#text.charCodeAt(colon);
     if (separator !== COLON && separator !== EQUALS) return "broken";
     const previous = open.lastMember;
@@ -162,8 +142,7 @@ export class JsonScanner {
     escaping: Escaping | undefined,
   ): Steps {
     const { pass, edits } = this.#reading;
-    const shown = yield* maskKey(pass, open, name);
-    const reason = pass.takeReason();
+    const { shown, reason } = yield* maskKey(pass, open, name);
     if (shown === name && !reason) return;
     if (escaping) edits.push({ start: start + 1, end: end - 1, text: escaping.spell(shown), reason });
     else edits.push({ start, end, text: shown, reason });
@@ -174,13 +153,13 @@ export class JsonScanner {
     if (code === QUOTE || code === APOSTROPHE) return this.#string(field, open, start, code);
     if (isOpener(code)) return this.#enter(field, start);
 
-    const number = this.#match(NUMBER, start);
-    const token = number ?? this.#match(CONSTANT, start);
+    const number = this.#tokens.match(NUMBER, start);
+    const token = number ?? this.#tokens.match(CONSTANT, start);
     if (token === undefined) {
-      const call = this.#match(CALL, start);
+      const call = this.#tokens.match(CALL, start);
       return call === undefined ? "broken" : this.#enter(field, start + call.length - 1, true);
     }
-    if (!this.#endsValue(start + token.length)) return "broken";
+    if (!this.#tokens.endsValue(start + token.length)) return "broken";
     this.#position = start + token.length;
     if (number === undefined) return "moved";
     if (field.settle) this.#defer(field, open, (settled) => this.#numberEdits(settled, number, start));
@@ -209,13 +188,13 @@ export class JsonScanner {
   #string(field: Field, open: Container, quote: number, code: number): Outcome {
     const { pass, edits } = this.#reading;
     const start = quote + 1;
-    const end = this.#closingQuote(quote, start, start + STEP);
+    const end = this.#tokens.closingQuote(quote, start, start + STEP);
     const escaping = code === QUOTE ? IN_DOUBLE_QUOTES : IN_SINGLE_QUOTES;
     if (end === -1) return this.#longString(field, open, quote, escaping);
-    if (!this.#endsValue(end + 1)) return "broken";
+    if (!this.#tokens.endsValue(end + 1)) return "broken";
 
     const raw = this.#text.slice(start, end);
-    const escapes = this.#hasEscapes(start, end) ? escaping : undefined;
+    const escapes = this.#tokens.hasEscapes(start, end) ? escaping : undefined;
     this.#position = end + 1;
     open.hear(field, raw);
     if (field.settle) {
@@ -248,7 +227,7 @@ export class JsonScanner {
     const { length } = this.#text;
     let end = -1;
     for (let from = quote + 1; end === -1 && from < length; from += STEP) {
-      end = this.#closingQuote(quote, from, from + STEP);
+      end = this.#tokens.closingQuote(quote, from, from + STEP);
       if (this.#reading.pass.pace.isDueAfter(Math.min(STEP, length - from))) yield;
     }
     const raw = this.#text.slice(quote + 1, end === -1 ? length : end);
@@ -288,49 +267,4 @@ export class JsonScanner {
     const index = edits.length;
     open.defer(field, (settled) => edits.splice(index, 0, ...editsOf(settled)));
   }
-
-  /** The first quote in the range that is like the one at `opening` and not escaped, or -1. */
-  #closingQuote(opening: number, from: number, limit: number): number {
-    const text = this.#text;
-    const quote = text.charAt(opening);
-    for (
-      let index = text.indexOf(quote, from);
-      index !== -1 && index < limit;
-      index = text.indexOf(quote, index + 1)
-    ) {
-      let before = index - 1;
-      while (text.charCodeAt(before) === BACKSLASH) before--;
-      if ((index - before) % 2 === 1) return index;
-    }
-    return -1;
-  }
-
-  #hasEscapes(start: number, end: number): boolean {
-    if (this.#nextBackslash < start) {
-      const index = this.#text.indexOf("\\", start);
-      this.#nextBackslash = index === -1 ? this.#text.length : index;
-    }
-    return this.#nextBackslash < end;
-  }
-
-  #endsValue(index: number): boolean {
-    const next = this.#skipSpace(index);
-    const code = this.#text.charCodeAt(next);
-    return code === COMMA || isCloser(code) || next === this.#text.length;
-  }
-
-  #skipSpace(start: number): number {
-    let index = start;
-    while (isSpace(this.#text.charCodeAt(index))) index++;
-    return index;
-  }
-
-  #match(pattern: RegExp, start: number): string | undefined {
-    pattern.lastIndex = start;
-    return pattern.test(this.#text) ? this.#text.slice(start, pattern.lastIndex) : undefined;
-  }
-}
-
-function isSpace(code: number): boolean {
-  return code <= 0x20 && (code === SPACE || code === NEWLINE || code === RETURN || code === TAB);
 }

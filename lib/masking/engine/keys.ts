@@ -1,12 +1,11 @@
 import { isMask } from "../masks";
 import type { Container } from "./container";
-import { applyEdits } from "./edits";
+import { applyEdits, type Reason } from "./edits";
 import { Field } from "./field";
 import { findIn } from "./findings";
 import type { Pass } from "./pass";
-import { readProse } from "./prose";
-import { maskQuickly } from "./scalars";
 import { STEP, type Steps } from "./steps";
+import { editsFor } from "./text";
 
 const PLAIN_KEY = /^[a-z_]{0,24}$/;
 
@@ -26,14 +25,19 @@ export function isPlainKey(pass: Pass, parent: Field, field: Field): boolean {
 const withoutCount = (key: string) => key.replace(/ \(\d+\)$/, "");
 
 /** For a key that is itself a sensitive value, or that an SQL expression may have made from one. */
-export function* maskKey(pass: Pass, container: Container, name: string): Steps<string> {
+export function* maskKey(
+  pass: Pass,
+  container: Container,
+  name: string,
+): Steps<{ shown: string; reason: Reason | undefined }> {
   if (!container.isInRecord) pass.observer?.nextRecord();
-  let shown =
-    container.field.claim?.basis === "derived" ? maskQuickly(pass, container.field, name) : undefined;
-  if (shown === undefined) {
-    const reading = { pass, field: new Field(), parent: container, text: name, edits: [] };
-    yield* readProse(reading, 0, name.length);
-    shown = yield* applyEdits(name, reading.edits);
-  }
-  return shown === name ? name : container.distinctKey(shown);
+  const { field } = container;
+  const edits = yield* editsFor(
+    pass,
+    field.claim?.basis === "derived" ? field : new Field(),
+    container,
+    name,
+  );
+  const shown = yield* applyEdits(name, edits);
+  return { shown: shown === name ? name : container.distinctKey(shown), reason: edits[0]?.reason };
 }

@@ -1,4 +1,5 @@
 import { tryParseJson } from "@/lib/json/parse";
+import { stringifyJson } from "@/lib/json/stringify";
 import { findClosingQuote } from "@/lib/json/tokens";
 import type { Json } from "@/lib/json/value";
 import { Pace, type Steps } from "./steps";
@@ -7,8 +8,14 @@ import { isContainer } from "./values";
 const LITERAL = /[\w.+-]+/y;
 const MISMATCH = -1;
 
+/** The usual case, which native code decides several times sooner. */
+export function isCompactJsonOf(text: string, value: Json): boolean {
+  return text.startsWith('{"') && stringifyJson(value) === text;
+}
+
 /** Whether a text is the JSON of a value, however it is spaced and escaped. */
 export function* spellsValue(text: string, value: Json): Steps<boolean> {
+  if (!isContainer(value)) return false;
   const pace = new Pace();
 
   function skipSpace(start: number): number {

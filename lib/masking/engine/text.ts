@@ -2,7 +2,8 @@ import type { Container } from "./container";
 import { applyEdits, type Edit } from "./edits";
 import { type Escaping, moveToRaw, unescaped } from "./escapes";
 import type { Field } from "./field";
-import { JSON_START, JsonScanner } from "./json-text";
+import { JsonScanner } from "./json-text";
+import { JSON_START } from "./json-tokens";
 import type { Pass } from "./pass";
 import { type Reading, readProse } from "./prose";
 import { maskQuickly } from "./scalars";
@@ -12,7 +13,8 @@ import { tableAt } from "./tables";
 /** Texts within texts deeper than this are read as free text. */
 const DEEPEST_NESTING = 8;
 const LONGEST_START = 256;
-const COST_OF_A_LINE = 16;
+const COST_OF_A_LINE = 32;
+const COST_OF_A_START = 64;
 
 /** What the agent gets for a string. */
 export function* maskString(
@@ -91,6 +93,7 @@ export function* readText(
       scanner ??= new JsonScanner(reading);
       proseStart = table ? yield* table.read() : yield* scanner.read(position);
       position = Math.max(proseStart, position + 1);
+      if (pass.pace.isDueAfter(COST_OF_A_START)) yield;
       continue;
     }
     if (nextLine <= position) nextLine = text.indexOf("\n", position) + 1 || text.length;

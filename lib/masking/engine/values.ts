@@ -31,7 +31,7 @@ export function* maskJson(pass: Pass, field: Field, parent: Container | undefine
     const key = keys?.[index];
     const child = key === undefined ? container.item() : container.member(key);
     if (keys && key !== undefined && !isPlainKey(pass, field, child)) {
-      const shownKey = yield* maskKey(pass, container, key);
+      const { shown: shownKey } = yield* maskKey(pass, container, key);
       if (shownKey !== key && shownKeys === keys) shownKeys = keys.slice();
       (shownKeys as string[])[index] = shownKey;
     }

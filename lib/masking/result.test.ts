@@ -1,0 +1,226 @@
+import { hash } from "node:crypto";
+import { describe, expect, test } from "vitest";
+import { ExactNumber } from "@/lib/json/value";
+import { maskedText, policyWith, profileWith, records, textIn, textResult } from "@/test/masking";
+import { explainSample } from "./explain";
+import { formatPseudonym } from "./masks";
+import { maskResult, maskValue } from "./result";
+
+const KEY = `ghp_${"a1B2c3".repeat(6)}`;
+
+function listener() {
+  const heard: string[] = [];
+  const observer = {
+    nextRecord: () => heard.at(-1) !== "|" && heard.push("|"),
+    value: (type, raw) => heard.push(`${type}=${raw}`),
+    text: (shown) => heard.push(shown),
+  };
+  return { heard, observer };
+}
+
+describe("structure in text", () => {
+  test.each([
+    [
+      '{ "id" : 12345678901234567890, "firstName":"Zorp" , "x":1.50}',
+      '{ "id" : 12345678901234567890, "firstName":"Z***" , "x":1.50}',
+    ],
+    [
+      '{"고객명":"홍길동","연락처":"010-9876-1234","생년월일":"1985-03-15"}',
+      '{"고객명":"홍**","연락처":"010-****-1234","생년월일":"1985-**-**"}',
+    ],
+    ['{"a":"\\u00e9 to zorp\\u0040acme.io\\n"}', '{"a":"\\u00e9 to z***@acme.io\\n"}'],
+    ['{"body":"{\\"last_name\\":\\"Zorp\\"}"}', '{"body":"{\\"last_name\\":\\"Z***\\"}"}'],
+    ['{"phone":1098761234,"password":"hunter2"}', '{"phone":1234,"password":"[hidden:secret]"}'],
+    ['{"surname":"Zorp"}\n{"surname":"Quux"}\n', '{"surname":"Z***"}\n{"surname":"Q***"}\n'],
+    ['Found:\n```json\n[{"surname": "Zorp"}]\n```', 'Found:\n```json\n[{"surname": "Z***"}]\n```'],
+    ['[{"surname":"Zorp"},{"surname":"Qu', '[{"surname":"Z***"},{"surname":"Q***'],
+    ['{"a": oops zorp@acme.io, "surname": "Zorp"}', '{"a": oops z***@acme.io, "surname": "Z***"}'],
+    [
+      "[{'surname': \"O'Zorp\", 'total': Decimal('1.5'), 'n': None}]",
+      "[{'surname': \"O***\", 'total': Decimal('1.5'), 'n': None}]",
+    ],
+    ['{"zorp@acme.io":1,"zed@acme.io":2}', '{"z***@acme.io":1,"z***@acme.io (2)":2}'],
+    ['{"columns":["id","surname"],"rows":[[1,"Zorp"]]}', '{"columns":["id","surname"],"rows":[[1,"Z***"]]}'],
+    ['{"values":[["Surname","Tier"],["Zorp","VIP"]]}', '{"values":[["Surname","Tier"],["Z***","VIP"]]}'],
+    [
+      '{"name":{"first":"Zorp"},"address":{"line1":"Am Zorp 1","city":"Ulm"}}',
+      '{"name":{"first":"Z***"},"address":{"line1":"[***]","city":"Ulm"}}',
+    ],
+    [
+      '\uFEFFSurname,Address,id\r\nZorp,"Am ""Z"" 1,\nUlm",7\r\n\r\nQuux,,8\r\n',
+      '\uFEFFSurname,Address,id\r\nZ***,"[***]",7\r\n\r\nQ***,,8\r\n',
+    ],
+    ["id\t성명\n1\t갈두루", "id\t성명\n1\t갈**"],
+    [
+      "| id | Surname |\n|---|---|\n| 1 | Zorp |\n\nDone.",
+      "| id | Surname |\n|---|---|\n| 1 | Z*** |\n\nDone.",
+    ],
+    [
+      " id | surname\n----+--------\n  1 | Zorp\n    | Quux\n(2 rows)",
+      " id | surname\n----+--------\n  1 | Z***\n    | Q***\n(2 rows)",
+    ],
+    [
+      "+----+---------+\n| id | surname |\n+----+---------+\n|  1 | Zorp    |\n+----+---------+",
+      "+----+---------+\n| id | surname |\n+----+---------+\n|  1 | Z***    |\n+----+---------+",
+    ],
+    ["id      | 1\nsurname | Zorp\n", "id      | 1\nsurname | Z***\n"],
+    ["- name: Zorp\n  dob: 1985-03-15", "- name: Z***\n  dob: 1985-**-**"],
+    ["<surname>Zorp</surname>", "<surname>Z***</surname>"],
+    ["https://x.test/?to=zorp%40acme.io&a=1", "https://x.test/?to=z***@acme.io&a=1"],
+    ['{"note":"Ask Zorpix first","surname":"Zorpix"}', '{"note":"Ask Z*** first","surname":"Z***"}'],
+  ])("%j", (text, masked) => {
+    expect(maskedText(text)).toBe(masked);
+    expect(maskedText(masked)).toBe(masked);
+  });
+});
+
+test.each([
+  [{ name: "Zorp", email: null }, true],
+  [{ customers: [{ name: "Zorp" }] }, true],
+  [{ customer_id: 1, name: "Zorp Quux" }, true],
+  [{ name: "Zorp" }, false],
+  [{ name: "Zorp Quux", price: 3, customer_email: null }, false],
+  [{ files: [{ name: "Zorp Quux" }] }, false],
+  [{ company: { name: "Zorp", phone: null } }, false],
+  [{ name: "Zorp", full_name: "acme/Zorp", default_branch: "main" }, false],
+])("a bare name in %j is a person's: %s", (value, isPerson) => {
+  expect(JSON.stringify(maskValue(value, records).result).includes("Zorp")).toBe(!isPerson);
+  expect(maskedText(JSON.stringify(value)).includes("Zorp")).toBe(!isPerson);
+});
+
+test("an address nested only in structured content is masked, and shape and numbers are intact", async () => {
+  const row = { id: new ExactNumber("12345678901234567890"), total: 1.5, none: null };
+  const result = { content: [], structuredContent: { a: [{ ...row, b: { c: "zorp@acme.io" } }] } };
+  expect(await maskResult(result, records)).toEqual({
+    result: { content: [], structuredContent: { a: [{ ...row, b: { c: "z***@acme.io" } }] } },
+    counts: { email: 1 },
+    uninspected: [],
+  });
+});
+
+test("10,000 timestamps and 10,000 UUIDs come back unchanged", async () => {
+  const times = Array.from({ length: 10_000 }, (_, index) => 1_767_225_600_000 + index * 7_919_113);
+  const ids = times.map((time) => hash("md5", String(time)).replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-"));
+  ids[0] = "ba436406-a631-435a-a52f-caf4c66f6fa7"; // Its start passes the checksum of an IBAN.
+  for (const result of [
+    { ...textResult(JSON.stringify({ times, ids, strings: times.map(String) })) },
+    { ...textResult(times.map((time, index) => `${time} ${ids[index]}`).join("\n")) },
+    { content: [], structuredContent: { times, ids, version: "10.2.3.4", next_page_token: "a1".repeat(20) } },
+  ]) {
+    expect((await maskResult(result, records)).result).toBe(result);
+  }
+});
+
+test("every part of a result is masked, and what cannot be read is named", async () => {
+  const mail = "zorp@acme.io";
+  const masked = await maskResult(
+    {
+      content: [
+        {
+          type: "resource",
+          resource: { uri: `crm://${mail}`, mimeType: "text/csv", blob: btoa("surname,id\nZorp,1") },
+        },
+        { type: "resource_link", uri: "file:///a", name: "a.txt", description: mail },
+        { type: "image", mimeType: "image/png", data: "AAAA", annotations: { by: mail } },
+      ],
+      messages: [{ role: "user", content: { type: "text", text: mail } }],
+      contents: [
+        { uri: "a:b", text: mail },
+        { uri: "a:c", blob: "AAAA" },
+      ],
+      _meta: { [mail]: mail },
+      [mail]: [mail],
+    },
+    records,
+  );
+  const text = JSON.stringify(masked.result);
+  expect(text).not.toContain("zorp");
+  expect(text).toContain(btoa("surname,id\nZ***,1"));
+  expect(masked.uninspected).toEqual(["image", "blob"]);
+  expect(masked.blockedBy).toBeUndefined();
+});
+
+test.each([2, 4500])(
+  "structured content of %i rows that is repeated as text is observed once",
+  async (length) => {
+    const data = { rows: Array.from({ length }, (_, id) => ({ id, surname: `Zorp ${id}`, tier: "VIP" })) };
+    const { heard, observer } = listener();
+    const masked = await maskResult(
+      { ...textResult(JSON.stringify(data, null, 2)), structuredContent: data },
+      { ...records, observer },
+    );
+    expect(masked.counts).toEqual({ name: length });
+    expect(JSON.parse(textIn(masked))).toEqual(masked.result.structuredContent);
+    expect(heard.slice(0, 6)).toEqual(["|", "name=Zorp 0", "VIP", "|", "name=Zorp 1", "VIP"]);
+    expect(heard).toHaveLength(3 * length + 1);
+  },
+);
+
+test.each(["code", "public"] as const)("%s hides secrets and nothing else", (content) => {
+  const file = `\uFEFF// zorp@acme.io 👩‍👩‍👧\r\n{"surname": "Zorp", "token": "^1.0.0"}\n`;
+  expect(maskedText(file, { content })).toBe(file);
+  expect(maskedText(`${file}key ${KEY}`, { content })).toBe(`${file}key [hidden:secret]`);
+  expect(maskedText(JSON.stringify({ file: `a\n${KEY}\n"` }), { content })).toBe(
+    '{"file":"a\\n[hidden:secret]\\n\\""}',
+  );
+});
+
+describe("settings", () => {
+  const row = { email: "zorp@acme.io", surname: "Zorp", salary: 5000, note: `EMP-1234 on bluebird, ${KEY}` };
+  const mask = (settings) =>
+    maskValue(row, {
+      ...records,
+      profile: profileWith(settings),
+      pseudonymOf: (type) => formatPseudonym(type, "ab".repeat(8)),
+    });
+
+  test("the choice with the most conditions wins, then the strictest, and secrets stay hidden", () => {
+    const choices = [
+      { action: "keep" },
+      { types: ["name"], action: "keep" },
+      { types: ["name"], action: "redact" },
+      { types: ["email"], action: "redact" },
+      { types: ["email", "secret"], agents: ["b*"], action: "pseudonym" },
+      { types: ["email"], agents: ["other"], sources: ["crm"], action: "block" },
+      { fields: ["Salary"], holds: "custom:pay" },
+    ];
+    expect(mask({ choices }).result).toEqual({
+      email: "pii_abababababababab@masked.invalid",
+      surname: "[hidden:personal]",
+      salary: 0,
+      note: "EMP-1234 on bluebird, [hidden:secret]",
+    });
+  });
+
+  test("patterns, dictionaries and exceptions", () => {
+    const { result } = mask({
+      patterns: [{ name: "staff", regex: "EMP-\\d+" }],
+      dictionaries: [{ name: "projects", words: ["BlueBird", "on b"] }],
+      exceptions: ["*@ACME.io", KEY],
+    });
+    expect(result).toMatchObject({ email: row.email, note: "E*** on b***, [hidden:secret]" });
+  });
+
+  test("a choice blocks by type, or what cannot be read, and people still see masks", async () => {
+    const settings = { choices: [{ types: ["name", "uninspected"], action: "block" }, { action: "keep" }] };
+    expect(mask(settings).blockedBy).toBe("name");
+    const image = { content: [{ type: "image", mimeType: "image/png", data: "AAAA" }] };
+    expect((await maskResult(image, { ...records, profile: profileWith(settings) })).blockedBy).toBe(
+      "uninspected",
+    );
+    const full = maskValue(row, { ...records, profile: policyWith(settings).full });
+    expect(full).toMatchObject({ blockedBy: undefined, result: { email: "z***@acme.io" } });
+  });
+});
+
+test("a sample is explained finding by finding", () => {
+  const text = '{"name":"Zorp","email":"zorp@acme.io","zed@acme.io":1}';
+  const profile = profileWith({ choices: [{ fields: ["email"], action: "keep" }] });
+  const { masked, findings } = explainSample(text, { content: "records", profile });
+  expect(masked).toBe('{"name":"Z***","email":"zorp@acme.io","z***@acme.io":1}');
+  expect(findings.map(({ start, end, type, action }) => [text.slice(start, end), type, action])).toEqual([
+    ["Zorp", "name", "partial"],
+    ["zorp@acme.io", "email", "keep"],
+    ["zed@acme.io", "email", "partial"],
+  ]);
+});
