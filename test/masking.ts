@@ -14,7 +14,8 @@ export const records: MaskOptions = { content: "records", profile: profileWith()
 
 export const textResult = (text: string) => ({ content: [{ type: "text", text }] });
 
-export const textIn = ({ result }: Masked) => (result.content as { text: string }[]).map(({ text }) => text).join("");
+export const textIn = ({ result }: Masked) =>
+  (result.content as { text: string }[]).map(({ text }) => text).join("");
 
 /** What an agent gets for a short text. */
 export function maskedText(text: string, options: Partial<MaskOptions> = {}) {

@@ -100,7 +100,9 @@ test("an address nested only in structured content is masked, and shape and numb
 
 test("10,000 timestamps and 10,000 UUIDs come back unchanged", async () => {
   const times = Array.from({ length: 10_000 }, (_, index) => 1_767_225_600_000 + index * 7_919_113);
-  const ids = times.map((time) => hash("md5", String(time)).replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-"));
+  const ids = times.map((time) =>
+    hash("md5", String(time)).replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-"),
+  );
   ids[0] = "ba436406-a631-435a-a52f-caf4c66f6fa7"; // Its start passes the checksum of an IBAN.
   for (const result of [
     { ...textResult(JSON.stringify({ times, ids, strings: times.map(String) })) },

@@ -14,14 +14,26 @@ test.each([
   ["SELECT surname AS x, id FROM t", { x: "Zorp", id: 7 }, { x: "Z***", id: 7 }],
   ["SELECT y FROM (SELECT name AS y FROM customers) c", { y: "Zorp" }, { y: "Z***" }],
   ["SELECT reverse(email) AS x, ascii(phone) AS n FROM t", { x: "oi.a@z", n: 48 }, { x: HIDDEN, n: 0 }],
-  ["SELECT id, surname AS id FROM t", { id: "Zorp", id_2: "Zorp" }, { id: "Z***", id_2: "Z***" }],
-  ["SELECT count(*), surname || '' FROM t GROUP BY 2", { count: 3, "?column?": "Zorp" }, { count: 3, "?column?": HIDDEN }],
+  ["SELECT id, surname AS id FROM t", { id: "Zorp", id_2: "Zorp" }, { id: HIDDEN, id_2: HIDDEN }],
+  [
+    "SELECT count(*), surname || '' FROM t GROUP BY 2",
+    { count: 3, "?column?": "Zorp" },
+    { count: 3, "?column?": HIDDEN },
+  ],
   ["SELECT * FROM customers", { id: 1, name: "Zorp", tier: "VIP" }, { id: 1, name: "Z***", tier: "VIP" }],
-  ["SELECT row_to_json(c) AS r FROM customers c", { r: { id: 1, name: "Zorp" } }, { r: { id: 1, name: "Z***" } }],
+  [
+    "SELECT row_to_json(c) AS r FROM customers c",
+    { r: { id: 1, name: "Zorp" } },
+    { r: { id: 1, name: "Z***" } },
+  ],
   ["SELECT c::text AS r FROM customers c", { r: "(1,Zorp)" }, { r: HIDDEN }],
   ["SELECT json_object_agg(surname, 1) AS r FROM t", { r: { Zorp: 1 } }, { r: { [HIDDEN]: 0 } }],
   ["SELECT name FROM artists", { name: "John Smith" }, { name: "John Smith" }],
-  ["SELECT a.name, c.email FROM artists a, customers c", { name: "Zorp", email: null }, { name: "Zorp", email: null }],
+  [
+    "SELECT a.name, c.email FROM artists a, customers c",
+    { name: "Zorp", email: null },
+    { name: "Zorp", email: null },
+  ],
   ["SELEC surname AS x FROM t", { x: "Zorp" }, { x: HIDDEN }],
 ])("%s", async (sql, row, masked) => {
   const options = await optionsFor(sql);
@@ -43,11 +55,15 @@ test.each([
 
 test("outputs that have no name are told by their position", async () => {
   const options = await optionsFor("SELECT count(*), lower(surname) FROM t GROUP BY 2", "mysql");
-  expect(maskedText('[{"count(*)":3,"lower(surname)":"zorp"}]', options)).toBe(`[{"count(*)":3,"lower(surname)":"${HIDDEN}"}]`);
+  expect(maskedText('[{"count(*)":3,"lower(surname)":"zorp"}]', options)).toBe(
+    `[{"count(*)":3,"lower(surname)":"${HIDDEN}"}]`,
+  );
 });
 
 test("a person's row without column names shows only its short numbers", async () => {
-  expect(maskedText("[(1, 'Zorp', 1098761234)]", await optionsFor("SELECT * FROM customers"))).toBe(`[(1, '${HIDDEN}', 0)]`);
+  expect(maskedText("[(1, 'Zorp', 1098761234)]", await optionsFor("SELECT * FROM customers"))).toBe(
+    `[(1, '${HIDDEN}', 0)]`,
+  );
 });
 
 test("an alias does not earn a column the choice made for another", async () => {

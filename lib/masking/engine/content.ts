@@ -124,7 +124,8 @@ export class ResultReader {
     const inner = wrapper && (value as JsonObject)[wrapper];
     for (const { raw, shown } of this.#texts.slice(0, 4)) {
       if (wrapper && inner === raw) return shown === raw ? value : { [wrapper]: shown };
-      const isWhole = (raw.length <= LONGEST_PARSED && isCompactJsonOf(raw, value)) || (yield* spellsValue(raw, value));
+      const isWhole =
+        (raw.length <= LONGEST_PARSED && isCompactJsonOf(raw, value)) || (yield* spellsValue(raw, value));
       if (!isWhole && !(inner && (yield* spellsValue(raw, inner)))) continue;
 
       const isSettled = !pass.secretsOnly && isContainer(isWhole ? value : (inner as Json));

@@ -39,7 +39,9 @@ export function typeOfValue(type: DataType, value: string, isWeak: boolean): Dat
     case "birth_date":
       return /\d/.test(value) ? type : undefined;
     default:
-      return FIVE_DIGITS.test(value) && !(value.length === UUID_LENGTH && UUID.test(value)) ? type : undefined;
+      return FIVE_DIGITS.test(value) && !(value.length === UUID_LENGTH && UUID.test(value))
+        ? type
+        : undefined;
   }
 }
 

@@ -2,7 +2,22 @@ import { Container } from "./container";
 import type { Edit } from "./edits";
 import { type Escaping, IN_DOUBLE_QUOTES, IN_SINGLE_QUOTES, unescaped } from "./escapes";
 import type { Field } from "./field";
-import { APOSTROPHE, BARE_KEY, CALL, COLON, COMMA, CONSTANT, EQUALS, isCloser, isOpener, isSpace, JsonTokens, NUMBER, OPEN_BRACE, QUOTE } from "./json-tokens";
+import {
+  APOSTROPHE,
+  BARE_KEY,
+  CALL,
+  COLON,
+  COMMA,
+  CONSTANT,
+  EQUALS,
+  isCloser,
+  isOpener,
+  isSpace,
+  JsonTokens,
+  NUMBER,
+  OPEN_BRACE,
+  QUOTE,
+} from "./json-tokens";
 import { isPlainKey, maskKey } from "./keys";
 import type { Reading } from "./prose";
 import { maskNumber, maskQuickly } from "./scalars";

@@ -3,7 +3,8 @@ export const JSON_START =
   /(?:\[\s{0,40}){0,4}\{\s{0,80}(?:"[^"\n]{0,100}"\s{0,4}:|'[^'\n]{0,100}':|[A-Za-z_]\w{0,40}: ['\d])|\[\s{0,40}(?:["']|[[(]\s{0,40}(?:["']|-?\d{1,20},)|[A-Z]\w{0,30}\([\w[(']{1,40}[=(,'])|^\((?:\d{1,20}, |'[^'\n]{0,100}',)/m;
 
 export const NUMBER = /-?\d{1,400}(?:\.\d{1,400})?(?:[eE][+-]?\d{1,20})?/y;
-export const CONSTANT = /true|false|null|None|True|False|undefined|NaN|nan|-?Infinity|datetime\.timezone\.utc/y;
+export const CONSTANT =
+  /true|false|null|None|True|False|undefined|NaN|nan|-?Infinity|datetime\.timezone\.utc/y;
 export const CALL = /[A-Za-z_][\w.]{0,40}\(/y;
 export const BARE_KEY = /[A-Za-z_]\w{0,63}(?=: |=)/y;
 
