@@ -26,6 +26,7 @@ test.each([
     { r: { id: 1, name: "Zorp" } },
     { r: { id: 1, name: "Z***" } },
   ],
+  ["SELECT i::text AS r FROM invoices i", { r: "(1,Zorpweg)" }, { r: HIDDEN }],
   ["SELECT c::text AS r FROM customers c", { r: "(1,Zorp)" }, { r: HIDDEN }],
   ["SELECT json_object_agg(surname, 1) AS r FROM t", { r: { Zorp: 1 } }, { r: { [HIDDEN]: 0 } }],
   ["SELECT name FROM artists", { name: "John Smith" }, { name: "John Smith" }],

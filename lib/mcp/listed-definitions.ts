@@ -34,7 +34,7 @@ export class ListedDefinitions {
     if (afterName === undefined) {
       const { definition } = offer.defused;
       const { name: _, ...rest } =
-        offer.kind === "tool" ? portableTool(withoutRoute(definition), era) : definition;
+        offer.kind === "tool" ? withRoomForMasks(portableTool(withoutRoute(definition), era)) : definition;
       const text = toAscii(stringifyJson(rest));
       afterName = text === "{}" ? "}" : `,${text.slice(1)}`;
       this.#written[era].set(offer, afterName);

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { parseJson } from "@/lib/json/parse";
+import { withRoomForMasks } from "@/lib/masking/output-schema";
 import { CLIENT_KINDS } from "@/test/mcp-clients";
 import { connect, responseTo, wire } from "@/test/mcp-scene";
 import { startScene } from "@/test/scene";
@@ -24,7 +25,7 @@ test.each(CLIENT_KINDS)("a %s client is shown schemas whole, in every draft", as
 
   const listed = (await (await connect(gate, token, { kind })).client.listTools()).tools;
   expect(listed.slice(0, -2).sort((a, b) => a.name.localeCompare(b.name))).toEqual(
-    tools.map(({ definition }) => ({ ...definition, name: `app__${definition.name}` })),
+    tools.map(({ definition }) => ({ ...withRoomForMasks(definition), name: `app__${definition.name}` })),
   );
 });
 

@@ -29,7 +29,7 @@ export class ResultReader {
   }
 
   *read(result: JsonObject): Steps<JsonObject> {
-    this.#pass.isError = result.isError === true;
+    this.#pass.isError = result.isError === true || typeof result.message === "string";
     const masked = yield* this.#readPart(result, true);
     const { structuredContent } = result;
     if (structuredContent === undefined) return masked;

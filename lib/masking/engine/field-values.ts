@@ -1,5 +1,5 @@
 import type { DataType } from "../data-types";
-import type { Meaning } from "../detect/fields";
+import type { Field } from "./field";
 
 const ONE_ADDRESS = /^[^\s@,;<>"]{1,64}@[\p{L}\d.-]{1,255}$/u;
 const ONE_ASCII_ADDRESS = /^[\w.+-]{1,64}@[\w.-]{1,255}$/;
@@ -66,8 +66,9 @@ export function isInUuid(text: string, start: number, end: number): boolean {
 }
 
 /** Whether what a detector found is better explained by the field that holds it. */
-export function isExplainedBy(harmless: Meaning["harmless"], type: DataType, found: string): boolean {
-  if (harmless === "label") return type === "name";
+export function isExplainedBy({ harmless, meaning }: Field, type: DataType, found: string): boolean {
+  // A song may be called after a street, but a `city` that holds one is an address.
+  if (harmless === "label") return type === "name" || (type === "address" && !meaning.harmless);
   if (harmless === "version") return type === "ip_address" || type === "phone";
   const isPlainNumber =
     /^[1-9][\d.]*$/.test(found) && (type === "phone" || type === "card" || type === "bank_account");

@@ -52,7 +52,7 @@ function detectEscaped(pass: Pass, raw: string, escaping: Escaping): Finding[] {
 function tidy(field: Field, text: string, found: Finding[]): Finding[] {
   const isReal = ({ type, start, end, value = text.slice(start, end) }: Finding) =>
     !isMask(type, value) &&
-    !isExplainedBy(field.harmless, type, value) &&
+    !isExplainedBy(field, type, value) &&
     !(isNumbered(type) && isInUuid(text, start, end));
   return withoutOverlaps(found.filter(isReal));
 }

@@ -21,6 +21,9 @@ export interface Column {
   isLabel?: boolean;
 }
 
+/** An invoice or an order holds an address too, which nothing marks once the row is one text. */
+const UNKNOWN_ROW: Claim = { type: "address", basis: "row", why: "is a whole row without its column names" };
+
 const ENVELOPE_KEY =
   /^(?:rows?|data|results?|records|items|values|content|columns|fields|headers?|command|oid|status|success|ok|truncated|notice|message|error|(?:row_?count|affected_?rows|rows_?affected|(?:last_?)?insert_?id|(?:execution_?time|duration|elapsed)(?:_?ms)?))$/i;
 
@@ -84,8 +87,14 @@ export class SqlOutputs {
       ? [origin]
       : this.#lineage.passesThrough.map((table) => ({ table, column: name }));
     const column = this.#columnFrom(sources, isPlain);
+    if (!column.claim && from.some((source) => this.#isUnknownRow(source)))
+      return { ...column, claim: UNKNOWN_ROW };
     const namesake = this.#columnFrom(namesakes, true);
     return !column.claim && namesake.claim && (origin || !column.isLabel) ? namesake : column;
+  }
+
+  #isUnknownRow(source: SourceColumn): boolean {
+    return source.column === "*" && this.#source(source).subject === undefined;
   }
 
   /** An output under a name that the statement did not give it. */
