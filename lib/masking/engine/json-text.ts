@@ -241,9 +241,12 @@ export class JsonScanner {
   *#longString(field: Field, open: Container, quote: number, escaping: Escaping): Steps {
     const { length } = this.#text;
     let end = -1;
-    for (let from = quote + 1; end === -1 && from < length; from += STEP) {
+    const mark = this.#text.charAt(quote);
+    let from = this.#text.indexOf(mark, quote + 1);
+    while (end === -1 && from !== -1) {
       end = this.#tokens.closingQuote(quote, from, from + STEP);
-      if (this.#reading.pass.pace.isDueAfter(Math.min(STEP, length - from))) yield;
+      from = this.#text.indexOf(mark, from + STEP);
+      yield;
     }
     const raw = this.#text.slice(quote + 1, end === -1 ? length : end);
     this.#position = end === -1 ? length : end + 1;
