@@ -38,7 +38,11 @@ export async function viewMaskingToEdit({ db, keys, snapshots }: Context, actor:
   const names: Names = {
     sources: [...new Set(tools.map(({ sourceName }) => sourceName))].sort(),
     tools: [
-      ...new Set(tools.filter(({ state }) => state !== "missing").map((tool) => tool.exposedName)),
+      ...new Set(
+        tools
+          .filter(({ kind, state }) => kind === "tool" && state !== "missing")
+          .map((tool) => tool.exposedName),
+      ),
     ].sort(),
     agents: namesOf(agents.values()),
     customTypes: namesOf([...patterns, ...dictionaries]).map((name) => `custom:${name}`),
