@@ -16,6 +16,8 @@ export interface ClientOptions {
   /** Answers sampling requests, likewise. */
   onSample?(params): unknown;
   fetch?: typeof fetch;
+  /** For a modern client. */
+  extensions?: object[];
 }
 
 const V1_SCHEMAS = {
@@ -38,14 +40,17 @@ export function connectClient(url: string, token: string, options: ClientOptions
 }
 
 /** Hides the differences between the clients' APIs. `client` is the official object itself. */
-export async function connectOver(transport, { kind = "legacy", onElicit, onSample }: ClientOptions = {}) {
+export async function connectOver(
+  transport,
+  { kind = "legacy", onElicit, onSample, extensions }: ClientOptions = {},
+) {
   const info = { name: `test-${kind}`, version: "1.0.0" };
   const capabilities = { ...(onElicit && { elicitation: { form: {} } }), ...(onSample && { sampling: {} }) };
   const versionNegotiation = kind === "modern" ? { mode: { pin: "2026-07-28" } } : undefined;
   const client =
     kind === "v1"
       ? new ClientV1(info, { capabilities })
-      : new Client(info, { capabilities, versionNegotiation });
+      : new Client(info, { capabilities, versionNegotiation, extensions });
 
   const key = (method: string) => (kind === "v1" ? V1_SCHEMAS[method] : method);
   if (onElicit) client.setRequestHandler(key("elicitation/create"), ({ params }) => onElicit(params));

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { startRun } from "@/lib/agents/runs";
-import { waitSecondsSchema } from "@/lib/agents/wait";
+import { LONGEST_WAIT_SECONDS, waitSecondsSchema } from "@/lib/agents/wait";
 import { parseInput } from "@/lib/core/input";
 import { callStatuses } from "@/lib/gate/call";
 import { callTool } from "@/lib/gate/call-tool";
@@ -10,6 +10,7 @@ import { withdrawCall } from "@/lib/gate/withdraw";
 import { readJson, readQuery } from "@/lib/http/body";
 import { agentEndpoint } from "@/lib/http/endpoint";
 import { jsonReply } from "@/lib/http/exchange";
+import { replyWhenReady } from "@/lib/http/keep-alive";
 import { jsonObjectSchema } from "@/lib/json/schema";
 
 export const callRequestSchema = z.strictObject({
@@ -18,7 +19,7 @@ export const callRequestSchema = z.strictObject({
   waitSeconds: z
     .number()
     .min(0)
-    .max(3600)
+    .max(LONGEST_WAIT_SECONDS)
     .optional()
     .describe("How long to wait for a person. Defaults to the agent's."),
 });
@@ -48,14 +49,13 @@ export const postCall = agentEndpoint(async (context, request, caller) => {
     waitSeconds,
   } = parseInput(callRequestSchema, await readJson(context, request));
   const call = { entry: "rest", tool, arguments: args, waitSeconds, connection: request } as const;
-  return jsonReply(await callTool(context, caller, call, request.header("idempotency-key")));
+  return replyWhenReady(context, caller, callTool(context, caller, call, request.header("idempotency-key")));
 });
 
 export const getCall = agentEndpoint(async (context, request, caller) => {
   const { waitSeconds } = parseInput(callQuery, readQuery(request));
-  return jsonReply(
-    await collectCall(context, caller, request.params.id ?? "", { waitSeconds, connection: request }),
-  );
+  const outcome = collectCall(context, caller, request.params.id ?? "", { waitSeconds, connection: request });
+  return replyWhenReady(context, caller, outcome);
 });
 
 export const deleteCall = agentEndpoint(async (context, request, caller) =>

@@ -180,7 +180,7 @@ limits: { jsonDepth: 0 }
     ["agents: {}\n---\nagents: {}", "2: the file holds a second YAML document"],
     ["agents: [bot]", "1: agents: must be a mapping"],
     ["agents: { bot: { tools: s__x } }", "1: agents.bot.tools: must be a list"],
-    ["agents: { bot: { wait: 2h } }", "1: agents.bot.wait: may be at most an hour"],
+    ["agents: { bot: { wait: 721h } }", "1: agents.bot.wait: may be at most 30 days"],
     ["agents: { __proto__: {} }", "1: agents: __proto__ cannot be a key"],
     ["agents: &a { bot: *a }", "1: an alias refers to itself"],
     ["agents:\n  a: { token: same-token }\n  b: { token: same-token }", "3: agents.b.token: is also a's"],

@@ -2,6 +2,7 @@ import type { Run } from "@/lib/agents/runs";
 import type { CatalogTool } from "@/lib/catalog/load";
 import type { PinnedOffer } from "@/lib/catalog/pin";
 import type { CallerChannel, OfferKind, SourceRefusal } from "@/lib/connectors/connector";
+import type { HeldStatus } from "@/lib/db/generated/enums";
 import type { Lineage } from "@/lib/facts/sql/lineage";
 import type { Restorations } from "@/lib/flow/pseudonyms";
 import type { JsonObject } from "@/lib/json/value";
@@ -20,6 +21,13 @@ export interface Attendance {
   channel?: CallerChannel;
   /** Called when the caller begins to wait for a held call. */
   onHeld?(): void;
+  /** Called each time the caller goes back to waiting: at first, and after every vote or other move. */
+  onWaiting?(call: HeldState): void;
+}
+
+export interface HeldState {
+  status: HeldStatus;
+  approvalId: string | null;
 }
 
 export interface CallRequest extends Attendance {

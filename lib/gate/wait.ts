@@ -62,6 +62,7 @@ async function awaitOutcome(
         await notePendingHeard(context, call);
         return { ...ids, ...pendingAnswer(call) };
       }
+      attendance.onWaiting?.(call);
       await watch.sleepUntil(giveUpAt);
     }
   } finally {

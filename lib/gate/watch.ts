@@ -1,6 +1,10 @@
 import type { CancelSignal } from "@/lib/connectors/connector";
 import type { Context } from "@/lib/context";
+import { DAY } from "@/lib/core/clock";
 import type { Attendance } from "./call";
+
+/** A timer of 25 days or more would fire at once. */
+const LONGEST_SLEEP = DAY;
 
 export function hasLeft({ connection, channel }: Attendance): boolean {
   return Boolean(connection?.left.aborted || channel?.signal?.aborted);
@@ -27,7 +31,7 @@ export class CallWatch {
   async sleepUntil(deadline: number): Promise<void> {
     if (!this.#hasNews) {
       const { clock } = this.#context;
-      const cancel = clock.after(deadline - clock.now(), this.#wake);
+      const cancel = clock.after(Math.min(deadline - clock.now(), LONGEST_SLEEP), this.#wake);
       await new Promise<void>((resolve) => {
         this.#wakeSleeper = resolve;
       });

@@ -7,8 +7,9 @@ import { type Caller, isStillAuthenticated } from "@/lib/gate/authenticate";
 import { usableTools } from "@/lib/gate/list-tools";
 import type { GateAgent, Snapshot } from "@/lib/gate/snapshot";
 import type { HttpReply } from "@/lib/http/exchange";
+import { KEEP_ALIVE_EVERY } from "@/lib/http/keep-alive";
 import type { Client } from "./client";
-import { EventStream, KEEP_ALIVE_EVERY } from "./event-stream";
+import { EventStream } from "./event-stream";
 import { notificationText } from "./rpc";
 
 const LISTS = [

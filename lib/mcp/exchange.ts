@@ -2,11 +2,11 @@ import { ProtocolErrorCode, SERVER_INFO_META_KEY } from "@modelcontextprotocol/s
 import type { Context } from "@/lib/context";
 import { SECOND } from "@/lib/core/clock";
 import { type Caller, isStillAuthenticated } from "@/lib/gate/authenticate";
+import { KEEP_ALIVE_EVERY } from "@/lib/http/keep-alive";
 import { stringifyJson } from "@/lib/json/stringify";
 import type { JsonObject } from "@/lib/json/value";
 import { objectOr } from "@/lib/json/value";
 import type { Client } from "./client";
-import { KEEP_ALIVE_EVERY } from "./event-stream";
 import type { Outlet } from "./outlet";
 import {
   errorResponse,

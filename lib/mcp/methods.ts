@@ -7,6 +7,7 @@ import { listResources } from "./resources/list";
 import { readResource } from "./resources/read";
 import { resumeCall } from "./resume";
 import { toRpcError } from "./rpc";
+import { cancelTask, getTask, updateTask } from "./tasks";
 
 /** Sees to it that the exchange is finished, now or later, unless it throws. */
 type Handler = (exchange: Exchange) => void | Promise<void>;
@@ -19,9 +20,12 @@ const HANDLERS = new Map<string, Handler>([
   ["prompts/list", (exchange) => listOffers(exchange, "prompt")],
   ["resources/list", (exchange) => listResources(exchange, "list")],
   ["resources/templates/list", (exchange) => listResources(exchange, "templates")],
+  ["tasks/get", getTask],
+  ["tasks/update", updateTask],
+  ["tasks/cancel", cancelTask],
 ]);
 
-/** Whether the method is one of those that both eras share. */
+/** Whether the method is served here, and not by the SDK. */
 export function isServed(method: string): boolean {
   return HANDLERS.has(method);
 }

@@ -1,17 +1,17 @@
 import { pauseOver } from "@/lib/approvals/pause";
 import type { CallerChannel, Questions } from "@/lib/connectors/connector";
-import type { CallRequest } from "@/lib/gate/call";
+import type { CallRequest, HeldState } from "@/lib/gate/call";
 import { isUsable } from "@/lib/gate/list-tools";
 import { WAIT_TOOL } from "@/lib/gate/wait-tool";
-import type { JsonObject } from "@/lib/json/value";
+import type { Json, JsonObject } from "@/lib/json/value";
 import { objectOr } from "@/lib/json/value";
 import { Cancellation } from "./cancellation";
 import { severityOf } from "./client";
 import type { Exchange, Work } from "./exchange";
+import { Progress } from "./progress";
 import { StreamedQuestions } from "./questions-legacy";
 import { ParkedQuestions } from "./questions-modern";
-
-const WAITING = "Waiting for a person's approval";
+import { describeWait, WAITING } from "./waiting";
 
 export type Target = Required<Pick<CallRequest, "kind" | "tool" | "arguments">>;
 
@@ -28,8 +28,10 @@ export class OpenCall implements Work {
   #exchange: Exchange;
   readonly #cancellation = new Cancellation();
   #questions: StreamedQuestions | ParkedQuestions | undefined;
-  #isHeld = false;
-  #waitingReports = 0;
+  readonly #progress = new Progress((report) => this.#reportProgress(report));
+  /** What is being put into words for a report of waiting. Any later news overtakes it. */
+  #latestNews: HeldState | undefined;
+  #sourceHasSpoken = false;
   #ended = false;
 
   constructor(exchange: Exchange, target: Target) {
@@ -55,14 +57,17 @@ export class OpenCall implements Work {
     exchange.work = this;
   }
 
-  onHeld(): void {
-    this.#isHeld = true;
-    this.#exchange.watchConnection();
-    this.onSilence();
+  onWaiting(held: HeldState): void {
+    if (this.#progressToken === null || (this.#sourceHasSpoken && held.status !== "pending")) return;
+    this.#sourceHasSpoken = false;
+    this.#latestNews = held;
+    describeWait(this.#exchange.context, held)
+      .catch(() => WAITING)
+      .then((message) => held === this.#latestNews && this.#progress.wait(message));
   }
 
   onSilence(): void {
-    if (this.#isHeld) this.#reportProgress({ progress: this.#waitingReports++, message: WAITING });
+    this.#progress.repeat();
   }
 
   cancel(): void {
@@ -78,21 +83,24 @@ export class OpenCall implements Work {
     else respond(this.#exchange);
   }
 
-  /** Progress has to rise, so the source's count begins where the reports of waiting ended. */
+  #stopWaiting(): void {
+    this.#sourceHasSpoken = true;
+    this.#latestNews = undefined;
+    this.#progress.stopWaiting();
+  }
+
   #relayProgress(report: JsonObject): void {
-    this.#isHeld = false;
-    const shifted = { ...report };
-    for (const field of ["progress", "total"]) {
-      const value = report[field];
-      if (typeof value === "number") shifted[field] = value + this.#waitingReports;
-    }
-    this.#reportProgress(shifted);
+    this.#stopWaiting();
+    this.#progress.relay(report);
+  }
+
+  get #progressToken(): Json {
+    return objectOr(this.#exchange.request.params._meta).progressToken ?? null;
   }
 
   #reportProgress(report: JsonObject): void {
-    const { progressToken } = objectOr(this.#exchange.request.params._meta);
-    if (progressToken === undefined || progressToken === null) return;
-    this.#exchange.notify("notifications/progress", { ...report, progressToken });
+    const progressToken = this.#progressToken;
+    if (progressToken !== null) this.#exchange.notify("notifications/progress", { ...report, progressToken });
   }
 
   #relayLog(message: JsonObject): void {
@@ -104,7 +112,7 @@ export class OpenCall implements Work {
 
   async #ask(questions: Questions): Promise<JsonObject> {
     if (this.#ended) throw new Error("The caller is no longer waiting");
-    this.#isHeld = false;
+    this.#stopWaiting();
     this.#questions ??=
       this.#exchange.client.era === "modern"
         ? new ParkedQuestions(this)

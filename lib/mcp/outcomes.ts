@@ -10,12 +10,20 @@ import { type RpcError, toRpcError } from "./rpc";
 
 const CALLERS_FAULTS = ["TOOL_NOT_GRANTED", "ARGUMENTS_INVALID"];
 
-/** The gate's own answers are results, not errors, because clients show only results to the model. */
 export function presentToolOutcome(exchange: Exchange, outcome: Outcome): void {
-  const { result } = outcome;
-  if (result) exchange.succeed(toToolResult(exchange, result));
-  else if (outcome.error || outcome.code === "TOOL_NOT_GRANTED") exchange.fail(errorOf(outcome));
-  else exchange.succeed(refusalResult(describe(outcome, "tool")));
+  const answer = toolAnswerOf(exchange, outcome);
+  if ("error" in answer) exchange.fail(answer.error);
+  else exchange.succeed(answer.result);
+}
+
+/** The gate's own answers are results, not errors, because clients show only results to the model. */
+export function toolAnswerOf(
+  exchange: Exchange,
+  outcome: Outcome,
+): { result: JsonObject } | { error: RpcError } {
+  if (outcome.result) return { result: toToolResult(exchange, outcome.result) };
+  if (outcome.error || outcome.code === "TOOL_NOT_GRANTED") return { error: errorOf(outcome) };
+  return { result: refusalResult(describe(outcome, "tool")) };
 }
 
 export function presentPrompt(exchange: Exchange, outcome: Outcome): void {

@@ -1,4 +1,5 @@
 import { type HttpReply, type HttpRequest, jsonTextReply } from "@/lib/http/exchange";
+import { PaddedJson } from "@/lib/http/keep-alive";
 import { acceptsEvents, EventStream } from "./event-stream";
 import type { RpcResponse } from "./rpc";
 
@@ -27,6 +28,8 @@ export class HttpOutlet implements Outlet {
   readonly #ready: RpcResponse[] = [];
   #awaited: number;
   #stream: EventStream | undefined;
+  /** For a client that takes no events. */
+  #padded: PaddedJson | undefined;
 
   constructor(request: HttpRequest, begin: (reply: HttpReply) => void, batchSize?: number) {
     this.#request = request;
@@ -40,7 +43,7 @@ export class HttpOutlet implements Outlet {
   }
 
   get isStreaming(): boolean {
-    return this.#stream !== undefined;
+    return this.#stream !== undefined || this.#padded !== undefined;
   }
 
   get left(): AbortSignal {
@@ -56,7 +59,7 @@ export class HttpOutlet implements Outlet {
   }
 
   keepAlive(): void {
-    this.#openStream()?.keepAlive();
+    (this.#openStream() ?? this.#openPadded()).keepAlive();
   }
 
   finish(response: RpcResponse | undefined): void {
@@ -66,15 +69,27 @@ export class HttpOutlet implements Outlet {
 
     if (--this.#awaited > 0) return;
     if (this.#stream) this.#stream.end();
+    else if (this.#padded) this.#padded.endWith(this.#wholeText());
     else this.#begin(this.#wholeReply());
   }
 
   #wholeReply(): HttpReply {
     const [first] = this.#ready;
     if (!first) return ACCEPTED;
-    return this.#isBatch
-      ? jsonTextReply(`[${this.#ready.map(({ text }) => text).join(",")}]`)
-      : jsonTextReply(first.text, first.status);
+    return jsonTextReply(this.#wholeText(), this.#isBatch ? 200 : first.status);
+  }
+
+  #wholeText(): string {
+    const texts = this.#ready.map(({ text }) => text).join(",");
+    return this.#isBatch ? `[${texts}]` : texts;
+  }
+
+  #openPadded(): PaddedJson {
+    if (!this.#padded) {
+      this.#padded = new PaddedJson();
+      this.#begin(this.#padded.reply);
+    }
+    return this.#padded;
   }
 
   #openStream(): EventStream | undefined {

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Context } from "@/lib/context";
 import { SECOND } from "@/lib/core/clock";
-import { KEEP_ALIVE_EVERY } from "./event-stream";
+import { KEEP_ALIVE_EVERY } from "@/lib/http/keep-alive";
 import { Exchange } from "./exchange";
 import type { Letter, OutletEvent } from "./mail";
 import type { Outlet } from "./outlet";

@@ -4,9 +4,10 @@ import { createMcpHandler, Server } from "@modelcontextprotocol/server";
 import type { Context } from "@/lib/context";
 import type { Caller } from "@/lib/gate/authenticate";
 import type { HttpReply, HttpRequest } from "@/lib/http/exchange";
+import { KEEP_ALIVE_EVERY } from "@/lib/http/keep-alive";
 import type { Json } from "@/lib/json/value";
 import { addListener, viewOf } from "./changes";
-import { KEEP_ALIVE_EVERY } from "./event-stream";
+import { TASKS_CAPABILITY } from "./tasks";
 
 /** The same for every agent, since grants may change while a client is connected. */
 export const CAPABILITIES = {
@@ -28,7 +29,8 @@ export async function serveWithSdk(
   request: HttpRequest,
   body: Json,
 ): Promise<HttpReply> {
-  const createServer = () => new Server(context.mcp.serverInfo, { capabilities: CAPABILITIES });
+  const capabilities = { ...CAPABILITIES, ...TASKS_CAPABILITY };
+  const createServer = () => new Server(context.mcp.serverInfo, { capabilities });
   const handler = createMcpHandler(createServer, { legacy: "reject", keepAliveMs: KEEP_ALIVE_EVERY });
   const response = await handler.fetch(toWebRequest(context, request), { parsedBody: body });
   const head = { status: response.status, headers: Object.fromEntries(response.headers) };

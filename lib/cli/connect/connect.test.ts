@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
+import { TasksClientExtension } from "@modelcontextprotocol/client/ext/tasks";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { StdioClientTransport as StdioV1 } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { build } from "esbuild";
@@ -11,6 +12,7 @@ import { editWhitelist } from "@/lib/agents/grants";
 import { packageRoot } from "@/lib/core/package-root";
 import { connectBundleOptions } from "@/scripts/build/bundle.mjs";
 import { startGate } from "@/test/gate";
+import { startIdleProxy } from "@/test/idle-proxy";
 import { CLIENT_KINDS, connectOver, textOf } from "@/test/mcp-clients";
 import { addUnheldSource } from "@/test/mcp-scene";
 import { eventually, startScene } from "@/test/scene";
@@ -139,4 +141,29 @@ test("it says what is wrong, to the client and on standard error", async () => {
     expect([status, stderr]).toEqual([1, expect.stringContaining(cause)]);
     expect(stdout + stderr).not.toContain("not-a-real-token");
   }
+});
+
+test.each(["legacy", "modern"])("a %s client's long wait outlasts a proxy's idle limit", async (kind) => {
+  const { gate } = await startScene();
+  const { token } = await gate.addAgent("patient", ["app__*"], { waitSeconds: 3600 });
+  const proxy = await startIdleProxy(gate);
+  const mcp = await connectThroughBridge(proxy.url, token, { kind });
+
+  const reports = [];
+  const result = mcp.call("app__drop", {}, { onprogress: (report) => reports.push(report) });
+  const { id } = await gate.pendingApproval();
+  await proxy.pass(60_000);
+  await eventually(() => expect(reports.length).toBeGreaterThan(3));
+  await gate.decide(id, "approve");
+  expect(textOf(await result)).toBe("{}");
+});
+
+test("a task can be followed through it", async () => {
+  const { gate, token } = await startScene();
+  const tasks = new TasksClientExtension();
+  await connectThroughBridge(gate.url, token, { kind: "modern", extensions: [tasks] });
+
+  const { task } = await tasks.callTool({ name: "app__drop" });
+  await gate.decide((await gate.pendingApproval()).id, "approve");
+  expect(textOf((await tasks.waitFor(task.taskId, { pollIntervalMs: 20 })).result)).toBe("{}");
 });

@@ -22,7 +22,7 @@ export function routingHeaders(
   call?: Pick<SourceCall, "offer" | "arguments">,
 ): Record<string, string> {
   const headers: Record<string, string> = { "mcp-protocol-version": MODERN_VERSION, "mcp-method": method };
-  const name = params.name ?? params.uri;
+  const name = params.name ?? params.uri ?? params.taskId;
   if (typeof name === "string") headers["mcp-name"] = toHeaderValue(name);
   if (call?.offer.kind === "tool")
     addParamHeaders(headers, call.offer.definition.inputSchema, call.arguments);
