@@ -10,7 +10,9 @@ import type { CredentialMask } from "@/lib/masking/credential-mask";
 import { Listing } from "./listing";
 import { offerKey, type PinnedOffer } from "./pin";
 
-/** A connection, with the pins that were seen over it. Nothing that comes back through it holds its credentials. */
+type Mask = Pick<CredentialMask, "isEmpty" | "hideIn">;
+
+/** A connection, with the pins that were seen over it. Nothing that comes back through it holds its credentials or a receipt. */
 export class Line {
   readonly connection: Connection;
   readonly credentials: CredentialMask;
@@ -37,7 +39,10 @@ export class Line {
 
   async call(call: SourceCall): Promise<Delivery> {
     this.#calls++;
-    const { credentials } = this;
+    const { receipts } = call;
+    const credentials: Mask = receipts
+      ? { isEmpty: false, hideIn: (value) => this.credentials.hideIn(receipts.hideIn(value)) }
+      : this.credentials;
     const delivery = await this.connection.call(
       credentials.isEmpty ? call : { ...call, channel: maskedChannel(call.channel, credentials) },
     );
@@ -68,7 +73,7 @@ export class Line {
   }
 }
 
-function maskedChannel(channel: CallerChannel, credentials: CredentialMask): CallerChannel {
+function maskedChannel(channel: CallerChannel, credentials: Mask): CallerChannel {
   const { signal, capabilities, onProgress, onLog, ask } = channel;
   return {
     signal,

@@ -2,6 +2,7 @@ import type { Clock } from "@/lib/core/clock";
 import type { Limits } from "@/lib/core/limits";
 import type { Content, Effect } from "@/lib/db/generated/enums";
 import type { Json, JsonObject } from "@/lib/json/value";
+import type { Receipts } from "@/lib/receipts/sign";
 import type { Preview } from "./preview";
 
 /**
@@ -104,6 +105,8 @@ export interface SourceCall extends ProposedCall {
   /** Calls of different runs must never see each other's questions or logs. */
   runId: string;
   channel: CallerChannel;
+  /** For an approved call. Each request that is sent for it carries one. */
+  receipts?: Receipts;
   /** From the preview that was approved. The call takes effect only if it still matches. */
   guard?: JsonObject;
 }

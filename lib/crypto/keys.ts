@@ -2,6 +2,7 @@ import { createSecretKey, hkdfSync, type KeyObject, randomBytes } from "node:cry
 import { GatehouseError, setupFailed } from "@/lib/core/errors";
 import { decrypt, encrypt, type Sealed } from "./cipher";
 import { Hmac } from "./hmac";
+import { toSigningKey } from "./signing-key";
 
 /** Each purpose has its own key, so a digest made for one is useless for another. */
 type DigestPurpose =
@@ -11,6 +12,8 @@ const ROOT_KEY = "root key";
 
 /** Every key of one installation. They derive from a root key that only the master key can unseal. */
 export class Keys {
+  /** The Ed25519 key that signs receipts. */
+  readonly signing: KeyObject;
   readonly #root: string;
   readonly #sealing: KeyObject;
   readonly #hmacs = new Map<DigestPurpose, Hmac>();
@@ -18,6 +21,7 @@ export class Keys {
   private constructor(root: string) {
     this.#root = root;
     this.#sealing = deriveKey(root, "seal");
+    this.signing = toSigningKey(deriveKey(root, "receipt"));
   }
 
   static createSealedRoot(masterKey: string): Sealed {

@@ -8,6 +8,7 @@ import type { Restorations } from "@/lib/flow/pseudonyms";
 import type { JsonObject } from "@/lib/json/value";
 import type { Profile } from "@/lib/masking/policy";
 import type { Charge } from "@/lib/policy/budgets";
+import type { Consent } from "@/lib/receipts/format";
 import type { CallDetails, CallIdentity } from "@/lib/records/entry";
 import type { Inspector } from "./inspector";
 import type { Stopwatch } from "./stopwatch";
@@ -86,6 +87,8 @@ export interface AdmittedCall {
   guard?: JsonObject;
   /** Lines that the agent is to read beside the result. */
   notices: string[];
+  /** Who approved it, if anyone had to. */
+  consent?: Consent;
   /** What it has taken from budgets. */
   charges: Charge[];
   stopwatch: Stopwatch;

@@ -2,6 +2,7 @@ import type { CallerChannel, Delivery } from "@/lib/connectors/connector";
 import type { Context } from "@/lib/context";
 import type { AdmittedCall } from "./call";
 import { inspectorOf } from "./inspector";
+import { receiptsFor } from "./receipts";
 
 export type Execution = Delivery | { kind: "pin_changed" };
 
@@ -16,6 +17,7 @@ export async function execute(
     arguments: call.arguments,
     content: call.tool.content,
     effect: call.tool.effect,
+    receipts: receiptsFor(context, call),
     idempotencyKey: call.identity.traceId,
     runId: call.run.id,
     channel: inspectorOf(context, call).watch(channel),

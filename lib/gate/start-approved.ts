@@ -1,3 +1,4 @@
+import { consentOf } from "@/lib/approvals/consent";
 import { endHeldCalls } from "@/lib/approvals/end";
 import { type HeldRequest, identityOf, openRequest } from "@/lib/approvals/held-call";
 import { openPreview } from "@/lib/approvals/kept-preview";
@@ -43,7 +44,10 @@ export function startApproved(context: Context, callId: string): void {
 async function runIfApproved(context: Context, callId: string): Promise<void> {
   const held = await context.db.heldCall.findUnique({ where: { id: callId, status: "approved" } });
   if (!held?.sealedRequest || !held.approvalId || !isWanted(context, held)) return;
-  const approval = await context.db.approval.findUniqueOrThrow({ where: { id: held.approvalId } });
+  const approval = await context.db.approval.findUniqueOrThrow({
+    where: { id: held.approvalId },
+    include: { votes: true },
+  });
   if (belongsElsewhere(context, held, Number(approval.decidedAt))) return;
   const request = openRequest(context.keys, callId, held.sealedRequest);
 
@@ -71,6 +75,7 @@ async function runIfApproved(context: Context, callId: string): Promise<void> {
   // While its source is down the call stays approved, and is tried again until it expires.
   if (sourceFault || !isWanted(context, held)) return;
   call.guard = openPreview(context.keys, approval)?.effect.guard;
+  call.consent = consentOf(approval);
   if (await claim(context, held, judgement, call)) await runClaimed(context, held, judged);
 }
 

@@ -19,6 +19,7 @@ export function dispatchOnStanding(
   { judgement, call }: Judged,
   { id: standingId, grantedBy }: StandingApproval,
 ): Promise<boolean> {
+  call.consent = { approvers: [grantedBy], standing: standingId };
   return commitDispatch(context, judgement, call, {
     take: (db) => spendUse(db, standingId, context.clock.now()),
     giveBack: (db) =>

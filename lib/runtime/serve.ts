@@ -1,6 +1,7 @@
 import { createServer, type RequestListener, type Server } from "node:http";
 import { deleteCall, getCall, getTools, postCall, postRun } from "@/lib/api/calls";
 import { getHealth } from "@/lib/api/health";
+import { getJwks } from "@/lib/api/jwks";
 import { postSlackInteraction } from "@/lib/api/slack";
 import { stampClientAddress } from "@/lib/auth/client-address";
 import type { Context } from "@/lib/context";
@@ -12,12 +13,14 @@ import { NodeRequest, sendReply } from "@/lib/http/node";
 import { checkHostAndOrigin } from "@/lib/http/origin";
 import { deleteMcp, getMcp, postMcp } from "@/lib/mcp/endpoint";
 import { SLACK_CLICKS_PATH } from "@/lib/outreach/paths";
+import { JWKS_PATH } from "@/lib/receipts/format";
 import { isFormTooLarge } from "./form-size";
 import { answerUnrouted } from "./unrouted";
 
 /** Next's router costs several times as much as a whole call, so what agents use is also mounted here. */
 const agentRoutes = new Map<string, Endpoint>([
   ["GET /api/health", getHealth],
+  [`GET ${JWKS_PATH}`, getJwks],
   ["POST /api/mcp", postMcp],
   ["GET /api/mcp", getMcp],
   ["DELETE /api/mcp", deleteMcp],

@@ -9,7 +9,7 @@ export interface ScriptedTool {
    * Returns an MCP tool result, or a string as short for one text block. What it throws becomes a JSON-RPC
    * error, with the `code` and `data` that it carries. `signal` aborts when the call is cancelled.
    */
-  run(args: JsonObject, context: { signal: AbortSignal }): unknown;
+  run(args: JsonObject, context: { signal: AbortSignal; params: JsonObject }): unknown;
 }
 
 export interface ScriptedUpstream {
@@ -58,7 +58,7 @@ export async function startScriptedUpstream(options: {
     }
     const cancellation = new AbortController();
     running.set(id, cancellation);
-    sendJson(response, { id, ...(await callTool(params.name, params.arguments, cancellation.signal)) });
+    sendJson(response, { id, ...(await callTool(params, cancellation.signal)) });
     running.delete(id);
   }
 
@@ -73,12 +73,13 @@ export async function startScriptedUpstream(options: {
     };
   }
 
-  async function callTool(name: string, args: JsonObject, signal: AbortSignal) {
+  async function callTool(params, signal: AbortSignal) {
+    const { name, arguments: args } = params;
     calls.push({ name, arguments: args });
     const tool = tools.find(({ definition }) => definition.name === name);
     if (!tool) return { error: { code: -32602, message: `Unknown tool: ${name}` } };
     try {
-      const result = (await tool.run(args, { signal })) ?? { content: [] };
+      const result = (await tool.run(args, { signal, params })) ?? { content: [] };
       return { result: typeof result === "string" ? { content: [{ type: "text", text: result }] } : result };
     } catch (thrown) {
       const { code, message, data } = thrown as { code?: unknown; message: string; data?: unknown };

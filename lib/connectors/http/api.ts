@@ -1,4 +1,5 @@
 import { CredentialMask, HIDDEN } from "@/lib/masking/credential-mask";
+import { bindWeb, RECEIPT_HEADER } from "@/lib/receipts/format";
 import {
   type ConnectionHost,
   type Delivery,
@@ -65,7 +66,8 @@ export class Api {
         if (outcome.kind !== "response") return outcome;
 
         const { jsonDepth } = this.#host.limits();
-        return deliveryOf(outcome, { isRead, jsonDepth, hideCredentials: (text) => this.#mask.hideIn(text) });
+        const hideCredentials = (text: string) => this.#mask.hideIn(call.receipts?.hideIn(text) ?? text);
+        return deliveryOf(outcome, { isRead, jsonDepth, hideCredentials });
       } catch (error) {
         if (isUnsendable(error))
           return errorAnswer("ARGUMENTS_INVALID", `${error.message}. Nothing was sent.`);
@@ -141,6 +143,10 @@ export class Api {
     }
 
     const request = this.#build(call, endpoint, credential, rivals);
+    if (call.receipts) {
+      const { method, path: url, body } = request;
+      request.headers[RECEIPT_HEADER] = await call.receipts.sign(bindWeb({ method, url, body }));
+    }
     const follow = (target: URL) => withQueryCredential(target, endpoint.route, credential);
 
     const outcome = await this.transport.send(request, {

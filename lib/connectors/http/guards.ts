@@ -1,4 +1,5 @@
 import { unescape as percentDecode } from "node:querystring";
+import { RECEIPT_HEADER } from "@/lib/receipts/format";
 import { HEADER_NAME } from "../header-name";
 import type { Placement } from "./route";
 
@@ -19,6 +20,7 @@ const CONTROLLING_HEADER = new RegExp(
     "authorization|cookie|proxy(-.*)?",
     "(x-)?(http-)?method(-override)?|x-(original|rewrite)-.*|x-host",
     "forwarded|x-forwarded-.*|x-real-ip",
+    RECEIPT_HEADER,
   ].join("|")})$`,
 );
 

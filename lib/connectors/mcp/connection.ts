@@ -1,6 +1,7 @@
 import { SECOND } from "@/lib/core/clock";
 import type { JsonObject } from "@/lib/json/value";
 import { objectOr } from "@/lib/json/value";
+import { bindMcp, RECEIPT_META_KEY } from "@/lib/receipts/format";
 import type { Connection, ConnectionHost, Delivery, Offer, SourceCall } from "../connector";
 import { unavailable } from "../faults";
 import type { Agreement } from "./handshake";
@@ -74,13 +75,19 @@ export class McpConnection implements Connection {
     const { method, params } = operation;
     const options = { patienceMs: this.host.limits().callSeconds * SECOND, call };
 
-    let delivery = await this.request(method, params, options);
+    const send = (continuation?: JsonObject, receipt?: string) =>
+      this.request(method, { ...params, ...continuation }, options, receipt);
+    // A later round may come after the first receipt has expired.
+    const signAndSend = async (continuation?: JsonObject) =>
+      send(continuation, await call.receipts?.sign(bindMcp(operation)));
+
+    let delivery = await (call.receipts ? signAndSend() : send());
     if (this.isModern && delivery.kind === "answered" && needsInput(delivery.result)) {
       delivery = await finishRounds(delivery.result, {
         clock: this.host.clock,
         asker: this.asker,
         channel: call.channel,
-        resend: (continuation) => this.request(method, { ...params, ...continuation }, options),
+        resend: signAndSend,
       });
     }
     return delivery.kind === "answered" ? toAnswer(delivery.result, operation) : delivery;
@@ -92,7 +99,12 @@ export class McpConnection implements Connection {
     return this.peer.close();
   }
 
-  private request(method: string, params: JsonObject, options: RequestOptions): Promise<Delivery> {
+  private request(
+    method: string,
+    params: JsonObject,
+    options: RequestOptions,
+    receipt?: string,
+  ): Promise<Delivery> {
     const { call } = options;
     const meta = this.isModern ? envelope(call && relayedCapabilities(call.channel)) : undefined;
     if (meta && call?.channel.onLog) meta["io.modelcontextprotocol/logLevel"] = "debug";
@@ -102,7 +114,11 @@ export class McpConnection implements Connection {
       method,
       (id) => {
         // Progress is always asked for, since it is what keeps a long call alive.
-        if (call) return { _meta: { progressToken: id, ...meta }, ...params };
+        if (call)
+          return {
+            _meta: { progressToken: id, ...meta, ...(receipt && { [RECEIPT_META_KEY]: receipt }) },
+            ...params,
+          };
         return meta ? { ...params, _meta: meta } : params;
       },
       headers ? { ...options, headers } : options,
