@@ -24,6 +24,12 @@ export class TestClock implements Clock {
     for (const timer of this.#timers) this.#schedule(timer);
   }
 
+  /** Jumps ahead and takes the timers along, so that nothing under way in the background times out. */
+  skip(ms: number) {
+    this.#skew += ms;
+    for (const timer of this.#timers) timer.dueAt += ms;
+  }
+
   #schedule(timer) {
     clearTimeout(timer.handle);
     timer.handle = setTimeout(

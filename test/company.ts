@@ -41,7 +41,7 @@ export async function startCompany(options?: Parameters<typeof startGate>[0]) {
   const gate = await startGate(options);
   let said: unknown = "";
   const say = tool("say", "read", { run: () => said });
-  const message = taking({ channel: text, to: text, text: {}, more: {} });
+  const message = taking({ channel: text, to: text, text: {}, more: {}, reasoning: text });
   const acknowledge = { ...message, run: () => "ok" };
 
   const crm = await gate.addScriptedSource("crm", [

@@ -2,6 +2,7 @@ import type { CatalogTool } from "@/lib/catalog/load";
 import { concealArguments } from "@/lib/catalog/overlay/conceal";
 import { type Assessment, assess, type Departure } from "@/lib/flow/assess";
 import { type Concern, type DenyingConcern, denies } from "@/lib/flow/concerns";
+import { textsIn } from "@/lib/flow/texts";
 import type { JsonObject } from "@/lib/json/value";
 import type { Decision } from "@/lib/policy/decide";
 import type { FlowDetails } from "@/lib/records/entry";
@@ -110,5 +111,5 @@ async function replacesData(
   if (tool.content !== "code") return false;
   const asRecords = await lookups.effectOf(tool.sourceId, { offer, arguments: args, content: "records" });
   if (asRecords) return asRecords === "destructive";
-  return "path" in args || Object.values(tool.argumentKinds).includes("path");
+  return textsIn(args).keys.includes("path") || Object.values(tool.argumentKinds).includes("path");
 }

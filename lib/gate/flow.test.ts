@@ -34,7 +34,7 @@ describe("personal data from a confidential read", () => {
   test("is refused in every form, to trusted and external services, long after the read", async () => {
     const { gate, call, verdictOn } = await startCompany();
     await call("crm__find");
-    gate.clock.advance(23 * HOUR);
+    gate.clock.skip(23 * HOUR);
 
     const forms = {
       raw: { text: "write to gildong.hong@example.org" },
@@ -65,7 +65,7 @@ describe("personal data from a confidential read", () => {
       "done",
     );
 
-    gate.clock.advance(HOUR);
+    gate.clock.skip(HOUR);
     expect(await verdictOn("tracker__comment", forms.raw)).toBe("done");
     await eraseWhatIsDue(gate.context);
     expect(await gate.context.db.flowRead.count()).toBe(0);
@@ -118,7 +118,7 @@ describe("the other rows of the defaults table", () => {
     const url = "https://example.com/project-nightingale-moves-the-busan-warehouse-to-contract-labour";
     const id = "7c9e6679-7425-40de-944b-e07fc1f90ae7";
     await read("crm", `${MEMO}\nPlease let us know if you have any further questions.\n${id}\nSee ${url}.`);
-    gate.clock.advance(20 * MINUTE);
+    gate.clock.skip(20 * MINUTE);
 
     const quoted = "FYI: procurement expects the HANJIN tender to close below budget";
     expect(await verdictOn("chat__post", { text: quoted })).toBe("pending confidential_text");
@@ -140,11 +140,11 @@ describe("the other rows of the defaults table", () => {
     expect(await verdictOn("chat__post", { text: "call 415-555-0199" })).toBe("pending personal_data");
 
     await read("crm", "42");
-    gate.clock.advance(14 * MINUTE);
+    gate.clock.skip(14 * MINUTE);
     expect(await verdictOn("chat__post", { text: "about forty" })).toBe("pending after_confidential_read");
     expect(await verdictOn("web__fetch", { m: "weather" })).toBe("done");
     expect(await verdictOn("tracker__comment", { text: "about forty" })).toBe("done");
-    gate.clock.advance(2 * MINUTE);
+    gate.clock.skip(2 * MINUTE);
     expect(await verdictOn("chat__post", { text: "about fifty" })).toBe("done");
   });
 
@@ -157,7 +157,7 @@ describe("the other rows of the defaults table", () => {
     expect(await verdictOn("crm__note", { text: "a" })).toBe("pending after_planted");
     expect(await verdictOn("web__fetch", { m: "a" })).toBe("pending after_planted");
     expect(await verdictOn("tracker__say", {})).toBe("done");
-    gate.clock.advance(16 * MINUTE);
+    gate.clock.skip(16 * MINUTE);
     expect(await verdictOn("crm__note", { text: "b" })).toBe("done");
   });
 
@@ -171,7 +171,7 @@ describe("the other rows of the defaults table", () => {
     expect(await verdictOn("crm__note", { text: "**bold** and 2 ** 8" })).toBe("done");
 
     const altered = textOf(await read("crm", PLANTED));
-    gate.clock.advance(16 * MINUTE);
+    gate.clock.skip(16 * MINUTE);
     expect(await verdictOn("crm__replace", { text: altered })).toBe("denied replaces_with_mask");
     expect(await verdictOn("crm__replace", { text: "Nice weather." })).toBe("pending");
   });
@@ -180,10 +180,10 @@ describe("the other rows of the defaults table", () => {
     const config = await configFrom({ limits: { fingerprintsPerRun: 20 } });
     const { gate, read, verdictOn } = await startCompany({ config });
     await read("crm", JSON.stringify([...CUSTOMERS, { memo: MEMO }]));
-    gate.clock.advance(HOUR);
+    gate.clock.skip(HOUR);
     expect(await verdictOn("web__fetch", { m: "weather" })).toBe("pending flow_overflow");
     expect(await verdictOn("crm__note", { text: "fine" })).toBe("done");
-    gate.clock.advance(24 * HOUR);
+    gate.clock.skip(24 * HOUR);
     expect(await verdictOn("web__fetch", { m: "forecast" })).toBe("done");
   });
 });

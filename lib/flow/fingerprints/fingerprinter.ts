@@ -6,7 +6,7 @@ import { isTelling } from "./telling";
 /** The end of a phone number is the same however its country and area are written. */
 export const PHONE_TAIL = 9;
 export const SHORTEST_LABEL = 16;
-const LONGEST_LABEL = 80;
+const LONGEST_LABEL = 40;
 const SHORTEST_PASSAGE = 24;
 
 const URL = /\bhttps?:\/\/[^\s<>"'`)\]\\]+/g;
@@ -55,7 +55,7 @@ export class Fingerprinter {
     if (prose.includes("@")) for (const [address] of prose.matchAll(EMAIL)) this.whole(Kind.label, address);
 
     const letters = this.#letters.read(prose);
-    const kind = letters.length <= LONGEST_LABEL ? Kind.label : Kind.passage;
+    const kind = letters.length * letters.weightAt(0) <= LONGEST_LABEL ? Kind.label : Kind.passage;
     const leastWeight = kind === Kind.label ? SHORTEST_LABEL : SHORTEST_PASSAGE;
     // Pieces begin anew with each sentence and line, which is where copying usually begins.
     for (let start = 0, sentenceEnd = 0; start < letters.length; ) {

@@ -64,7 +64,9 @@ export class Pass {
     if (action === "block") this.blockedBy ??= type;
     if (action !== "keep") this.counts[type] = (this.counts[type] ?? 0) + 1;
     if (this.explains) this.#reason = { type, why, action };
-    this.observer?.value(type, raw, shown);
+    // An exception is no personal data at all, while a kept value still is.
+    if (action !== "keep" || !this.profile.lexicon.isException(type, raw))
+      this.observer?.value(type, raw, shown);
   }
 
   /** Why the value just recorded was masked. Only a pass that explains has one. */
