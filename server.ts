@@ -13,6 +13,7 @@ import { packageRoot } from "@/lib/core/package-root";
 import { type RunningDemo, startDemo } from "@/lib/demo/start";
 import { prepareWorkspace, refuseWorkspace } from "@/lib/demo/workspace";
 import { shareContext } from "@/lib/http/shared-context";
+import { loadNameLists } from "@/lib/masking/detect/names/lists";
 import { Drain } from "@/lib/runtime/drain";
 import { createGateServer } from "@/lib/runtime/serve";
 import { startRuntime } from "@/lib/runtime/start";
@@ -50,6 +51,8 @@ async function start(command: StartCommand, invocation: Invocation): Promise<voi
   if (link) console.log(`\nOpen this one-time link to create the first admin:\n  ${link}\n`);
   if (site.url !== reserved.url) console.log(`Listening on ${reserved.url}`);
   console.log(`Gatehouse is ready at ${site.url}`);
+  // Otherwise the first result with a name in it would wait for them.
+  setImmediate(loadNameLists);
 }
 
 async function loadConsole(context: Context, localUrl: string): Promise<RequestListener> {

@@ -1,7 +1,7 @@
 import type { DiffHunk, Preview, SqlPreview } from "@/lib/connectors/preview";
 import type { Context } from "@/lib/context";
 import type { Json } from "@/lib/json/value";
-import { maskForPeople } from "@/lib/masking/excerpt";
+import { maskForPeople, withoutReasoning } from "@/lib/masking/excerpt";
 import { Profile } from "@/lib/masking/profile";
 import type { HeldRequest } from "./held-call";
 import type { CallPreview } from "./schemas";
@@ -11,7 +11,7 @@ export type View = <Value extends Json>(value: Value) => Value;
 
 /** What people see unless they ask for more. */
 export function maskedView({ snapshots }: Context): View {
-  return (value) => maskForPeople(value, snapshots.latest.masking.full) as typeof value;
+  return (value) => maskForPeople(withoutReasoning(value), snapshots.latest.masking.full) as typeof value;
 }
 
 /** Personal data as it is, and secrets still hidden. */

@@ -1,5 +1,5 @@
 import { stringifyJson } from "@/lib/json/stringify";
-import type { Json, JsonObject } from "@/lib/json/value";
+import { isJsonObject, type Json, type JsonObject, mapMembers } from "@/lib/json/value";
 import { Container, siblingsNamed } from "./engine/container";
 import { isBinary } from "./engine/content";
 import { applyEdits } from "./engine/edits";
@@ -45,6 +45,15 @@ export function excerptOf(
 /** A whole value, fully masked, for approval cards and notifications. */
 export function maskForPeople(value: Json, profile: Profile): Json {
   return maskValue(value, { content: "records", profile }).result;
+}
+
+/** A model's reasoning is no part of what a call does, so people see it only when they ask to. */
+export function withoutReasoning(value: Json): Json {
+  if (Array.isArray(value)) return value.map(withoutReasoning);
+  if (!isJsonObject(value)) return value;
+  return mapMembers(value, (member, name) =>
+    typeof member === "string" && isReasoningName(name) ? "[hidden:reasoning]" : withoutReasoning(member),
+  );
 }
 
 class ExcerptWriter {

@@ -27,6 +27,11 @@ export function koreanGivenNames(): Set<string> {
   return koreanGiven;
 }
 
+export function loadNameLists(): void {
+  latinLists();
+  koreanGivenNames();
+}
+
 /** Small letters with no accents, since people often leave the accents out. */
 export function fold(word: string): string {
   const small = word.toLowerCase();
