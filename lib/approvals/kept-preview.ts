@@ -6,14 +6,11 @@ import type { Transaction } from "@/lib/db/client";
 import type { Approval } from "@/lib/db/generated/client";
 import { parseStored } from "@/lib/json/stored";
 import { stringifyJson } from "@/lib/json/stringify";
-import type { JsonObject } from "@/lib/json/value";
 import { maskedView } from "./shown";
 
 /** What a request keeps of its call's effect, with raw values. */
 export interface KeptPreview {
   effect: Preview;
-  /** The arguments with their pseudonyms turned back, if that changes them. */
-  restored?: JsonObject;
 }
 
 export const summarySchema = z.object({

@@ -24,7 +24,5 @@ export async function revealApproval(
     return { revision, request: await readRequest(keys, db, call.id), kept: openPreview(keys, stored) };
   });
 
-  const view = revealedView(context);
-  const restoredArguments = kept?.restored && view(kept.restored);
-  return { ...showCall(request, kept?.effect, view), restoredArguments, revision };
+  return { ...showCall(request, kept?.effect, revealedView(context)), revision };
 }

@@ -28,9 +28,6 @@ export function toReasons(codes: string[]): z.output<typeof reasonSchema>[] {
 
 export const previewSchema = z.object({
   arguments: jsonObjectSchema.describe("As they would run."),
-  restoredArguments: jsonObjectSchema
-    .optional()
-    .describe("Only when revealed: with pseudonyms turned back, as the source would get them."),
   subject: z.string().optional().describe("The end user that the run acts for."),
   triedBy: z.string().optional().describe("The person who is trying the call from the console."),
   effect: z

@@ -5,6 +5,7 @@ import { largeAmounts, startDesk } from "@/test/approvers";
 import { outcomesOf } from "@/test/people";
 import { dumpDatabase, storyOf } from "@/test/scene";
 import { editApproval, submitDecision } from "./edit";
+import { editNotice } from "./edit-notice";
 
 const EMAIL = "marta.kowalska@northwind.org";
 const PASSWORD = "Zx9kQ2mVb7Lp";
@@ -27,6 +28,12 @@ test("an edit is what runs, the agent is told, and its identical retry still joi
   expect(notice).toMatch(/^ARGUMENTS_EDITED: .*"amount":90.*They removed note\.$/);
   expect(notice).not.toContain(EMAIL);
   expect((await storyOf(gate, held.id)).slice(0, 4)).toEqual(["held", "edited", "joined", "approved"]);
+});
+
+test("the agent is told only the names of what was edited in a call that held a pseudonym", () => {
+  const editedFrom = { sql: "DELETE FROM t WHERE c = 'pii_name_0123456789abcdef'" };
+  const edited = { sql: "DELETE FROM t WHERE c = 'Oyelaran' AND n = 1" };
+  expect(editNotice({}, { editedFrom, arguments: edited })).toMatch(/ They set sql\.$/);
 });
 
 test("an edit that is invalid or denied is refused with its cause, and loses nothing", async () => {
