@@ -1,4 +1,5 @@
 import type pg from "pg";
+import type { GrantLedger } from "@/lib/agents/ledger/ledger";
 import type { Sources } from "@/lib/catalog/sources";
 import type { Clock } from "@/lib/core/clock";
 import type { Limits } from "@/lib/core/limits";
@@ -27,6 +28,7 @@ export interface Context {
   gatePool: pg.Pool;
   signals: Signals;
   recorder: Recorder;
+  grantLedger: GrantLedger;
   snapshots: Snapshots;
   sources: Sources;
   inFlight: CallsInFlight;

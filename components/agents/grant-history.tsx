@@ -8,6 +8,9 @@ import type { GrantChange } from "@/lib/agents/grant-history";
 import type { Page } from "@/lib/core/page";
 
 const causes: Record<GrantChange["cause"], string> = {
+  "requested within mayRequest": "Requested, and granted without asking",
+  "request approved": "Requested, and approved",
+  expired: "Expired",
   edited: "Whitelist edited",
   "team edited": "Team’s whitelist edited",
   "joined team": "Joined a team",

@@ -36,6 +36,8 @@ const sentences: Record<string, (facts: Facts) => string> = {
     `dismissed a finding in what the agent ${agent} read from ${tool}`,
   "grant.added": (facts) => `granted ${facts.data.pattern} to ${holderOf(facts)}${causeOf(facts)}`,
   "grant.removed": (facts) => `took ${facts.data.pattern} from ${holderOf(facts)}${causeOf(facts)}`,
+  "grant.retimed": (facts) =>
+    `made the grant ${facts.data.pattern} of ${holderOf(facts)} ${facts.data.expiresAt ? `end at ${facts.data.expiresAt}` : "permanent"}`,
   "team.created": ({ data }) => `created the team ${data.name}`,
   "team.taken_over": ({ data }) => `began to manage the team ${data.name}`,
   "team.removed": ({ data }) => `removed the team ${data.name}`,

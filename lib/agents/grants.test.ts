@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
 import { removeSource } from "@/lib/catalog/manage-sources";
 import { adminTokenActor } from "@/lib/core/actor";
+import { listChanges } from "@/lib/insights/changes";
 import { startGate } from "@/test/gate";
 import { everyEffect } from "@/test/scene";
 import { listGrantHistory } from "./grant-history";
@@ -75,9 +76,9 @@ it("records the grants that go with a source, a team or an agent", async () => {
   await run(removeTeam, { id: ofTeam.teamId });
   await run(removeAgent, { id: ofAgent.agentId });
 
-  const { items } = (await gate.admin("grant-events")).body;
-  const removals = items.reverse().filter(({ action }) => action === "removed");
-  expect(removals.map(({ pattern, cause }) => `${pattern} ${cause}`)).toEqual([
+  const { items } = await listChanges(gate.context, adminTokenActor, { subject: "grant" });
+  const removals = items.reverse().filter(({ kind }) => kind === "grant.removed");
+  expect(removals.map(({ data }) => `${data.pattern} ${data.cause}`)).toEqual([
     "app__* source removed",
     "wiki__read left team",
     "wiki__read team removed",

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { rowId } from "@/lib/auth/user-fields";
 import { authorize } from "@/lib/core/actor";
+import { DAY, SECOND } from "@/lib/core/clock";
 import { notFound } from "@/lib/core/errors";
 import { newId } from "@/lib/core/ids";
 import { parseInput } from "@/lib/core/input";
@@ -9,18 +10,32 @@ import type { Grant, Prisma } from "@/lib/db/generated/client";
 import type { Change } from "@/lib/records/change";
 import { grantPatternSchema } from "./whitelist";
 
+const holderSchema = z.union([z.strictObject({ agentId: rowId }), z.strictObject({ teamId: rowId })]);
+
+/** How long a grant lasts from now. Null is for good. */
+export const grantSecondsSchema = z
+  .number()
+  .int()
+  .min(1)
+  .max((366 * DAY) / SECOND, "may be at most 366 days")
+  .nullable();
+
+const expiryEdit = z.strictObject({ holder: holderSchema, pattern: z.string(), seconds: grantSecondsSchema });
+
 const whitelistEdit = z.strictObject({
-  holder: z.union([z.strictObject({ agentId: rowId }), z.strictObject({ teamId: rowId })]),
+  holder: holderSchema,
+  /** For the grants that are added. */
+  seconds: grantSecondsSchema.default(null),
   add: z.array(grantPatternSchema).default([]),
   remove: z.array(z.string()).default([]),
 });
 
-export type Holder = z.output<typeof whitelistEdit>["holder"];
+export type Holder = z.output<typeof holderSchema>;
 
-/** Adds and removes grants of one agent or team. Each one that really changes is a grant event. */
+/** Adds and removes grants of one agent or team. Each one that really changes is recorded. */
 export async function editWhitelist(change: Change, input: unknown): Promise<void> {
   authorize(change.actor, "manage agents");
-  const { holder, add, remove } = parseInput(whitelistEdit, input);
+  const { holder, add, remove, seconds } = parseInput(whitelistEdit, input);
   const exists =
     "agentId" in holder
       ? await change.db.agent.count({ where: { id: holder.agentId } })
@@ -33,20 +48,53 @@ export async function editWhitelist(change: Change, input: unknown): Promise<voi
   for (const grant of removed) refuseIfManaged(change.actor, grant.managed, `The grant ${grant.pattern}`);
   await deleteGrants(change, removed, "edited");
 
-  const kept = new Set(current.map((grant) => grant.pattern).filter((pattern) => !unwanted.has(pattern)));
-  const added = [...new Set(add)]
-    .filter((pattern) => !kept.has(pattern))
-    .map((pattern) => ({
-      agentId: null,
-      teamId: null,
-      ...holder,
-      id: newId("grt", change.now.getTime()),
-      pattern,
-      managed: change.actor.via === "file",
-      createdAt: change.now,
-    }));
+  await addGrants(change, holder, add, { seconds, cause: "edited" });
+}
+
+/** A grant that the holder already has is never shortened, but lasts at least as long as a new one would. */
+export async function addGrants(
+  change: Change,
+  holder: Holder,
+  patterns: string[],
+  { seconds, cause, approvalId }: { seconds: number | null; cause: GrantCause; approvalId?: string },
+): Promise<void> {
+  const expiresAt = expiryAfter(change, seconds);
+  const missing = new Set(patterns);
+  for (const grant of await change.db.grant.findMany({ where: holder })) {
+    const endsSooner = grant.expiresAt && (!expiresAt || grant.expiresAt < expiresAt);
+    if (missing.delete(grant.pattern) && endsSooner) await moveExpiry(change, grant, expiresAt);
+  }
+
+  const added = [...missing].map((pattern) => ({
+    agentId: null,
+    teamId: null,
+    ...holder,
+    id: newId("grt", change.now.getTime()),
+    pattern,
+    managed: change.actor.via === "file",
+    createdAt: change.now,
+    expiresAt,
+  }));
   await change.db.grant.createMany({ data: added });
-  for (const grant of added) recordGrant(change, "added", grant, "edited");
+  for (const grant of added) recordGrant(change, "added", grant, cause, approvalId);
+}
+
+export async function setGrantExpiry(change: Change, input: unknown): Promise<void> {
+  authorize(change.actor, "manage agents");
+  const { holder, pattern, seconds } = parseInput(expiryEdit, input);
+  const grant = await change.db.grant.findFirst({ where: { ...holder, pattern } });
+  if (!grant) throw notFound("grant");
+  refuseIfManaged(change.actor, grant.managed, `The grant ${pattern}`);
+  if (grant.expiresAt || seconds !== null) await moveExpiry(change, grant, expiryAfter(change, seconds));
+}
+
+function expiryAfter({ now }: Change, seconds: number | null): Date | null {
+  return seconds === null ? null : new Date(now.getTime() + seconds * SECOND);
+}
+
+async function moveExpiry(change: Change, grant: Grant, expiresAt: Date | null): Promise<void> {
+  await change.db.grant.update({ where: { id: grant.id }, data: { expiresAt } });
+  recordGrant(change, "retimed", { ...grant, expiresAt }, "edited");
 }
 
 /** Makes `patterns` the grants that the configuration file manages. Others made in the console stay. */
@@ -78,7 +126,24 @@ export async function removeGrants(
 }
 
 export type GrantCause =
-  "edited" | "source removed" | "agent removed" | "team removed" | "joined team" | "left team";
+  | "edited"
+  | "source removed"
+  | "agent removed"
+  | "team removed"
+  | "joined team"
+  | "left team"
+  | "requested within mayRequest"
+  | "request approved"
+  | "expired";
+
+/** The data of a `grant.` record. */
+export type GrantRecord = {
+  pattern: string;
+  teamId?: string;
+  cause: GrantCause;
+  expiresAt?: string;
+  approvalId?: string;
+};
 
 async function deleteGrants(change: Change, grants: Grant[], cause: GrantCause): Promise<void> {
   await change.db.grant.deleteMany({ where: { id: { in: grants.map((grant) => grant.id) } } });
@@ -98,10 +163,19 @@ export async function recordTeamMove(
   }
 }
 
-function recordGrant(change: Change, event: "added" | "removed", grant: Grant, cause: GrantCause): void {
-  change.record({
-    kind: `grant.${event}`,
-    agentId: grant.agentId ?? undefined,
-    data: { pattern: grant.pattern, teamId: grant.teamId ?? undefined, cause },
-  });
+function recordGrant(
+  change: Change,
+  event: "added" | "removed" | "retimed",
+  { agentId, teamId, pattern, expiresAt }: Grant,
+  cause: GrantCause,
+  approvalId?: string,
+): void {
+  const data: GrantRecord = {
+    pattern,
+    teamId: teamId ?? undefined,
+    cause,
+    expiresAt: expiresAt?.toISOString(),
+    approvalId,
+  };
+  change.record({ kind: `grant.${event}`, agentId: agentId ?? undefined, data });
 }

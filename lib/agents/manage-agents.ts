@@ -66,7 +66,11 @@ export async function removeAgent(change: Change, input: unknown): Promise<void>
   await removeGrants(change, { agentId: agent.id }, "agent removed");
   await recordTeamMove(change, agent.id, { from: agent.teamId, to: null });
   await change.db.agent.delete({ where: { id: agent.id } });
-  change.record({ kind: "agent.removed", agentId: agent.id, data: { name: agent.name } });
+  change.record({
+    kind: "agent.removed",
+    agentId: agent.id,
+    data: { name: agent.name, teamId: agent.teamId ?? undefined },
+  });
 }
 
 export async function findAgent(change: Change, id: string): Promise<Agent> {

@@ -14,23 +14,43 @@ export function isWildcard(pattern: string): boolean {
   return pattern.endsWith("*");
 }
 
-/** The tools that a set of grants covers. */
+/** The tools that a set of grants covers. Without a clock, no grant expires. */
 export class Whitelist {
-  readonly #names = new Set<string>();
-  readonly #prefixes: string[] = [];
+  /** When each grant ends, by its pattern. */
+  readonly #ends = new Map<string, number>();
+  readonly #prefixes: string[];
+  readonly #clock: { now(): number } | undefined;
 
-  constructor(patterns: Iterable<string>) {
-    for (const pattern of patterns) {
-      if (isWildcard(pattern)) this.#prefixes.push(pattern.slice(0, -1));
-      else this.#names.add(pattern);
+  constructor(
+    grants: Iterable<string | { pattern: string; expiresAt: Date | null }>,
+    clock?: { now(): number },
+  ) {
+    this.#clock = clock;
+    for (const grant of grants) {
+      const { pattern, expiresAt } = typeof grant === "string" ? { pattern: grant, expiresAt: null } : grant;
+      const end = (clock && expiresAt?.getTime()) ?? Infinity;
+      this.#ends.set(pattern, Math.max(end, this.#ends.get(pattern) ?? end));
     }
+    this.#prefixes = [...this.#ends.keys()].filter(isWildcard).map((pattern) => pattern.slice(0, -1));
   }
 
   covers(exposedName: string): boolean {
-    return this.#names.has(exposedName) || this.wildcardFor(exposedName) !== undefined;
+    return this.grantFor(exposedName) !== undefined;
+  }
+
+  /** The tool's own name if that is granted, or else a wildcard. */
+  grantFor(exposedName: string): string | undefined {
+    return this.#holds(exposedName) ? exposedName : this.wildcardFor(exposedName);
   }
 
   wildcardFor(exposedName: string): string | undefined {
-    return this.#prefixes.find((prefix) => exposedName.startsWith(prefix))?.concat("*");
+    return this.#prefixes
+      .find((prefix) => exposedName.startsWith(prefix) && this.#holds(`${prefix}*`))
+      ?.concat("*");
+  }
+
+  #holds(pattern: string): boolean {
+    const end = this.#ends.get(pattern);
+    return end !== undefined && (end === Infinity || end > (this.#clock?.now() ?? end));
   }
 }

@@ -55,7 +55,7 @@ test("grant events say who changed which whitelist", async () => {
   await gate.change((change) => editWhitelist(change, { holder: { agentId: mine.id }, remove: ["crm__*"] }));
 
   const common = { pattern: "crm__*", agent: "mine", actorId: "admin-token", via: "api", cause: "edited" };
-  expect((await gate.admin("grant-events?agent=mine")).body.items).toMatchObject([
+  expect((await gate.admin("grant-events?agent=mine&tool=crm__wipe")).body.items).toMatchObject([
     { action: "removed", ...common },
     { action: "added", ...common },
   ]);

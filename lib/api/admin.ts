@@ -9,7 +9,7 @@ import { getFinding, listFindings } from "@/lib/flow/findings-views";
 import { readJson, readQuery } from "@/lib/http/body";
 import { adminEndpoint } from "@/lib/http/endpoint";
 import { type Endpoint, jsonReply } from "@/lib/http/exchange";
-import { listGrantEvents } from "@/lib/insights/changes";
+import { listGrantEvents } from "@/lib/insights/grant-events";
 import { getTrace, listTraces } from "@/lib/insights/traces";
 import { viewMasking } from "@/lib/masking/admin/views";
 import { applyChange } from "@/lib/records/change";

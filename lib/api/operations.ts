@@ -10,8 +10,7 @@ import { reviewSchema } from "@/lib/catalog/review";
 import { toolQuery, toolSchema } from "@/lib/catalog/tool-views";
 import { findingQuery, findingSchema } from "@/lib/flow/findings-views";
 import { decisionWithEditSchema, editSchema } from "@/lib/gate/edit";
-import { grantEventSchema } from "@/lib/insights/changes";
-import { recordQuery } from "@/lib/insights/record-query";
+import { grantEventQuery, grantEventSchema } from "@/lib/insights/grant-events";
 import { traceQuery } from "@/lib/insights/trace-filters";
 import { traceDetailSchema, traceSchema } from "@/lib/insights/trace-schemas";
 import { jsonObjectSchema } from "@/lib/json/schema";
@@ -251,9 +250,9 @@ export const operations: Record<string, Operation> = {
   },
   listGrantEvents: {
     route: "GET /admin/grant-events",
-    summary: "List changes to whitelists, the newest first.",
+    summary: "List the tools that agents gained and lost, the newest first.",
     token: "admin",
-    query: recordQuery,
+    query: grantEventQuery,
     answer: "GrantEventPage",
   },
   getMasking: {

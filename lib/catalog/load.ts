@@ -53,7 +53,14 @@ export async function loadCatalog(
   keys: Keys,
   previous?: { definitions: Definitions; overlays: Overlays },
 ): Promise<{ sources: LinkedSource[]; tools: CatalogTool[]; definitions: Definitions; overlays: Overlays }> {
-  const known: Definitions = previous?.definitions ?? new Map();
+  const { sources, tools, definitions } = await loadTools(db, previous?.definitions);
+  const overlays = await attachOverlays(keys, { sources, tools }, previous?.overlays);
+  await markPlanted(db, tools);
+  return { sources: [...sources.values()], tools, definitions, overlays };
+}
+
+/** The same without overlays and findings: enough to tell each tool's state and effect. */
+export async function loadTools(db: Transaction, known: Definitions = new Map()) {
   const sources = new Map((await db.source.findMany()).map((source) => [source.id, source]));
   const rows = await db.tool.findMany({
     select: { id: true, sourceId: true, kind: true, name: true, exposedName: true, state: true, pin: true },
@@ -67,10 +74,7 @@ export async function loadCatalog(
     const pinned = known.get(key) ?? fresh.get(key);
     if (pinned) definitions.set(key, pinned);
   }
-  const tools = toCatalogTools(sources, rows, definitions);
-  const overlays = await attachOverlays(keys, { sources, tools }, previous?.overlays);
-  await markPlanted(db, tools);
-  return { sources: [...sources.values()], tools, definitions, overlays };
+  return { sources, tools: toCatalogTools(sources, rows, definitions), definitions };
 }
 
 /** Names and classifies tools, given their sources by id. */

@@ -43,7 +43,8 @@ export async function readSetup(
   keys: Keys,
 ): Promise<{ setup: Setup; ownership: Ownership }> {
   const ownership: Ownership = new Map();
-  const grants = { select: { pattern: true, managed: true } };
+  // The file cannot say that a grant expires, and must not make a passing one permanent.
+  const grants = { where: { expiresAt: null }, select: { pattern: true, managed: true } };
 
   function grantsOf(
     holder: string,

@@ -1,4 +1,5 @@
-import { Whitelist } from "@/lib/agents/whitelist";
+import { loadWhitelists } from "@/lib/agents/load-whitelists";
+import type { Whitelist } from "@/lib/agents/whitelist";
 import { loadPauses, type Pauses } from "@/lib/approvals/pause";
 import type { LinkedSource } from "@/lib/catalog/link";
 import { type CatalogTool, type Definitions, loadCatalog } from "@/lib/catalog/load";
@@ -50,13 +51,13 @@ export interface Snapshot {
 
 /** Definitions and rules that `previous` has already parsed and compiled are reused. */
 export function loadSnapshot(
-  { db: database, keys }: Pick<Context, "db" | "keys">,
+  { db: database, keys, clock }: Pick<Context, "db" | "keys" | "clock">,
   previous?: Snapshot,
 ): Promise<Snapshot> {
   return database.$transaction(
     async (db) => {
       const { version, limits } = await db.installation.findFirstOrThrow();
-      const agents = await loadAgents(db);
+      const agents = await loadAgents(db, clock);
       const catalog = await loadCatalog(db, keys, previous);
       const planted = catalog.tools.filter(tightensHolders);
       for (const agent of agents) agent.plantedIn = firstHeld(planted, agent.whitelist);
@@ -76,17 +77,9 @@ export function loadSnapshot(
   );
 }
 
-async function loadAgents(db: Transaction): Promise<GateAgent[]> {
-  const patterns = new Map<string | null, string[]>();
-  for (const grant of await db.grant.findMany({ select: { agentId: true, teamId: true, pattern: true } })) {
-    const holder = grant.agentId ?? grant.teamId;
-    if (!patterns.has(holder)) patterns.set(holder, []);
-    patterns.get(holder)?.push(grant.pattern);
-  }
-
-  const agents = await db.agent.findMany({ include: { team: { select: { name: true } } } });
-  return agents.map(({ id, name, status, tokenHash, waitSeconds, teamId, team, observeUntil }) => {
-    const whitelist = new Whitelist([...(patterns.get(id) ?? []), ...(patterns.get(teamId) ?? [])]);
+async function loadAgents(db: Transaction, clock: Context["clock"]): Promise<GateAgent[]> {
+  const agents = await loadWhitelists(db, clock);
+  return agents.map(({ id, name, status, tokenHash, waitSeconds, team, observeUntil, whitelist }) => {
     return {
       id,
       name,

@@ -1,3 +1,4 @@
+import { sweepExpiredGrants } from "@/lib/agents/ledger/ledger";
 import { endHeldCalls, eraseOldAnswers, expireHeldCalls } from "@/lib/approvals/end";
 import { escalateApprovals } from "@/lib/approvals/escalate";
 import { identityOf } from "@/lib/approvals/held-call";
@@ -14,6 +15,7 @@ import { startApproved } from "./start-approved";
 export async function sweep(context: Context): Promise<void> {
   await settleAbandonedCalls(context);
   await expireHeldCalls(context);
+  await sweepExpiredGrants(context);
   await escalateApprovals(context);
 
   const approved = await context.db.heldCall.findMany({

@@ -38,14 +38,7 @@ export interface ChangeView {
 
 /** The records that are not a call's, newest first. Runs would drown the rest, so they are listed only when asked for. */
 export async function listChanges(context: Context, actor: Actor, query: unknown): Promise<Page<ChangeView>> {
-  return findChanges(context, actor, parseInput(changeQuery, query));
-}
-
-async function findChanges(
-  context: Context,
-  actor: Actor,
-  { subject, agent, cursor, since, until, limit }: z.output<typeof changeQuery>,
-): Promise<Page<ChangeView>> {
+  const { subject, agent, cursor, since, until, limit } = parseInput(changeQuery, query);
   authorize(actor, "see the audit log");
   const rows = await context.db.record.findMany({
     where: {
@@ -70,40 +63,4 @@ async function findChanges(
       data: data as ChangeView["data"],
     }),
   });
-}
-
-export const grantEventSchema = z.object({
-  id: z.string(),
-  at: z.iso.datetime(),
-  action: z.enum(["added", "removed"]),
-  pattern: z.string(),
-  agentId: z.string().nullable().describe("Null for a change to a team's own grants."),
-  agent: z.string().nullable(),
-  teamId: z.string().optional(),
-  actorId: z.string().nullable(),
-  via: z.string(),
-  cause: z.string(),
-});
-
-type GrantEvent = z.output<typeof grantEventSchema>;
-
-export async function listGrantEvents(
-  context: Context,
-  actor: Actor,
-  query: unknown,
-): Promise<Page<GrantEvent>> {
-  const filters = parseInput(recordQuery, query);
-  const { items, next } = await findChanges(context, actor, { ...filters, subject: "grant" });
-  const events = items.map(
-    ({ id, at, kind, actorId, agentId, data }): GrantEvent => ({
-      id,
-      at,
-      action: kind === "grant.added" ? "added" : "removed",
-      agentId,
-      agent: context.snapshots.latest.agents.get(agentId ?? "")?.name ?? null,
-      actorId,
-      ...(data as Pick<GrantEvent, "pattern" | "teamId" | "via" | "cause">),
-    }),
-  );
-  return { items: events, next };
 }

@@ -1,6 +1,7 @@
 import type { Context } from "@/lib/context";
-import type { Actor } from "@/lib/core/actor";
+import { type Actor, systemActor } from "@/lib/core/actor";
 import { signal } from "@/lib/db/signals";
+import type { Entry } from "./entry";
 import type { RecordedTransaction } from "./recorder";
 
 /** What every function that changes the set-up receives. Several can share one, and then succeed or fail together. */
@@ -11,7 +12,7 @@ export interface Change extends RecordedTransaction {
 }
 
 /**
- * Runs `work` in a transaction with the records that it writes. Changes run one at a time across all
+ * Runs `work` in a transaction with the records and grant events that it causes. Changes run one at a time across all
  * processes, so a check made inside one still holds when it commits. When this resolves, this
  * process already decides by the new state; the others follow within a second.
  */
@@ -23,19 +24,26 @@ export async function applyChange<Result>(
   const result = await context.recorder.transaction(async ({ db, record }) => {
     await db.$executeRaw`SELECT FROM installation FOR UPDATE`;
 
-    let changed = false;
-    const outcome = await work({
+    const now = new Date(context.clock.now());
+    const changeBy = (by: Actor, entries: Entry[]): Change => ({
       context,
-      actor,
+      actor: by,
       db,
-      now: new Date(context.clock.now()),
+      now,
       record(entry) {
-        changed = true;
-        record({ ...entry, actorId: actor.id, data: { ...entry.data, via: actor.via } });
+        entries.push(entry);
+        record({ ...entry, actorId: by.id, data: { ...entry.data, via: by.via } });
       },
     });
 
-    if (changed) {
+    const expired: Entry[] = [];
+    await context.grantLedger.expire(changeBy(systemActor, expired));
+    const entries: Entry[] = [];
+    const change = changeBy(actor, entries);
+    const outcome = await work(change);
+    await context.grantLedger.reconcile(change, entries);
+
+    if (expired.length > 0 || entries.length > 0) {
       await db.installation.updateMany({ data: { version: { increment: 1 } } });
       await signal(db, "snapshot");
     }

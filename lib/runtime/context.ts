@@ -1,3 +1,4 @@
+import { grantLedger } from "@/lib/agents/ledger/ledger";
 import { Sources } from "@/lib/catalog/sources";
 import type { Context, Site } from "@/lib/context";
 import { type Clock, systemClock } from "@/lib/core/clock";
@@ -46,6 +47,7 @@ export async function openContext(
       adminTokenHash: adminToken ? keys.digest("token", adminToken) : undefined,
       signals: new Signals(databaseUrl, basics),
       recorder: new Recorder(basics),
+      grantLedger,
       snapshots,
       sources: new Sources(),
       inFlight: new CallsInFlight(basics),

@@ -1,4 +1,5 @@
 import { setMaxListeners } from "node:events";
+import { catchUpLedger } from "@/lib/agents/ledger/ledger";
 import { applyConfig } from "@/lib/config/apply";
 import type { LoadedConfig } from "@/lib/config/load";
 import { reportStrayNames } from "@/lib/config/stray-names";
@@ -44,6 +45,7 @@ export async function startRuntime(options: ContextOptions & { config?: LoadedCo
   }
 
   try {
+    await catchUpLedger(context);
     if (options.config) await applyConfig(context, options.config);
     await signals.start();
     signals.on("snapshot", snapshots.refresh);
