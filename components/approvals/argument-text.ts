@@ -1,11 +1,13 @@
 import { countOf } from "@/components/catalog/labels";
+import { isSameJson } from "@/lib/json/canonical";
 import { stringifyJson } from "@/lib/json/stringify";
-import { isExactNumber, isJsonObject, type Json, type JsonObject } from "@/lib/json/value";
+import { isExactNumber, isJsonObject, type Json, type JsonObject, memberOf } from "@/lib/json/value";
 
 /** Indenting can make deeply nested JSON a hundred times as long. */
 const MOST_INDENTED = 200_000;
 const MOST_IN_SUMMARY = 6;
 const LONGEST_IN_SUMMARY = 60;
+const LONGEST_HINT = 100;
 
 /** Up to 40 lines, of which each is at most 200 characters. It never splits a surrogate pair. */
 const PART = /(?:[^\n]{1,200}\n?|\n){1,40}/gu;
@@ -38,8 +40,22 @@ export function summarize(args: JsonObject): string {
   return [...shown, ...(entries.length > shown.length ? ["…"] : [])].join(", ");
 }
 
+/** The names of the arguments that are not the same in all of the calls. */
+export function differingNames(calls: JsonObject[]): string[] {
+  const [first = {}] = calls;
+  return [...new Set(calls.flatMap((args) => Object.keys(args)))].filter((name) =>
+    calls.some((args) => !isSameJson(memberOf(args, name), memberOf(first, name))),
+  );
+}
+
+/** A description from a schema, on one line. A cut is marked. */
+export function shortenHint(description: string): string {
+  const characters = [...description.replace(/[ \n]+/g, " ")];
+  return characters.slice(0, LONGEST_HINT).join("") + (characters.length > LONGEST_HINT ? "…" : "");
+}
+
 /** Keeps both ends, since paths and addresses often differ only in the last. */
-function shorten(text: string): string {
+export function shorten(text: string): string {
   const characters = [...text];
   if (characters.length <= LONGEST_IN_SUMMARY) return text;
   const half = LONGEST_IN_SUMMARY / 2;

@@ -1,74 +1,73 @@
-"use client";
-
 import { Braces, LoaderCircle } from "lucide-react";
-import { useEffect, useEffectEvent, useMemo, useState } from "react";
-import type { Action } from "@/components/ui/action-result";
+import { type ReactNode, useMemo, useState } from "react";
+import type { ArgumentField } from "@/components/catalog/trial/argument-fields";
 import { Button } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
-import { useAction } from "@/components/ui/use-action";
-import { parseStored } from "@/lib/json/stored";
-import type { JsonObject } from "@/lib/json/value";
+import type { CallPreview } from "@/lib/approvals/schemas";
+import { type Actor, may } from "@/lib/core/actor";
+import { stringifyJson } from "@/lib/json/stringify";
 import { ArgumentList } from "./argument-list";
 import { readableJson } from "./argument-text";
+import { EnforcementLine } from "./effect/enforcement";
 import { LongText } from "./long-text";
-
-/** JSON text, which keeps numbers exact. Large arguments are fetched once, not with every refresh of the page. */
-export type ArgumentSource = { text: string } | "large" | "erased";
+import type { ShownPreview } from "./use-preview";
 
 interface ArgumentsProps {
-  approvalId: string;
-  source: ArgumentSource;
-  read: Action<string>;
+  shown: ShownPreview;
+  fields: ArgumentField[];
+  actor: Actor;
+  mayRead: boolean;
+  /** Given when the arguments stand in for a preview. */
+  whyNoPreview?: string;
+  actions?: ReactNode;
 }
 
-/** Keeps what it first received, so a refresh neither changes nor removes what a person is reading. */
-export function Arguments({ approvalId, source, read }: ArgumentsProps) {
-  const [text, setText] = useState(typeof source === "object" ? source.text : undefined);
-  const { run, error } = useAction(read, { onSuccess: setText });
-  const load = () => run({ id: approvalId });
-  const loadIfLarge = useEffectEvent(() => source === "large" && load());
-  useEffect(() => void loadIfLarge(), []);
-
-  if (text !== undefined) return <ExactArguments text={text} erased={source === "erased"} />;
-  if (source === "erased") {
-    return (
-      <Section
-        title="Arguments"
-        description="They are erased when a call ends or is held again. Its trace keeps their shape and digest."
-      />
-    );
+export function Arguments(props: ArgumentsProps) {
+  const { shown, actor, mayRead } = props;
+  if (shown.preview) return <ExactArguments {...props} preview={shown.preview} />;
+  if (shown.isAbsent) {
+    const why =
+      mayRead || may(actor, "decide approvals")
+        ? "They are erased with the preview when a call ends or is held again. Its trace remains."
+        : `Only those who may decide see a held call's effect, arguments and end user, and the ${actor.role} role may not.`;
+    return <Section title="Arguments" description={why} />;
   }
+  const retry = (
+    <Button size="sm" onClick={shown.load}>
+      Try again
+    </Button>
+  );
   return (
     <Section title="Arguments">
-      {error ? (
-        <Notice
-          tone="danger"
-          action={
-            <Button size="sm" onClick={load}>
-              Try again
-            </Button>
-          }
-        >
-          {error}
+      {shown.loadError ? (
+        <Notice tone="danger" action={retry}>
+          {shown.loadError}
         </Notice>
       ) : (
         <p role="status" className="flex items-center gap-2 rounded-lg border p-3 text-muted">
-          <LoaderCircle aria-hidden className="size-3.5 animate-spin" /> Loading the arguments, which are
-          large…
+          <LoaderCircle aria-hidden className="size-3.5 animate-spin" /> Loading the call, which is large…
         </p>
       )}
     </Section>
   );
 }
 
-function ExactArguments({ text, erased }: { text: string; erased: boolean }) {
+function ExactArguments({
+  preview,
+  shown,
+  fields,
+  whyNoPreview,
+  actions,
+}: ArgumentsProps & { preview: CallPreview }) {
   const [asJson, setAsJson] = useState(false);
-  const args = useMemo(() => parseStored<JsonObject>(text), [text]);
+  const args = preview.restoredArguments ?? preview.arguments;
+  const text = useMemo(() => stringifyJson(args), [args]);
   const json = useMemo(() => asJson && readableJson(args), [asJson, args]);
-  const actions = (
+  const buttons = (
     <>
+      {actions}
       <Button
         size="sm"
         aria-pressed={asJson}
@@ -81,21 +80,26 @@ function ExactArguments({ text, erased }: { text: string; erased: boolean }) {
     </>
   );
   return (
-    <Section
-      title="Arguments"
-      description={
-        erased
-          ? "Gatehouse has erased them. They remain only on this open page."
-          : "Exactly what the tool receives."
-      }
-      actions={actions}
-    >
+    <Section title="Arguments" actions={buttons}>
       {json ? (
         <div className="rounded-lg border bg-subtle px-3 py-2 font-mono text-xs leading-5">
-          <LongText text={json} />
+          <LongText key={json} text={json} />
         </div>
       ) : (
-        <ArgumentList args={args} />
+        <ArgumentList args={args} fields={fields} />
+      )}
+      {whyNoPreview && (
+        <EnforcementLine isEnforced={false} title="No preview is possible" className="rounded-md">
+          {whyNoPreview}
+        </EnforcementLine>
+      )}
+      {preview.restoredArguments && (
+        <p className="text-muted text-xs">
+          The agent sent pseudonyms. These are the values that the source gets.
+        </p>
+      )}
+      {shown.isAbsent && (
+        <p className="text-muted text-xs">Gatehouse has erased them. They remain only on this open page.</p>
       )}
     </Section>
   );

@@ -4,7 +4,8 @@ import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
 import { type Actor, may } from "@/lib/core/actor";
-import type { ApprovalCard, CardTool } from "@/lib/insights/approval-card";
+import type { CardTool } from "@/lib/insights/approval-card";
+import type { Card } from "./approval-card";
 
 const classifiedBy: Partial<Record<CardTool["effectFrom"], string>> = {
   file: "The configuration file says so.",
@@ -13,32 +14,18 @@ const classifiedBy: Partial<Record<CardTool["effectFrom"], string>> = {
   annotations: "Its source says so.",
 };
 
-export function HoldReasons({ card, actor }: { card: ApprovalCard; actor: Actor }) {
-  const unknown = card.reasons.find(({ code }) => code === "follows_unknown");
-  const [earlierCallId] = card.unknownCallIds;
+export function HoldReasons({ card, actor }: { card: Card; actor: Actor }) {
   return (
     <Section title="Why it was held" className="gap-1.5">
-      {unknown && (
-        <Notice tone="danger" title="Approving could do it a second time">
-          {unknown.message} Check at the source first.{" "}
-          {earlierCallId && card.status === "pending" && (
-            <Link href={`/traces/${earlierCallId}`} className="underline">
-              See the earlier call
-            </Link>
+      {card.reasons.map(({ code, message }) => (
+        <p key={code} className="wrap-anywhere">
+          {message}{" "}
+          {code === "destructive" && card.pinnedTool && (
+            <Classification tool={card.pinnedTool} actor={actor} />
           )}
-        </Notice>
-      )}
-      {card.reasons
-        .filter((reason) => reason !== unknown)
-        .map(({ code, message }) => (
-          <p key={code}>
-            {message}{" "}
-            {code === "destructive" && card.pinnedTool && (
-              <Classification tool={card.pinnedTool} actor={actor} />
-            )}
-            <AboutRule rule={card.policy.rules.find(({ name }) => code === `rule:${name}`)} />
-          </p>
-        ))}
+          <AboutRule rule={card.policy.rules.find(({ name }) => code === `rule:${name}`)} />
+        </p>
+      ))}
       {card.policy.changedArguments && (
         <Notice tone="accent" title="The gate changed the arguments that the agent sent" className="mt-1">
           {card.policy.changes.join(" ")} Approving runs the call with the changed ones.
@@ -48,7 +35,7 @@ export function HoldReasons({ card, actor }: { card: ApprovalCard; actor: Actor 
   );
 }
 
-function AboutRule({ rule }: { rule: ApprovalCard["policy"]["rules"][number] | undefined }) {
+function AboutRule({ rule }: { rule: Card["policy"]["rules"][number] | undefined }) {
   return (
     rule && (
       <>

@@ -23,14 +23,15 @@ const titles = {
 };
 
 /** Where a request stands: its own decision, and then what became of its call. */
-export function outcomeOf(approval: ApprovalView, sourceIsDown = false): Outcome {
+export function outcomeOf(approval: Omit<ApprovalView, "preview">, sourceIsDown = false): Outcome {
   const { callStatus, callCode, supersededBy, awaitsRetry } = approval;
   if (supersededBy) {
     return {
       label: "Held again",
       tone: "neutral",
       title: "Approved, but held again",
-      detail: "When it was judged again there was a new reason to hold it, which opened a new request.",
+      detail:
+        "Its effect, or the reason to hold it, had changed. Nothing was done, and a new request was opened.",
     };
   }
   if (callStatus !== "approved") {

@@ -5,6 +5,7 @@ import { useRouter } from "next/navigation";
 import { Dialog } from "radix-ui";
 import { type ReactNode, useState, useTransition } from "react";
 import { Announcer } from "@/components/notifications/browser/announcer";
+import type { Action } from "@/components/ui/action-result";
 import { Button } from "@/components/ui/button";
 import { Scrim } from "@/components/ui/dialog";
 import { Link, ProgressBar } from "@/components/ui/link";
@@ -22,10 +23,12 @@ type Overlay = "drawer" | "commands" | "help";
 interface ShellProps {
   person: Person;
   pendingApprovals: number;
+  /** Only for those who may pause everything, and while it runs. */
+  pause: Action | undefined;
   children: ReactNode;
 }
 
-export function Shell({ person, pendingApprovals, children }: ShellProps) {
+export function Shell({ person, pendingApprovals, pause, children }: ShellProps) {
   const [overlay, show] = useState<Overlay>();
   const screens = screensFor(person.role);
   const router = useRouter();
@@ -38,7 +41,13 @@ export function Shell({ person, pendingApprovals, children }: ShellProps) {
     onOpenChange: (open: boolean) => show(open ? which : undefined),
   });
   const sidebar = (
-    <Sidebar person={person} screens={screens} pendingApprovals={pendingApprovals} show={show} />
+    <Sidebar
+      person={person}
+      screens={screens}
+      pendingApprovals={pendingApprovals}
+      pause={pause}
+      show={show}
+    />
   );
 
   return (

@@ -16,6 +16,9 @@ export function ShortcutHelp({ screens, ...control }: ShortcutHelpProps) {
     { label: "Next row", keys: "j" },
     { label: "Previous row", keys: "k" },
     { label: "Open the row", keys: "Enter" },
+    { label: "On a request: go to the decision", keys: "d" },
+    { label: "On a request: edit its arguments", keys: "e" },
+    { label: "After deciding: next request", keys: "n" },
     ...screens.map(({ label, key }) => ({ label: `Go to ${label}`, keys: `g ${key}` })),
     { label: "Show this help", keys: "?" },
   ];

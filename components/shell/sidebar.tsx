@@ -1,5 +1,7 @@
 import { Search } from "lucide-react";
 import { usePathname } from "next/navigation";
+import { PauseButton } from "@/components/pauses/pause-buttons";
+import type { Action } from "@/components/ui/action-result";
 import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
 import { Kbd } from "@/components/ui/kbd";
@@ -13,11 +15,12 @@ interface SidebarProps {
   person: Person;
   screens: Screen[];
   pendingApprovals: number;
+  pause: Action | undefined;
   /** Opens an overlay, or closes the drawer. */
   show(overlay: "commands" | "help" | undefined): void;
 }
 
-export function Sidebar({ person, screens, pendingApprovals, show }: SidebarProps) {
+export function Sidebar({ person, screens, pendingApprovals, pause, show }: SidebarProps) {
   const section = `/${usePathname().split("/")[1]}`;
   const commandKeys = useCommandKeys();
   return (
@@ -56,6 +59,14 @@ export function Sidebar({ person, screens, pendingApprovals, show }: SidebarProp
           </Link>
         ))}
       </nav>
+      {pause && (
+        <PauseButton
+          variant="ghost"
+          className="-mb-1 justify-start gap-2.5 px-2"
+          setPaused={pause}
+          onPaused={() => show(undefined)}
+        />
+      )}
       <AccountMenu person={person} showHelp={() => show("help")} onLeave={() => show(undefined)} />
     </div>
   );

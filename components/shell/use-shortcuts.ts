@@ -41,13 +41,21 @@ export function useShortcuts({ screens, show, go }: Shortcuts): void {
     if (key === "?") return () => show("help");
     if (key === "j") return () => moveBetweenRows(1);
     if (key === "k") return () => moveBetweenRows(-1);
-    return undefined;
+
+    const controls = document.querySelectorAll<HTMLElement>("main [aria-keyshortcuts]");
+    const control = [...controls].find((each) => each.getAttribute("aria-keyshortcuts") === key);
+    return control && !followsG ? () => activate(control) : undefined;
   }
 
   useEffect(() => {
     document.addEventListener("keydown", onKeyDown);
     return () => document.removeEventListener("keydown", onKeyDown);
   }, []);
+}
+
+function activate(control: HTMLElement): void {
+  control.focus();
+  control.click();
 }
 
 /** Moves the real focus, so Enter opens the row and a screen reader follows. */

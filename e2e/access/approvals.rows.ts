@@ -20,11 +20,35 @@ export const rows: Row[] = [
     allowed: deciders,
     prepare: async (world) => ({ input: { ...(await heldApproval(world)), decision: "approve" } }),
   },
-  {
-    target: "readArgumentsAction",
+  ...["readPreviewAction", "revealApprovalAction"].map((target) => ({
+    target,
     allowed: deciders,
     prepare: async (world) => ({ input: await heldApproval(world), shows: "held-" }),
+  })),
+  {
+    target: "editApprovalAction",
+    allowed: deciders,
+    prepare: async (world) => ({ input: { ...(await heldApproval(world)), arguments: '{"m":"edited"}' } }),
   },
+  {
+    target: "proposeStandingAction",
+    allowed: deciders,
+    prepare: async (world) => ({ input: await heldApproval(world), shows: '"constraints"' }),
+  },
+  {
+    target: "GET /approvals/[id]/like",
+    allowed: seeTheAgent,
+    prepare: async (world) => ({ params: await heldApproval(world), shows: "shop__wipe" }),
+  },
+  {
+    target: "decideGroupAction",
+    allowed: deciders,
+    prepare: async (world) => ({
+      input: { decision: "reject", requests: [{ ...(await heldApproval(world)), revision: 1 }] },
+      shows: '"outcome":"rejected"',
+    }),
+  },
+  { target: "GET /approvals/standing", allowed: people },
   { target: "GET /traces", allowed: people },
   {
     target: "GET /traces/[id]",

@@ -54,6 +54,16 @@ export const rows: Row[] = [
     allowed,
     prepare: async (world) => ({ params: { id: await grantStanding(world) }, shows: '"revoked"' }),
   },
+  {
+    target: "revokeStandingAction",
+    allowed: ["admin", "approver"],
+    prepare: async (world) => ({ input: { id: await grantStanding(world) }, shows: '"revoked"' }),
+  },
+  {
+    target: "setPausedAction",
+    allowed: ["admin"],
+    prepare: () => ({ input: { scope: "everything", paused: false } }),
+  },
   { target: "GET /api/v1/admin/pauses", allowed, prepare: () => ({ shows: '"everything"' }) },
   {
     target: "POST /api/v1/admin/pauses",

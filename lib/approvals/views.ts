@@ -75,12 +75,12 @@ export async function getApproval(context: Context, actor: Actor, id: string): P
   };
 }
 
-/** The call's masked arguments as JSON text, which keeps numbers exact on the way to a browser. */
-export async function readArguments(context: Context, actor: Actor, id: string): Promise<string> {
-  const { preview, requirements } = await getApproval(context, actor, id);
+/** The masked preview as JSON text, which keeps numbers exact on the way to a browser. */
+export async function readPreview(context: Context, actor: Actor, id: string) {
+  const { preview, requirements, revision } = await getApproval(context, actor, id);
   if (!seesArguments(actor, requirements)) authorize(actor, "decide approvals");
   if (!preview) throw new GatehouseError("CONFLICT", "This request no longer has its arguments.");
-  return stringifyJson(preview.arguments);
+  return { revision, text: stringifyJson(preview) };
 }
 
 export async function countPendingApprovals(context: Context, actor: Actor): Promise<number> {

@@ -107,10 +107,12 @@ export const ENFORCED: Enforcement = { enforced: true };
 
 export const notEnforced = (why: string): Enforcement => ({ enforced: false, why });
 
+export const NO_PREVIEW_SENTENCE = "The effect of this call cannot be previewed";
+
 export function noPreview(reason: string): NoPreview {
   return {
     kind: "none",
-    sentence: "The effect of this call cannot be previewed",
+    sentence: NO_PREVIEW_SENTENCE,
     reason,
     enforcement: notEnforced(reason),
   };

@@ -57,17 +57,19 @@ export async function submitDecision(
   return submitBallot(context, id, { ...ballot, revision: approval.revision }, edit);
 }
 
-/** Edits a request without approving it, so that its new preview can be seen first. */
+/** Edits a request without approving it, so that its new preview can be seen first. Returns its revision. */
 export async function editApproval(
   context: Context,
   actor: Actor,
   id: string,
   input: unknown,
-): Promise<void> {
+): Promise<number> {
   const { arguments: edited, revision } = parseInput(editSchema, input);
   const approval = await readUndecided(context, context.db, actor, { id, revision });
   const edit = await judgeEdit(context, approval, edited);
-  if (edit) await context.recorder.transaction((transaction) => revise(context, transaction, actor, edit));
+  if (!edit) return approval.revision;
+  await context.recorder.transaction((transaction) => revise(context, transaction, actor, edit));
+  return approval.revision + 1;
 }
 
 interface JudgedEdit extends Revision {

@@ -9,17 +9,23 @@ import type { Context } from "@/lib/context";
 import type { Actor } from "@/lib/core/actor";
 import { SECOND } from "@/lib/core/clock";
 import { notFound } from "@/lib/core/errors";
+import { TIGHTENED_FOR } from "@/lib/flow/findings";
+import { type FindingView, listFindings } from "@/lib/flow/findings-views";
+import { stringifyJson } from "@/lib/json/stringify";
 import { findHeldByPolicy, type HeldByPolicy } from "./held-by-policy";
 import { findLikeCalls, type LikeCalls } from "./like-calls";
 import type { TraceView } from "./trace-schemas";
 import { listEarlierTraces } from "./traces";
 
 const EARLIER_CALLS = 10;
+const QUOTED_FINDINGS = 3;
 
 export interface CardTool
   extends Pick<CatalogTool, "id" | "sourceId" | "sourceName" | "zone" | "effect" | "effectFrom"> {
   /** From the definition that the call was held under. */
   description: string | null;
+  /** As JSON text. */
+  inputSchema: string;
   /** Whether each call has an effect of its own, such as a write that would replace a file. */
   effectVaries: boolean;
   sourceIsDown: boolean;
@@ -55,6 +61,8 @@ export interface ApprovalCard extends ApprovalDetail {
   editedBy: string | null;
   earlierCalls: { items: TraceView[]; hasMore: boolean };
   likeCalls: LikeCalls;
+  /** The latest planted instructions that its run read, if they are why it is held. */
+  findings: FindingView[];
   /** The name of each voter, editor and earlier decider that the card mentions, by id. */
   names: Record<string, string>;
   /** The request that has waited longest, this one aside. */
@@ -103,6 +111,7 @@ export async function getApprovalCard(context: Context, actor: Actor, id: string
     editedBy,
     earlierCalls,
     likeCalls,
+    findings: await findPlanted(context, actor, approval),
     names: Object.fromEntries(mentioned.map((person) => [person, nameOf(person)])),
     nextId: waiting.items.find((other) => other.id !== id)?.id ?? null,
   };
@@ -136,6 +145,12 @@ async function findAwaited({ db }: Context, approval: ApprovalDetail): Promise<A
   return deciders.filter(({ id }) => !hasVoted(approval, id)).map(({ id, name }) => ({ id, name }));
 }
 
+async function findPlanted(context: Context, actor: Actor, approval: ApprovalDetail): Promise<FindingView[]> {
+  if (!approval.reasons.some(({ code }) => code === "after_planted")) return [];
+  const { items } = await listFindings(context, actor, { run: approval.runId, limit: QUOTED_FINDINGS });
+  return items.filter(({ foundAt }) => Date.parse(foundAt) > Date.parse(approval.createdAt) - TIGHTENED_FOR);
+}
+
 /** A call that was held again keeps its edit, so any of its requests may show one. */
 async function findEditor({ db }: Context, { callId }: ApprovalDetail): Promise<string | null> {
   const edit = await db.record.findFirst({
@@ -162,6 +177,7 @@ async function findPinnedTool(context: Context, name: string, pin: string): Prom
     effect,
     effectFrom,
     description: typeof description === "string" ? description : null,
+    inputSchema: stringifyJson(tool.pinned?.definition.inputSchema ?? {}),
     effectVaries: effectVaries(tool),
     sourceIsDown: (await context.db.source.count({ where: { id: sourceId, health: "down" } })) > 0,
   };

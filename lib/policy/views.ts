@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Context } from "@/lib/context";
-import { type Actor, authorize } from "@/lib/core/actor";
+import { type Actor, authorize, may } from "@/lib/core/actor";
 import { parseInput } from "@/lib/core/input";
 import { filterText, type Page } from "@/lib/core/page";
 import { stringifyJson } from "@/lib/json/stringify";
@@ -85,9 +85,19 @@ export async function openRule(
   return { name, text: stringifyJson(rule), stamp: stampOf(context.keys, stored), managed, hasToken };
 }
 
-export function listScopeNames(context: Context, actor: Actor): Promise<ScopeNames> {
+export interface EditorNames extends ScopeNames {
+  /** The groups of each admin and approver, without their names. */
+  memberships: string[][];
+}
+
+export async function listScopeNames(context: Context, actor: Actor): Promise<EditorNames> {
   authorize(actor, "see the policy");
-  return loadScopeNames(context);
+  const users = await context.db.user.findMany({
+    where: { disabledAt: null },
+    select: { role: true, groups: true },
+  });
+  const memberships = users.filter((user) => may(user, "decide approvals")).map(({ groups }) => groups);
+  return { ...(await loadScopeNames(context)), memberships };
 }
 
 /** Undefined for a rule that only changes arguments. */

@@ -1,14 +1,13 @@
 import { History, Inbox } from "lucide-react";
 import { consolePage, type PageRequest } from "@/app/_console/console-page";
-import { FirstSteps } from "@/components/approvals/first-steps";
-import { toPendingRow } from "@/components/approvals/pending-row";
-import { PendingTable } from "@/components/approvals/pending-table";
-import { SettledTable } from "@/components/approvals/settled-table";
+import { FirstSteps } from "@/components/approvals/inbox/first-steps";
+import { InboxHeader } from "@/components/approvals/inbox/inbox-header";
+import { toPendingRows } from "@/components/approvals/inbox/pending-row";
+import { PendingTable } from "@/components/approvals/inbox/pending-table";
+import { SettledTable } from "@/components/approvals/inbox/settled-table";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
-import { PageHeader } from "@/components/ui/page-header";
 import { Pagination } from "@/components/ui/pagination";
-import { Tabs } from "@/components/ui/tabs";
 import { countPendingApprovals, listApprovals } from "@/lib/approvals/views";
 import { nameActors } from "@/lib/auth/users";
 import { may } from "@/lib/core/actor";
@@ -23,23 +22,9 @@ export default consolePage("any role", async (request) => {
     countPendingApprovals(context, actor),
     showsSettled ? settledList(request) : pendingList(request),
   ]);
-  const whose = may(actor, "see every agent") ? "Calls" : "Calls of your agents";
-  const rights = may(actor, "decide approvals")
-    ? ""
-    : ` The ${actor.role} role can follow them, but not decide.`;
   return (
     <>
-      <PageHeader
-        title="Approvals"
-        description={`${whose} that wait for a person before they run.${rights}`}
-      />
-      <Tabs
-        label="Requests"
-        tabs={[
-          { label: "Pending", href: "/approvals", current: !showsSettled, count },
-          { label: "Settled", href: "/approvals?status=settled", current: showsSettled },
-        ]}
-      />
+      <InboxHeader actor={actor} current={showsSettled ? "settled" : "pending"} pendingCount={count} />
       {list}
     </>
   );
@@ -51,10 +36,7 @@ async function pendingList({ context, actor, query: { cursor } }: PageRequest<ob
   if (items.length > 0 || cursor) {
     return (
       <>
-        <PendingTable
-          key={cursor}
-          rows={items.map((item) => toPendingRow(item, may(actor, "decide approvals")))}
-        />
+        <PendingTable key={cursor} rows={toPendingRows(items)} />
         <Pagination next={next} />
       </>
     );

@@ -14,10 +14,10 @@ import { useLeaveWarning } from "@/components/ui/use-leave-warning";
 import { Whitelist } from "@/lib/agents/whitelist";
 import { type Draft, fromDraft } from "@/lib/policy/builder/draft";
 import type { RuleReview } from "@/lib/policy/review";
-import type { ScopeNames } from "@/lib/policy/unknown-names";
-import type { OpenedRule } from "@/lib/policy/views";
+import type { EditorNames, OpenedRule } from "@/lib/policy/views";
 import type { RuleWarning } from "@/lib/policy/warnings";
 import { Tester, type TesterActions } from "../tester/tester";
+import { ApproverFields } from "./approver-fields";
 import { type Editing, mistakeFinders } from "./editing";
 import { OutcomeFields } from "./outcome-fields";
 import { ScopeFields } from "./scope-fields";
@@ -32,7 +32,7 @@ export interface EditorActions extends TesterActions {
 export interface RuleEditorProps {
   start: Draft;
   firstReview: RuleReview;
-  names: ScopeNames;
+  names: EditorNames;
   /** The saved rule that this edit is based on. */
   replacing?: OpenedRule;
   actions: EditorActions;
@@ -145,6 +145,7 @@ export function RuleEditor({
                   : undefined
               }
             />
+            {draft.verdict === "hold" && <ApproverFields editing={editing} memberships={names.memberships} />}
             {warningsAbout("outcome")}
           </div>
         </fieldset>

@@ -10,15 +10,19 @@ import { BulkTools } from "@/components/catalog/tools/bulk-tools";
 import { toolFilterOf, toolFilters } from "@/components/catalog/tools/tool-filters";
 import { ToolResults } from "@/components/catalog/tools/tool-results";
 import { ToolTable } from "@/components/catalog/tools/tool-table";
+import { PauseButton } from "@/components/pauses/pause-buttons";
+import { StatusBadge } from "@/components/ui/badge";
 import { EmptyState } from "@/components/ui/empty-state";
 import { FilterBar } from "@/components/ui/filter-bar";
 import { PageHeader } from "@/components/ui/page-header";
 import { Tabs } from "@/components/ui/tabs";
+import { getPauses } from "@/lib/approvals/pause";
 import { withScores } from "@/lib/catalog/lint/scores";
 import { findPreset } from "@/lib/catalog/presets/presets";
 import { getSource } from "@/lib/catalog/source-views";
 import { findTools } from "@/lib/catalog/tool-views";
 import { may } from "@/lib/core/actor";
+import { setPausedAction } from "../../../pause-actions";
 import {
   checkSourceAction,
   classifyToolsAction,
@@ -36,6 +40,7 @@ export default consolePage<{ id: string }>("see the catalog", async ({ context, 
   const found = await findTools(context, actor, { ...filter, cursor: query.cursor });
   const rows = await withScores(context, actor, found.items);
   const manages = may(actor, "manage the catalog");
+  const isPaused = (await getPauses(context, actor)).sources.some(({ id }) => id === source.id);
   const path = sourcePath(source.id);
   const showsDetails = query.tab === "details";
 
@@ -72,11 +77,21 @@ export default consolePage<{ id: string }>("see the catalog", async ({ context, 
         status={
           <>
             <HealthBadge health={source.health} />
+            {isPaused && <StatusBadge tone="warning">Paused</StatusBadge>}
             {source.managed && <ManagedBadge />}
           </>
         }
         description={source.managed && "Its settings are managed in the configuration file."}
-        actions={manages && <SourceActions source={source} check={checkSourceAction} />}
+        actions={
+          manages && (
+            <>
+              {!isPaused && (
+                <PauseButton source={{ id: source.id, name: source.name }} setPaused={setPausedAction} />
+              )}
+              <SourceActions source={source} check={checkSourceAction} />
+            </>
+          )
+        }
       />
       <SourceNotices source={source} manages={manages} />
       <Tabs

@@ -6,21 +6,12 @@ import { cn } from "@/components/ui/cn";
 import { RowLink, Table, Td, Th, Tr } from "@/components/ui/table";
 import { TimeLeft } from "@/components/ui/time";
 import { VisibleText } from "@/components/ui/visible-text";
-
-export interface PendingRow {
-  id: string;
-  tool: string;
-  agent: string;
-  subject: string | undefined;
-  summary: string | undefined;
-  followsUnknown: boolean;
-  expiresAt: string;
-}
+import type { PendingRow } from "./pending-row";
 
 /** While the pointer is over it no row moves: new requests join the end, and settled ones keep their place. */
 export function PendingTable({ rows }: { rows: PendingRow[] }) {
   const [heldStill, setHeldStill] = useState<PendingRow[]>();
-  const arrived = rows.filter((row) => !heldStill?.some(({ id }) => id === row.id));
+  const arrived = rows.filter((row) => !heldStill?.some(({ key }) => key === row.key));
   const shown = [...(heldStill ?? []), ...arrived];
   if (heldStill && arrived.length > 0) setHeldStill(shown);
 
@@ -36,9 +27,10 @@ export function PendingTable({ rows }: { rows: PendingRow[] }) {
   return (
     <div onPointerMove={() => heldStill ?? setHeldStill(rows)} onPointerLeave={() => setHeldStill(undefined)}>
       <Table label="Pending requests" head={head}>
-        {shown.map((row) => (
-          <Request key={row.id} row={row} isSettled={!rows.some(({ id }) => id === row.id)} />
-        ))}
+        {shown.map((row) => {
+          const current = rows.find(({ key }) => key === row.key);
+          return <Request key={row.key} row={current ?? row} isSettled={!current} />;
+        })}
       </Table>
     </div>
   );
@@ -48,23 +40,25 @@ function Request({ row, isSettled }: { row: PendingRow; isSettled: boolean }) {
   return (
     <Tr className={cn("h-14", isSettled && "text-muted")}>
       <Td>
-        <RowLink
-          href={`/approvals/${row.id}`}
-          className={cn("font-mono text-xs", isSettled && "line-through")}
-        >
-          {row.tool}
-        </RowLink>
-        {row.followsUnknown && (
-          <Badge tone="danger" className="ml-2">
-            May have happened
-          </Badge>
-        )}
+        <div className="flex items-center gap-2">
+          <RowLink href={row.href} className={cn("truncate", isSettled && "line-through")}>
+            {row.headline ? (
+              <VisibleText text={row.headline} />
+            ) : (
+              <span className="font-mono text-xs">{row.tool}</span>
+            )}
+          </RowLink>
+          {row.count > 1 && <Badge tone="accent">{row.count} alike</Badge>}
+          {row.warning && <Badge tone="danger">{row.warning}</Badge>}
+          {row.votes && <Badge>{row.votes}</Badge>}
+        </div>
         <div className="truncate text-muted text-xs">
           <span className="sm:hidden">
             {row.agent}
-            {row.summary && " · "}
+            {row.detail && " · "}
           </span>
-          {row.summary && <VisibleText text={row.summary} className="font-mono" />}
+          {row.headline && <span className="font-mono">{row.tool} · </span>}
+          {row.detail && <VisibleText text={row.detail} className={cn(row.count === 1 && "font-mono")} />}
         </div>
       </Td>
       <Td from="sm">

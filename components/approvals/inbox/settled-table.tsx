@@ -2,8 +2,10 @@ import { REMOVED_AGENT } from "@/components/traces/labels";
 import { StatusBadge } from "@/components/ui/badge";
 import { RowLink, Table, Td, Th, Tr } from "@/components/ui/table";
 import { RelativeTime } from "@/components/ui/time";
+import { VisibleText } from "@/components/ui/visible-text";
 import type { ApprovalView } from "@/lib/approvals/views";
-import { outcomeOf } from "./outcome";
+import { outcomeOf } from "../outcome";
+import { headlineOf } from "../request";
 
 export function SettledTable({
   approvals,
@@ -39,6 +41,7 @@ export function SettledTable({
               <RowLink href={`/approvals/${id}`} className="font-mono text-xs">
                 {tool}
               </RowLink>
+              <VisibleText text={headlineOf(approval) ?? ""} className="ml-2 text-muted" />
             </Td>
             <Td from="sm">{agent ?? REMOVED_AGENT}</Td>
             <Td from="lg" className="text-muted">
