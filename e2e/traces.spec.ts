@@ -42,17 +42,18 @@ test("traces are filtered, searched and paged through the URL", async ({ page, c
   await expect(page.getByText(/since: must be a time/)).toBeVisible();
 });
 
-test("a trace shows each step, who decided and what a code means, but no value", async ({
+test("a trace shows each step, who decided and what a code means, and masked payloads", async ({
   page,
   product,
   call,
 }) => {
-  const held = await call("cancel_order", { note: "a private note" });
+  const held = await call("cancel_order", { note: "<b>Ask</b> maeve@example.net" });
   await product.act("decideApprovalAction", { id: held.approvalId, decision: "approve" });
   await product.api(`calls/${held.id}?waitSeconds=10`, undefined, BOT_TOKEN);
 
   const response = await page.goto(`/traces/${held.id}`);
-  expect(await response.text()).not.toContain("a private note");
+  expect(await response.text()).not.toContain("maeve@example.net");
+  await expect(page.getByRole("region", { name: "arguments, part 1" })).toHaveText(/^<b>Ask<\/b> m\*+@/);
   const records = page.getByRole("list", { name: "Records" });
   await expect(records.getByRole("heading")).toHaveText([
     "Held for approval",
@@ -62,7 +63,6 @@ test("a trace shows each step, who decided and what a code means, but no value",
     "Outcome delivered to the agent",
   ]);
   await expect(records.getByRole("row", { name: /^Execute answered .*s$/ })).toBeVisible();
-  await expect(page.getByText("Values are never stored")).toBeVisible();
   const [{ hash }] = await product.sql("SELECT hash FROM records WHERE kind = 'call.held'");
   await untilInteractive(page);
   await records
@@ -74,6 +74,7 @@ test("a trace shows each step, who decided and what a code means, but no value",
 
   await page.goto(`/traces/${(await call("find_order", { m: "abc", undeclared: 1 })).id}`);
   await expect(page.getByText("The arguments did not fit the tool's schema.")).toBeVisible();
+  await page.getByText("As proposed").click();
   await expect(page.getByText("string(3)")).toBeVisible();
   await checkScreen(page, "trace-denied");
 

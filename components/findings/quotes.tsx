@@ -2,7 +2,7 @@ import { Badge } from "@/components/ui/badge";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { FindingKind, Quote } from "@/lib/masking/planted/finding";
 
-const kindLabels: Record<FindingKind, string> = {
+export const kindLabels: Record<FindingKind, string> = {
   markup: "Forged markup",
   hidden: "Hidden text",
   secrecy: "Asks for secrecy",

@@ -15,8 +15,7 @@ const explanations: Record<string, string> = {
     "The arguments did not fit the tool's schema. The agent was told which field to correct.",
   POLICY_DENIED:
     "A rule denied the call. The trace gives each rule's outcome; the agent is not told which it was.",
-  FLOW_DENIED:
-    "Flow control refused the call. The trace names the row of the defaults table, and the read behind it.",
+  FLOW_DENIED: "Flow control refused the call. The agent was told which argument to change.",
   PSEUDONYM_UNKNOWN:
     "The call would have written a pseudonym that its run never received, or received over a day ago.",
   RESULT_BLOCKED:

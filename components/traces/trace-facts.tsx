@@ -1,14 +1,19 @@
 import { Description, DescriptionList } from "@/components/ui/description-list";
 import { Link } from "@/components/ui/link";
 import { NO_AGENT } from "@/lib/core/no-agent";
-import type { TraceView } from "@/lib/insights/trace-schemas";
+import type { TraceDetail, TraceView } from "@/lib/insights/trace-schemas";
 import { formatDuration, REMOVED_AGENT } from "./labels";
 
-export function TraceFacts({ trace }: { trace: TraceView }) {
+export function TraceFacts({ trace }: { trace: TraceDetail }) {
+  const judged = trace.records.findLast(({ effect }) => effect);
   return (
     <DescriptionList>
       <CallerFacts {...trace} />
       {trace.effect && <Description term="Effect">{trace.effect}</Description>}
+      {judged && <Description term="Zone">{judged.zone ?? "internal"}</Description>}
+      {judged?.restored ? (
+        <Description term="Pseudonyms">{judged.restored} restored before it was judged</Description>
+      ) : null}
       {trace.verdict && <Description term="Verdict">{trace.verdict}</Description>}
       {trace.entry && (
         <Description term="Came by">

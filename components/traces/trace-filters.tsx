@@ -24,6 +24,12 @@ export function TraceFilters({ agents, tools, query }: TraceFiltersProps) {
     { name: "status", label: "Status", options: statuses },
     { name: "agent", label: "Agent", options: including(query.agent, agentOptions) },
     { name: "tool", label: "Tool", options: including(query.tool, toolOptions) },
+    { name: "flow", label: "Flow", options: [{ value: "stopped", label: "Stopped by flow" }] },
+    {
+      name: "cause",
+      label: "Cause",
+      options: query.cause ? [{ value: query.cause, label: "Caused by one read" }] : [],
+    },
     {
       name: "difference",
       label: "Roll-out",

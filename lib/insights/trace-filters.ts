@@ -5,6 +5,7 @@ import { type Actor, may } from "@/lib/core/actor";
 import { isId } from "@/lib/core/ids";
 import { filterText } from "@/lib/core/page";
 import { Prisma } from "@/lib/db/generated/client";
+import { holdingConcerns } from "@/lib/flow/concerns";
 import { type TraceStatus, traceStatuses } from "@/lib/records/entry";
 import { recordQuery } from "./record-query";
 
@@ -17,6 +18,8 @@ export const traceQuery = recordQuery.extend({
     .describe(
       "Calls that shadow rules would have given another verdict, or whose hold observe mode skipped.",
     ),
+  flow: z.enum(["stopped"]).optional().describe("Calls that flow control refused or held."),
+  cause: filterText.optional().describe("A call's id: the calls that flow control stopped for what it read."),
   q: filterText
     .trim()
     .optional()
@@ -27,7 +30,7 @@ export const traceQuery = recordQuery.extend({
 export async function traceCondition(
   context: Context,
   actor: Actor,
-  { status, tool, agent, difference, q, cursor, since, until }: z.output<typeof traceQuery>,
+  { status, tool, agent, difference, flow, cause, q, cursor, since, until }: z.output<typeof traceQuery>,
 ): Promise<Prisma.Sql> {
   const agentIds = (await visibleAgents(context, actor, agent)).agentId?.in;
   const conditions = [
@@ -38,6 +41,7 @@ export async function traceCondition(
     since && Prisma.sql`at >= ${since}`,
     until && Prisma.sql`at < ${until}`,
     difference && differenceCondition(difference),
+    (flow || cause) && stoppedCondition(cause),
     q && searchCondition(context, q),
   ];
   return Prisma.join(
@@ -79,6 +83,19 @@ function differenceCondition(difference: "shadow" | "observe"): Prisma.Sql {
       ? Prisma.sql`data::text LIKE '%"shadowVerdict":"%'`
       : Prisma.sql`data::text LIKE '%"observed":[%'`;
   return Prisma.sql`trace_id IN (SELECT trace_id FROM records WHERE ${differs})`;
+}
+
+/** The first pattern is that of a partial index. A row that was overridden or only observed stopped nothing. */
+function stoppedCondition(cause: string | undefined): Prisma.Sql {
+  const heldByFlow = `"reasons":\\[[^]]*"(${Object.keys(holdingConcerns).join("|")})"`;
+  const namesCause = cause
+    ? Prisma.sql`run_id = (SELECT run_id FROM records WHERE trace_id = ${cause} LIMIT 1)
+        AND strpos(data::text, ${`"traceId":"${cause}"`}) > 0`
+    : Prisma.sql`true`;
+  return Prisma.sql`trace_id IN (
+    SELECT trace_id FROM records
+    WHERE data::text LIKE '%"flow":{"concerns":%' AND ${namesCause}
+      AND (data::text LIKE '%"code":"FLOW_DENIED"%' OR data::text ~ ${heldByFlow}))`;
 }
 
 /** The second condition lets PostgreSQL use an index: that of minted runs, or the agent's for its own run. */

@@ -42,7 +42,7 @@ export function showOutcome({ id, status, code, message, approvalId, result, err
 }
 
 /** Images and other media are named, never drawn. */
-function textOf(block: Json): string {
+export function textOf(block: Json): string {
   const { type, text, mimeType } = isJsonObject(block) ? block : ({} as JsonObject);
   return typeof text === "string"
     ? text
@@ -50,7 +50,7 @@ function textOf(block: Json): string {
 }
 
 /** Rows are a list of objects that is the data itself, or the only such list in it. */
-function tableOf(data: Json | undefined): ShownTable | undefined {
+export function tableOf(data: Json | undefined): ShownTable | undefined {
   const [rows, rival] = (isJsonObject(data) ? Object.values(data) : [data]).filter(isRows);
   if (!rows || rival) return undefined;
 

@@ -21,11 +21,13 @@ export default consolePage("any role", async ({ context, actor, query }) => {
     agent,
     tool,
     difference,
+    flow,
+    cause,
     until,
     cursor,
     since = startOfRange(query, context.clock.now()),
   } = query;
-  const filters = { q, status, agent, tool, difference, since, until, cursor };
+  const filters = { q, status, agent, tool, difference, flow, cause, since, until, cursor };
   const [traces, choices] = await Promise.all([
     listTraces(context, actor, { ...filters, limit: 50 }),
     traceFilterChoices(context, actor),
@@ -53,7 +55,7 @@ function NoTraces({ isFiltered }: { isFiltered: boolean }) {
       title="No call matches"
       action={<ButtonLink href="/traces">Show every call</ButtonLink>}
     >
-      Search finds names and ids. Arguments and results are not stored, so they cannot be searched.
+      Search finds names and ids. Arguments and results are encrypted, so they cannot be searched.
     </EmptyState>
   ) : (
     <EmptyState

@@ -1,7 +1,10 @@
 import { consolePage } from "@/app/_console/console-page";
+import { FindingCard } from "@/components/findings/finding-card";
 import { explainCode } from "@/components/traces/codes";
+import { FlowRows } from "@/components/traces/flow-rows";
 import { REMOVED_AGENT, statusLabels, TraceStatusBadge, UNKNOWN_TOOL } from "@/components/traces/labels";
-import { Payload } from "@/components/traces/payload";
+import { Payloads } from "@/components/traces/payload";
+import { StoppedCalls } from "@/components/traces/stopped-calls";
 import { Timeline } from "@/components/traces/timeline";
 import { TraceFacts } from "@/components/traces/trace-facts";
 import { Notice } from "@/components/ui/notice";
@@ -9,21 +12,30 @@ import { PageHeader } from "@/components/ui/page-header";
 import { Section } from "@/components/ui/section";
 import { nameActors } from "@/lib/auth/users";
 import { may } from "@/lib/core/actor";
-import { getTrace } from "@/lib/insights/traces";
+import { listFindings } from "@/lib/flow/findings-views";
+import { getTrace, listTraces } from "@/lib/insights/traces";
+import { dismissFindingAction } from "../../findings/actions";
 
 export const metadata = { title: "Trace" };
 
 /** An agent that retries in a loop adds a record each time. */
 const MOST_JOINS_SHOWN = 10;
+const MOST_STOPPED_SHOWN = 5;
 
 export default consolePage<{ id: string }>("any role", async ({ context, actor, params }) => {
   const trace = await getTrace(context, actor, params.id);
   const { records, tool, status, code } = trace;
   const triedBy = records[0]?.triedBy ?? null;
-  const nameOf = await nameActors(context, [triedBy, ...records.map(({ actorId }) => actorId)]);
-  const args = records.find((record) => record.arguments)?.arguments;
-  const sent = records.findLast((record) => record.sentArguments)?.sentArguments;
-  const result = records.find((record) => record.result)?.result;
+  const [findings, stopped] = await Promise.all([
+    listFindings(context, actor, { call: trace.id }),
+    listTraces(context, actor, { cause: trace.id, limit: MOST_STOPPED_SHOWN }),
+  ]);
+  const nameOf = await nameActors(context, [
+    triedBy,
+    ...records.map(({ actorId }) => actorId),
+    ...findings.items.map(({ dismissedBy }) => dismissedBy),
+  ]);
+  const flow = records.findLast((record) => record.flow)?.flow;
   const leftOut = new Set(records.filter(({ kind }) => kind === "call.joined").slice(MOST_JOINS_SHOWN));
   const unnamed = tool ? "" : " The name that it asked for is its own text, and is not stored.";
   return (
@@ -40,32 +52,47 @@ export default consolePage<{ id: string }>("any role", async ({ context, actor, 
       />
       {code && <Notice tone={statusLabels[status].tone}>{explainCode(code) ?? code}</Notice>}
       <div className="grid items-start gap-x-10 gap-y-6 lg:grid-cols-[minmax(0,1fr)_20rem]">
-        <Section
-          title="Timeline"
-          description={
-            leftOut.size > 0 &&
-            `Left out: ${leftOut.size.toLocaleString("en")} more identical calls that joined this one.`
-          }
-        >
-          <Timeline
-            records={records.filter((record) => !leftOut.has(record))}
-            nameOf={nameOf}
-            seesPolicy={may(actor, "see the policy")}
-          />
-        </Section>
-        <div className="flex flex-col gap-6">
-          <Section title="Call">
-            <TraceFacts trace={trace} />
-          </Section>
+        <div className="flex min-w-0 flex-col gap-6">
+          {flow && (
+            <Section title="Flow control">
+              <FlowRows flow={flow} />
+            </Section>
+          )}
+          {findings.items.length > 0 && (
+            <Section title="Planted instructions">
+              {findings.items.map((finding) => (
+                <FindingCard
+                  key={finding.id}
+                  finding={finding}
+                  nameOf={nameOf}
+                  linksTool={may(actor, "see the catalog")}
+                  dismiss={may(actor, "dismiss findings") ? dismissFindingAction : undefined}
+                />
+              ))}
+            </Section>
+          )}
+          <StoppedCalls cause={trace.id} stopped={stopped} />
+          <Payloads records={records} />
           <Section
-            title="Payloads"
-            description="Values are never stored in a trace: only each part's type and length, and a digest that equal payloads share."
+            title="Timeline"
+            description={
+              leftOut.size > 0 &&
+              `Left out: ${leftOut.size.toLocaleString("en")} more identical calls that joined this one.`
+            }
           >
-            {args && <Payload title="Arguments" payload={args} />}
-            {sent && <Payload title="As rules changed them" payload={sent} />}
-            {result && <Payload title="Result" payload={result} />}
+            <Timeline
+              records={records.filter((record) => !leftOut.has(record))}
+              nameOf={nameOf}
+              seesPolicy={may(actor, "see the policy")}
+            />
           </Section>
         </div>
+        <Section title="Call">
+          <TraceFacts trace={trace} />
+          <p className="border-t pt-2.5 text-muted text-xs">
+            A trace keeps arguments and results fully masked, whatever the agent was shown.
+          </p>
+        </Section>
       </div>
     </>
   );

@@ -1,0 +1,47 @@
+import { VerdictBadge } from "@/components/policy/labels";
+import { Badge } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
+import { type Concern, concerns, denies } from "@/lib/flow/concerns";
+import type { FlowDetails } from "@/lib/records/entry";
+
+/** The rows of the defaults table that a call matched, those that refuse first, each with the reads behind it. */
+export function FlowRows({ flow: { concerns: matched, overridden, from } }: { flow: FlowDetails }) {
+  const rows = (matched as Concern[]).toSorted((a, b) => Number(denies(b)) - Number(denies(a)));
+  return (
+    <ul aria-label="Flow control" className="divide-y rounded-md border">
+      {rows.map((concern) => (
+        <li key={concern} className="flex items-start gap-2.5 px-3 py-2">
+          <span className="flex w-12 shrink-0">
+            <VerdictBadge verdict={denies(concern) ? "deny" : "hold"} />
+          </span>
+          <div className="wrap-anywhere min-w-0">
+            <p>
+              {concerns[concern]} {overridden?.includes(concern) && <Badge>Overridden by a rule</Badge>}
+            </p>
+            {from
+              .filter((cause) => cause.concern === concern)
+              .map((cause) => (
+                <Cause key={cause.traceId ?? cause.tool} {...cause} />
+              ))}
+          </div>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Cause({ traceId, tool }: FlowDetails["from"][number]) {
+  const name = <span className="font-mono text-xs">{tool}</span>;
+  return (
+    <p className="text-muted">
+      Cause:{" "}
+      {traceId ? (
+        <Link href={`/traces/${traceId}`} className="link">
+          the result of {name}
+        </Link>
+      ) : (
+        <>the description of {name}</>
+      )}
+    </p>
+  );
+}

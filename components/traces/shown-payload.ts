@@ -1,0 +1,52 @@
+import { isJsonError, parseJson } from "@/lib/json/parse";
+import { stringifyJson } from "@/lib/json/stringify";
+import { isJsonObject, type Json } from "@/lib/json/value";
+import type { Excerpt } from "@/lib/records/entry";
+import { type ShownTable, tableOf, textOf } from "@/lib/trial/shown-outcome";
+
+/** A part of a payload as people read it. All of it is text, so every digit reaches the browser. */
+export type ShownPart = { name?: string } & ({ text: string } | { table: ShownTable });
+
+export interface ShownPayload {
+  parts: ShownPart[];
+  json: string;
+}
+
+export function showArguments(excerpt: Excerpt): ShownPayload {
+  const args = parseJson(excerpt.text);
+  const parts = Object.entries(isJsonObject(args) ? args : {}).map(([name, value]) => ({
+    name,
+    text: typeof value === "string" ? value : stringifyJson(value, 2),
+  }));
+  return { parts, json: stringifyJson(args, 2) };
+}
+
+export function showResult(excerpt: Excerpt): ShownPayload {
+  const result = parseJson(excerpt.text);
+  const blocks = isJsonObject(result) && Array.isArray(result.content) ? result.content : [];
+  const texts = blocks.length > 0 ? blocks.map(textOf) : [excerpt.text];
+  return { parts: texts.map(showText), json: stringifyJson(result, 2) };
+}
+
+/** Sources often answer with JSON inside text. */
+function showText(text: string): ShownPart {
+  const data = tryParse(text) ?? rowsBeforeCut(text);
+  if (data === undefined) return { text };
+  const table = tableOf(data);
+  return table ? { table } : { text: tryParse(text) === undefined ? text : stringifyJson(data, 2) };
+}
+
+function rowsBeforeCut(text: string): Json | undefined {
+  if (!text.endsWith("…")) return undefined;
+  const wholeRows = text.slice(0, text.lastIndexOf("},") + 1);
+  return tryParse(`${wholeRows}]`) ?? tryParse(`${wholeRows}]}`);
+}
+
+function tryParse(text: string): Json | undefined {
+  try {
+    return parseJson(text);
+  } catch (error) {
+    if (!isJsonError(error)) throw error;
+    return undefined;
+  }
+}
