@@ -33,7 +33,13 @@ function RuleRow({ rule, unknown }: ListedRule) {
   const callers = [...(rule.agents ?? []), ...(rule.teams ?? []).map((team) => `team ${team}`)];
   return (
     <Tr className="h-14">
-      <Td className="pr-0">{verdict ? <VerdictBadge verdict={verdict} /> : <Badge>Change</Badge>}</Td>
+      <Td className="pr-0">
+        {verdict ? (
+          <VerdictBadge verdict={verdict} />
+        ) : (
+          <Badge>{rule.zone ? "Zone" : rule.content ? "Content" : "Change"}</Badge>
+        )}
+      </Td>
       <Td className="py-1.5">
         <div className="flex flex-wrap items-center gap-x-2">
           <RowLink href={rulePath(rule.name)} className="truncate">
@@ -60,7 +66,8 @@ function RuleRow({ rule, unknown }: ListedRule) {
   );
 }
 
-function summarize({ when, budget, consult, set = {}, clamp = {}, mask = [] }: Rule): string {
+function summarize(rule: Rule): string {
+  const { when, verdict, budget, consult, set = {}, clamp = {}, mask = [], zone, content, overrides } = rule;
   const conditions = when && readConditions(when);
   const parts = [
     when && `when ${conditions ? describeConditions(conditions) : when}`,
@@ -70,6 +77,10 @@ function summarize({ when, budget, consult, set = {}, clamp = {}, mask = [] }: R
     ...Object.keys(set).map((name) => `sets ${name}`),
     ...Object.keys(clamp).map((name) => `clamps ${name}`),
     ...mask.map((name) => `masks ${name}`),
+    verdict === "mask" && mask.length === 0 && "masks personal data and secrets",
+    zone && `counts as ${zone}`,
+    content && `its result counts as ${content}`,
+    overrides && `overrides ${overrides.join(", ")}`,
   ];
   const summary = parts.filter(Boolean).join(" · ") || "always";
   return summary.charAt(0).toUpperCase() + summary.slice(1);

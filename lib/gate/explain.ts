@@ -3,13 +3,15 @@ import { hasCodeArgument } from "@/lib/catalog/effect-varies";
 import type { CatalogTool } from "@/lib/catalog/load";
 import { concealArguments } from "@/lib/catalog/overlay/conceal";
 import { GatehouseError } from "@/lib/core/errors";
-import type { Effect } from "@/lib/db/generated/enums";
+import type { Effect, Zone } from "@/lib/db/generated/enums";
 import type { Facts } from "@/lib/facts/facts";
+import { holdingConcerns } from "@/lib/flow/concerns";
 import type { JsonObject } from "@/lib/json/value";
 import type { Decision } from "@/lib/policy/decide";
 import type { Evaluation } from "@/lib/policy/evaluate";
 import type { Verdict } from "@/lib/policy/rule";
 import { rulingOf } from "@/lib/policy/ruling";
+import type { FlowDetails } from "@/lib/records/entry";
 import { type Judgement, judge } from "./judge";
 import type { Lookups } from "./lookups";
 import { answerWith, describeIssues } from "./messages";
@@ -41,11 +43,24 @@ export interface RuleExplanation {
 export interface Explanation {
   verdict: Verdict;
   /** `default` is that of the call's effect, and `history` an identical call whose outcome is unknown. */
-  settledBy: "agent" | "pause" | "grant" | "pin" | "schema" | "rule" | "default" | "history";
+  settledBy:
+    | "agent"
+    | "pause"
+    | "grant"
+    | "pin"
+    | "schema"
+    | "pseudonym"
+    | "flow"
+    | "rule"
+    | "default"
+    | "history";
   /** The rules in force that gave the verdict. */
   decidingRules: string[];
   /** From what parsers found in the arguments, from the source's state, or from the tool's class in the catalog. */
   effect?: { value: Effect; from: "facts" | "source" | "tool" };
+  zone?: { value: Zone; from: "rule" | "tool" };
+  /** The rows of flow control that it matches. */
+  flow?: FlowDetails;
   /** Absent, as are `arguments`, for a call that was turned away before any rule saw it. */
   facts?: Facts;
   /** As they would run. */
@@ -113,6 +128,11 @@ export async function explainCall(
     settledBy: stepThatSettled(decision, decidingRules),
     decidingRules,
     effect: listed && explainEffect(listed, examination?.tool, reported),
+    zone: examination && {
+      value: examination.tool.zone,
+      from: examination.tool.zone === listed?.zone ? "tool" : "rule",
+    },
+    flow: judgement.details.flow,
     facts: examination?.facts,
     arguments: concealArguments(examination?.arguments, listed?.overlaid?.overlay),
     changed: [...new Set(evaluations.flatMap(({ rule, changed = [] }) => (rule.shadow ? [] : changed)))],
@@ -132,7 +152,10 @@ function stepThatSettled({ code, reasons }: Decision, decidingRules: string[]): 
   if (code === "TOOL_NOT_GRANTED") return "grant";
   if (code === "TOOL_QUARANTINED") return "pin";
   if (code === "ARGUMENTS_INVALID") return "schema";
+  if (code === "PSEUDONYM_UNKNOWN") return "pseudonym";
+  if (code === "FLOW_DENIED") return "flow";
   if (decidingRules.length > 0) return "rule";
+  if (reasons.some((reason) => reason in holdingConcerns)) return "flow";
   return reasons.includes("follows_unknown") ? "history" : "default";
 }
 

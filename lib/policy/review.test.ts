@@ -34,6 +34,11 @@ test("a rule is reviewed while it is still unfinished", async () => {
     [{ tools, clamp: { limit: { max: 1 } } }, /declares the argument limit/],
     [{ tools, when: "run.subject == 'x'" }, /no subject is denied/],
     [{ tools, when: "facts.url.private" }, /marked as url/],
+    [{ tools, zone: "internal" }, /internal already/],
+    [{ tools, zone: "trusted" }],
+    [{ tools, content: "public" }, /from app__pay reaches the agent unmasked, and may be sent anywhere/],
+    [{ tools, verdict: "allow", overrides: ["secret", "carries_mask"] }, /lifts a refusal \(secret\)/],
+    [{ tools, verdict: "hold", overrides: ["secret"] }],
     [{ agents: ["nobody"] }, /the agent nobody, which does not exist/],
   ];
   for (const [rule, ...expected] of cases) {

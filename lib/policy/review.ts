@@ -33,6 +33,9 @@ const soundParts = z.object({
   when: orNothing(fields.when),
   verdict: orNothing(fields.verdict),
   mask: orNothing(fields.mask),
+  zone: orNothing(fields.zone),
+  content: orNothing(fields.content),
+  overrides: orNothing(fields.overrides),
   set: orNothing(fields.set),
   clamp: orNothing(fields.clamp),
   budget: orNothing(

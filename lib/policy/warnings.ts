@@ -1,6 +1,7 @@
 import { effectVaries } from "@/lib/catalog/effect-varies";
 import type { CatalogTool } from "@/lib/catalog/load";
 import { isSqlDialect } from "@/lib/facts/sql/dialects";
+import { denies } from "@/lib/flow/concerns";
 import { type Read, readsOf } from "./reads";
 import type { Rule } from "./rule";
 import { spellPath } from "./syntax";
@@ -32,6 +33,9 @@ export function warningsFor(rule: Omit<Rule, "name">, covered: CoveredTool[]): R
     ),
     ...about("outcome", [
       warnOfRelease(rule, covered),
+      warnOfZone(rule, covered),
+      warnOfContent(rule, covered),
+      warnOfOverrides(rule, covered),
       ...changed.map((name) => warnOfChange(name, covered)),
     ]),
   ];
@@ -48,6 +52,35 @@ function warnOfRelease(
   }
   if (verdict !== "allow" && verdict !== "warn" && verdict !== "mask") return undefined;
   return `This releases destructive calls from their hold: when it matches, ${nameSome(released)} will run with no approval.`;
+}
+
+function warnOfZone({ zone, when }: Omit<Rule, "name">, covered: CoveredTool[]): string | undefined {
+  if (!zone) return undefined;
+  if (covered.every(({ tool }) => tool.zone === zone)) return `These tools are ${zone} already.`;
+  const opened = covered.filter(({ tool }) => zone === "internal" && tool.zone !== "internal");
+  if (opened.length > 0 && !when) {
+    return `With no condition, every call to ${nameSome(opened)} counts as internal, and may carry secrets and personal data.`;
+  }
+  const exposed = covered.filter(({ tool }) => tool.zone !== "external" && tool.effect === "read");
+  return zone === "external" && exposed.length > 0
+    ? `External results are not confidential: what a matching call reads from ${nameSome(exposed)} may be sent anywhere.`
+    : undefined;
+}
+
+function warnOfContent({ content }: Omit<Rule, "name">, covered: CoveredTool[]): string | undefined {
+  const unmasked = covered.filter(({ tool }) => tool.content === "records");
+  if (!content || content === "records" || unmasked.length === 0) return undefined;
+  const leaves = content === "public" ? ", and may be sent anywhere" : "";
+  return `When it matches, personal data from ${nameSome(unmasked)} reaches the agent unmasked${leaves}.`;
+}
+
+function warnOfOverrides(
+  { verdict, overrides = [] }: Omit<Rule, "name">,
+  covered: CoveredTool[],
+): string | undefined {
+  const refusals = overrides.filter(denies);
+  if (refusals.length === 0 || verdict === "hold") return undefined;
+  return `This lifts a refusal (${refusals.join(", ")}): when it matches, ${nameSome(covered)} will run with no approval. The verdict hold would ask a person.`;
 }
 
 function warnOfRead({ path, guarded }: Read, covered: CoveredTool[]): string | undefined {

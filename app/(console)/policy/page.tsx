@@ -57,8 +57,8 @@ export default consolePage("see the policy", async ({ context, actor, query }) =
           observe={manages ? setObserveModeAction : undefined}
         />
       ))}
-      <Defaults />
       {policy.total > 0 ? <Rules policy={policy} /> : <NoRules manages={manages} />}
+      <Defaults />
     </>
   );
 });

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
-import { EffectBadge } from "@/components/catalog/labels";
-import { toneClasses } from "@/components/ui/badge";
+import { EffectBadge, zoneLabels } from "@/components/catalog/labels";
+import { FlowRows } from "@/components/traces/flow-rows";
+import { Badge, toneClasses } from "@/components/ui/badge";
 import { cn } from "@/components/ui/cn";
 import { CodeBlock } from "@/components/ui/code";
 import { Description, DescriptionList } from "@/components/ui/description-list";
@@ -18,7 +19,7 @@ const effectOrigins = {
 };
 
 export function ExplanationView({ explanation, linked }: { explanation: ShownExplanation; linked: boolean }) {
-  const { verdict, effect, rules, changed, told } = explanation;
+  const { verdict, effect, zone, flow, rules, changed, told } = explanation;
   const facts = foundFacts(explanation);
   const lines = [told.code && `${told.code}: ${told.message}`, ...told.notices].filter(Boolean);
   return (
@@ -32,6 +33,19 @@ export function ExplanationView({ explanation, linked }: { explanation: ShownExp
         <p className="text-muted">
           <EffectBadge effect={effect.value} /> {effectOrigins[effect.from]}
         </p>
+      )}
+      {zone && (
+        <p className="text-muted">
+          <Badge>{zoneLabels[zone.value].label}</Badge>{" "}
+          {zone.from === "rule" ? "by a rule that sets the zone" : "as the catalog places the tool"}
+          {zone.value !== "internal" &&
+            ". The sample’s run has read nothing, and a real one may be stopped for what it has"}
+        </p>
+      )}
+      {flow && (
+        <Part title="Flow control">
+          <FlowRows flow={flow} />
+        </Part>
       )}
       {rules.length > 0 && (
         <Part title="Rules">
@@ -95,6 +109,10 @@ function causeOf({ settledBy, decidingRules, rules, effect, changed, observed }:
       return changed.length > 0
         ? "The arguments no longer fit the tool’s schema once rules have changed them."
         : "The arguments do not fit the tool’s schema, so no rule was asked.";
+    case "pseudonym":
+      return "It would write a pseudonym that its run never received.";
+    case "flow":
+      return "Flow control decided. Only a rule that overrides its rows can lift them.";
     case "history":
       return "An identical call was sent before, and its outcome is unknown.";
     case "default":

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { parseJson } from "@/lib/json/parse";
 import { ExactNumber } from "@/lib/json/value";
 import { fromDraft, toDraft, withOutcome } from "./draft";
+import { changeOutcome } from "./outcome";
 
 test.each([
   { name: "a", verdict: "deny" },
@@ -36,6 +37,9 @@ test.each([
   },
   { name: "e", verdict: "warn", budget: { limit: 0, per: "1h", sum: "args.n", by: "agent.team" } },
   { name: "f", verdict: "hold", consult: { url: "http://127.0.0.1:1/v1", timeoutMs: 50 } },
+  { name: "g", when: 'args.channel == "#team"', zone: "internal", content: "code" },
+  { name: "h", verdict: "hold", overrides: ["secret", "carries_mask"] },
+  { name: "i", verdict: "mask" },
 ])("the rule $name comes out of the editor as it went in", (rule) => {
   const { text, mistakes } = fromDraft(toDraft(rule));
   expect({ rule: parseJson(text), mistakes }).toEqual({ rule, mistakes: [] });
@@ -65,4 +69,23 @@ test("leaving an argument out gains nothing when a hold becomes an allow", () =>
   expect(allowed.when.rows[0].ifAbsent).toBe(false);
   expect(withOutcome(allowed, "verdict", "mask").when.rows[0].ifAbsent).toBeUndefined();
   expect(withOutcome(allowed, "budget", "allow")).toMatchObject({ verdict: "deny", when: held.when });
+});
+
+test("a call that names no channel does not count as internal, nor lift a refusal", () => {
+  const when = 'args.?channel.orValue(null) == null ? true : args.channel == "#team"';
+  const held = toDraft({ name: "a", verdict: "hold", message: "m", when });
+  const inside = changeOutcome(withOutcome(held, "classify", "hold"), { zone: "internal" });
+  expect(parseJson(fromDraft(inside).text)).toEqual({
+    name: "a",
+    when: when.replace("true", "false"),
+    zone: "internal",
+  });
+  expect(changeOutcome(inside, { zone: "external" }).when).toEqual(held.when);
+  expect(parseJson(fromDraft(withOutcome(inside, "verdict", "")).text)).toEqual({
+    name: "a",
+    when,
+    verdict: "deny",
+    message: "m",
+  });
+  expect(changeOutcome(held, { overrides: ["secret"] }).when.rows[0].ifAbsent).toBeUndefined();
 });

@@ -2,10 +2,11 @@ import { isJsonError, parseJson } from "@/lib/json/parse";
 import { stringifyJson } from "@/lib/json/stringify";
 import { isJsonObject, type Json } from "@/lib/json/value";
 import type { Rule, RuleMistake, Verdict } from "../rule";
-import { type Condition, type Conditions, faultOf, writeConditions } from "./conditions";
+import { type Conditions, faultOf, writeConditions } from "./conditions";
+import { changeOutcome, mayOverride } from "./outcome";
 import { readConditions } from "./read-conditions";
 
-export type RuleKind = "verdict" | "change" | "budget" | "consult";
+export type RuleKind = "verdict" | "change" | "budget" | "consult" | "classify";
 
 export interface Setting {
   name: string;
@@ -51,6 +52,7 @@ export const verdictsFor: Record<RuleKind, Draft["verdict"][]> = {
   change: ["", "deny", "hold", "mask", "warn", "allow"],
   budget: ["deny", "hold", "warn"],
   consult: ["deny", "hold", "warn"],
+  classify: [""],
 };
 
 export function toDraft(rule: Rule): Draft {
@@ -64,7 +66,7 @@ export function toDraft(rule: Rule): Draft {
     teams: rule.teams ?? [],
     when: readConditions(when) ?? when,
     kind,
-    verdict: rule.verdict ?? (kind === "change" ? "" : "deny"),
+    verdict: rule.verdict ?? (verdictsFor[kind].includes("") ? "" : "deny"),
     message: rule.message ?? "",
     mask: rule.mask ?? [],
     set: Object.entries(set).map(([name, value]) => ({ name, ...toSetting(value) })),
@@ -88,32 +90,17 @@ export function toDraft(rule: Rule): Draft {
   };
 }
 
-export function kindOf({ budget, consult, set, clamp }: Rule): RuleKind {
+export function kindOf({ budget, consult, set, clamp, zone, content }: Rule): RuleKind {
+  if (zone || content) return "classify";
   if (budget) return "budget";
   if (consult) return "consult";
   return set || clamp ? "change" : "verdict";
 }
 
-/**
- * What an absent value has to count as, for leaving it out to gain an agent nothing. Undefined, which denies,
- * for a rule that both changes a call and releases it: an agent could gain by a match and by a miss.
- */
-export function safeIfAbsent({ kind, verdict }: Pick<Draft, "kind" | "verdict">): boolean | undefined {
-  const releases = verdict === "allow" || verdict === "warn" || verdict === "mask";
-  if (!releases || kind === "budget" || kind === "consult") return true;
-  return kind === "change" || verdict === "mask" ? undefined : false;
-}
-
-/** Changes what a rule does. Rows that were safe about an absent value stay so. */
+/** Changes what a rule does, to a verdict that its kind can have. */
 export function withOutcome(draft: Draft, kind: RuleKind, wanted: Draft["verdict"]): Draft {
-  const verdict = verdictsFor[kind].includes(wanted) ? wanted : "deny";
-  if (typeof draft.when === "string") return { ...draft, kind, verdict };
-
-  const [wasSafe, ifAbsent] = [safeIfAbsent(draft), safeIfAbsent({ kind, verdict })];
-  const rows = draft.when.rows.map((row) =>
-    mayBeAbsent(row) && row.ifAbsent === wasSafe ? { ...row, ifAbsent } : row,
-  );
-  return { ...draft, kind, verdict, when: { ...draft.when, rows } };
+  const usual = kind === "classify" ? "" : "deny";
+  return changeOutcome(draft, { kind, verdict: verdictsFor[kind].includes(wanted) ? wanted : usual });
 }
 
 /** The rule as JSON text, and the mistakes that only the controls can show. The server finds the others. */
@@ -158,6 +145,7 @@ export function fromDraft(draft: Draft): { text: string; mistakes: RuleMistake[]
   if (kind === "budget" && budget.limit.trim() === "") refuse(["budget", "limit"], "is required");
   if (kind === "change" && draft.set.length + draft.clamp.length === 0)
     refuse(["changes"], "Set or clamp an argument");
+  if (kind === "classify" && !draft.zone && !draft.content) refuse(["zone"], "Choose a zone or a content");
 
   const rule = {
     name: draft.name,
@@ -167,7 +155,7 @@ export function fromDraft(draft: Draft): { text: string; mistakes: RuleMistake[]
     teams: some(draft.teams),
     when: given(typeof when === "string" ? when : expressionOf(when)),
     verdict: verdict || undefined,
-    message: given(draft.message),
+    message: kind === "classify" ? undefined : given(draft.message),
     mask: verdict === "mask" ? some(draft.mask) : undefined,
     set: byName("set", draft.set, settingValue),
     clamp: byName("clamp", draft.clamp, ({ name, min, max }) => ({
@@ -192,9 +180,9 @@ export function fromDraft(draft: Draft): { text: string; mistakes: RuleMistake[]
           }
         : undefined,
     approvers: verdict === "hold" ? draft.approvers : undefined,
-    overrides: draft.overrides,
-    zone: draft.zone,
-    content: draft.content,
+    overrides: mayOverride(draft) ? some(draft.overrides ?? []) : undefined,
+    zone: kind === "classify" ? draft.zone : undefined,
+    content: kind === "classify" ? draft.content : undefined,
     shadow: draft.shadow || undefined,
   };
   return { text: stringifyJson(rule), mistakes };
@@ -208,7 +196,6 @@ function toSetting(value: Json): Omit<Setting, "name"> {
   return isOneLine ? { as: "text", value } : { as: "json", value: stringifyJson(value) };
 }
 
-const mayBeAbsent = ({ field: [variable] }: Condition) => variable === "args" || variable === "run";
 const textOf = (number: number | undefined) => String(number ?? "");
 const given = (text: string) => (text.trim() === "" ? undefined : text);
-const some = (items: string[]) => (items.length > 0 ? items : undefined);
+const some = <Item>(items: Item[]) => (items.length > 0 ? items : undefined);

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { classifyTools } from "@/lib/catalog/classify-tools";
 import { adminTokenActor } from "@/lib/core/actor";
 import { tryCall } from "@/lib/gate/try-call";
+import { CUSTOMERS, startCompany } from "@/test/company";
 import { startDecisionPoint } from "@/test/decision-point";
 import { addRules, startShop } from "@/test/policy";
 import { startScene } from "@/test/scene";
@@ -9,6 +10,7 @@ import { tool } from "@/test/tools";
 import { fromDraft, toDraft } from "./draft";
 import { templates } from "./templates";
 
+const FLOW_TEMPLATES = ["internal-channel", "mask-what-is-sent", "ask-before-sharing"];
 const MONDAY = "2030-01-07T";
 
 /** For each template, the sample calls that it decides, and those that it leaves alone. */
@@ -46,7 +48,7 @@ function ruleFrom(name) {
 
 test("every template opens in the builder, and is tested here", () => {
   for (const { rule } of templates) expect(toDraft(rule).when, rule.name).toHaveProperty("rows");
-  const tested = [...Object.keys(cases), "rate-limit", "small-pages", "ask-opa"];
+  const tested = [...Object.keys(cases), "rate-limit", "small-pages", "ask-opa", ...FLOW_TEMPLATES];
   expect(templates.map(({ rule }) => rule.name).sort()).toEqual(tested.sort());
 });
 
@@ -84,4 +86,36 @@ test("the page size is clamped, OPA is followed, and the rate is limited", async
 
   for (let count = 2; count < 60; count++) expect((await call("get")).status).toBe("done");
   expect((await call("get")).status).toBe("denied");
+});
+
+test("a channel is made internal, a refusal becomes a question, and a message is masked", async () => {
+  const { gate, call, upstreams } = await startCompany();
+  const [inside, masking, asking] = FLOW_TEMPLATES.map(ruleFrom);
+  const text = CUSTOMERS[0].email;
+  const sample = (channel) =>
+    tryCall(gate.context, adminTokenActor, {
+      agent: "bot",
+      tool: "chat__post",
+      arguments: JSON.stringify({ channel, text }),
+    });
+  await addRules(gate, { ...inside, tools: ["chat__post"] });
+  expect(await sample("#team")).toMatchObject({
+    verdict: "allow",
+    zone: { value: "internal", from: "rule" },
+  });
+  expect(await sample(undefined)).toMatchObject({
+    verdict: "hold",
+    settledBy: "flow",
+    zone: { value: "external", from: "tool" },
+    flow: { concerns: ["personal_data"] },
+  });
+
+  await addRules(gate, { ...masking, tools: ["crm__note"] });
+  await call("crm__note", { text });
+  expect(JSON.stringify(upstreams.crm.calls)).toContain("*@");
+
+  await call("crm__find");
+  expect((await call("chat__post", { channel: "#partner", text })).code).toBe("FLOW_DENIED");
+  await addRules(gate, { ...asking, tools: ["chat__post"] });
+  expect((await call("chat__post", { channel: "#partner", text })).status).toBe("pending");
 });

@@ -114,6 +114,38 @@ export const templates: Template[] = [
     },
   },
   {
+    title: "Internal channel",
+    advice: "Choose the tool that posts, and name the channels that only your own people read.",
+    rule: {
+      name: "internal-channel",
+      description: "Treats a post to #team as staying inside, though the chat service is external.",
+      tools: [],
+      when: 'args.?channel.orValue(null) == null ? false : args.channel in ["#team"]',
+      zone: "internal",
+    },
+  },
+  {
+    title: "Mask what is sent",
+    advice: "Choose the tools.",
+    rule: {
+      name: "mask-what-is-sent",
+      description: "Masks the personal data and secrets in a call's arguments, and lets it run.",
+      tools: [],
+      verdict: "mask",
+    },
+  },
+  {
+    title: "Ask before sharing",
+    advice: "Choose the tools that may have a reason to send personal data out.",
+    rule: {
+      name: "ask-before-sharing",
+      description: "Holds every call, and lets a person release personal data that would be refused.",
+      tools: [],
+      verdict: "hold",
+      overrides: ["read_personal_data"],
+    },
+  },
+  {
     title: "Office hours",
     advice: "Choose the tools, the hours and the time zone.",
     rule: {
