@@ -12,6 +12,13 @@ import type { AdmittedCall } from "./call";
 
 const MOST_FINDINGS = 20;
 
+/** The little of the context that inspection needs, so that policy tests can do without a database. */
+export interface Surroundings extends Pick<Context, "keys" | "limits"> {
+  clock: Pick<Context["clock"], "now">;
+  flow: Pick<Context["flow"], "seed" | "toStore">;
+  snapshots: Pick<Context["snapshots"], "latest">;
+}
+
 export function inspectorOf(context: Context, call: AdmittedCall): Inspector {
   call.inspector ??= new Inspector(context, call);
   return call.inspector;
@@ -24,14 +31,14 @@ export class Inspector {
   readonly notices = new Set<string>();
   /** The type of value for which an admin chose to withhold the whole result. */
   blockedBy: string | undefined;
-  readonly #context: Context;
+  readonly #context: Surroundings;
   readonly #call: AdmittedCall;
   readonly #collector: Collector;
   readonly #isConfidential: boolean;
   #details: InspectionDetails | undefined;
   #pseudonyms: Record<string, string> | undefined;
 
-  constructor(context: Context, call: AdmittedCall) {
+  constructor(context: Surroundings, call: AdmittedCall) {
     const { zone, content } = call.tool;
     this.#context = context;
     this.#call = call;

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { secondsIn } from "@/lib/core/duration";
-import { Effect } from "@/lib/db/generated/enums";
+import { Effect, Zone } from "@/lib/db/generated/enums";
+import { concernNames } from "@/lib/flow/concerns";
 import { jsonObjectSchema } from "@/lib/json/schema";
 import type { Json } from "@/lib/json/value";
 import { verdicts } from "@/lib/policy/rule";
@@ -27,6 +28,11 @@ export const expectationSchema = z.strictObject({
   code: z.string().optional(),
   /** One of the rules that gave the verdict. */
   rule: z.string().normalize().optional(),
+  /** A row of flow control that refused or held it, or `destructive`. */
+  reason: z.enum([...concernNames, "destructive"]).optional(),
+  zone: z.enum(Zone).optional(),
+  /** A part of the result's text, as the agent gets it. */
+  shown: z.string().min(1).optional(),
   effect: z.enum(Effect).optional(),
   /** A part of what the agent is told. */
   message: z.string().min(1).optional(),
@@ -48,6 +54,8 @@ const sharedFields = {
 export const callSchema = z.strictObject({
   ...sharedFields,
   arguments: jsonObjectSchema.optional(),
+  /** What the tool returns if the call runs: its text, its data, or a whole MCP result. */
+  result: z.custom<Json>().optional(),
   after: z
     .string()
     .refine((text) => secondsIn(text) !== undefined, "must be a time such as 30s, 24h or 7d")

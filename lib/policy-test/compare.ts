@@ -1,5 +1,7 @@
+import { type Concern, concerns, denies } from "@/lib/flow/concerns";
 import type { Explanation, RuleExplanation } from "@/lib/gate/explain";
 import { canonicalJson } from "@/lib/json/canonical";
+import type { FlowDetails } from "@/lib/records/entry";
 import type { Expectation } from "./case-schema";
 
 const CAUSES: Record<Explanation["settledBy"], string> = {
@@ -8,13 +10,16 @@ const CAUSES: Record<Explanation["settledBy"], string> = {
   grant: "the agent has no grant for the tool",
   pin: "the tool is quarantined or withheld",
   schema: "the arguments do not fit the tool's schema",
+  pseudonym: "it would write a pseudonym that its run never received",
+  flow: "flow control says so",
   rule: "a rule says so",
   default: "no rule gives a verdict, so the default for its effect applies",
   history: "an identical call has an unknown outcome",
 };
 
 /** One line for each expectation that is not met. */
-export function mismatches(expected: Expectation, actual: Explanation): string[] {
+export function mismatches(expected: Expectation, actual: Explanation, shown = ""): string[] {
+  const reasons = reasonsOf(actual);
   const told = toldOf(actual);
   const [wantedArguments, sentArguments] = [expected, actual].map(
     (side) => side.arguments && canonicalJson(side.arguments),
@@ -28,6 +33,9 @@ export function mismatches(expected: Expectation, actual: Explanation): string[]
       actual.decidingRules.join(", "),
       actual.decidingRules.includes(expected.rule ?? ""),
     ],
+    ["reason", expected.reason, reasons.join(", "), reasons.includes(expected.reason ?? "")],
+    ["zone", expected.zone, actual.zone?.value],
+    ["shown", expected.shown, shown, shown.includes(expected.shown ?? "")],
     ["effect", expected.effect, actual.effect?.value],
     ["message", expected.message, told, told.includes(expected.message ?? "")],
     ["arguments", wantedArguments, sentArguments],
@@ -38,15 +46,30 @@ export function mismatches(expected: Expectation, actual: Explanation): string[]
 }
 
 export function explain(explanation: Explanation): string[] {
-  const { verdict, settledBy, decidingRules, effect, rules } = explanation;
+  const { verdict, settledBy, decidingRules, effect, flow, rules } = explanation;
   const cause = settledBy === "rule" ? `${CAUSES.rule}: ${decidingRules.join(", ")}` : CAUSES[settledBy];
   const told = toldOf(explanation);
   return [
     `The verdict is ${verdict} because ${cause}.`,
     ...(effect ? [`The call's effect is ${effect.value}.`] : []),
+    ...(flow ? explainFlow(flow) : []),
     ...rules.map(explainRule),
     ...(told ? [`The agent is told: ${told}`] : []),
   ];
+}
+
+/** A refused call has no reasons to hold it, so its own are the rows that refuse. */
+function reasonsOf({ told, reasons, flow }: Explanation): string[] {
+  if (told.code !== "FLOW_DENIED" || !flow) return reasons;
+  return flow.concerns.filter((row) => denies(row as Concern) && !flow.overridden?.includes(row));
+}
+
+function explainFlow({ concerns: rows, overridden, from }: FlowDetails): string[] {
+  return rows.map((row) => {
+    const tools = [...new Set(from.filter(({ concern }) => concern === row).map(({ tool }) => tool))];
+    const cause = tools.length > 0 ? ` Cause: ${tools.join(", ")}.` : "";
+    return `Flow ${row}${overridden?.includes(row) ? " (overridden)" : ""}: ${concerns[row as Concern]}${cause}`;
+  });
 }
 
 function explainRule({ name, shadow, outcome, failure, budget }: RuleExplanation): string {

@@ -53,10 +53,10 @@ async function firstFailure({ calls }: Case, rehearsal: Rehearsal, document: Con
     const { repeat = 1, expect, path } = call;
     rehearsal.moveClock(call);
     for (let count = 1; count <= repeat; count++) {
-      const { explanation, unanswered } = await rehearsal.judge(call);
+      const { explanation, unanswered, shown } = await rehearsal.judge(call);
       const faults = [
         ...unanswered.map((rule) => `${rule} asks its decision point: give its result under answers`),
-        ...mismatches(expect, explanation),
+        ...mismatches(expect, explanation, shown),
       ];
       if (faults.length === 0) continue;
       const heading = repeat > 1 ? [`At call ${count} of ${repeat}:`] : [];
