@@ -118,7 +118,7 @@ test("PostgreSQL is added with a named query, and edited without its URL", async
     await checkScreen(page, "source-saved-test");
 
     await tryTool(page, path, "crm__echo", { id: BIG });
-    await expect(outcome(page).getByRole("cell")).toHaveText([BIG, "홍길동", "9007199254740994", "홍길동"]);
+    await expect(outcome(page).getByRole("cell")).toHaveText([BIG, "홍**", "9007199254740994", "홍**"]);
     await expect(outcome(page)).toContainText("More rows were left out");
     await page.getByRole("radiogroup", { name: "View of the arguments" }).getByLabel("JSON").check();
     await expect(page.getByRole("textbox", { name: "Arguments" })).toContainText(`"id": ${BIG}`);

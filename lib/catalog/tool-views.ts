@@ -10,6 +10,7 @@ import type { JsonObject } from "@/lib/json/value";
 import type { CatalogTool } from "./load";
 import { describeFault } from "./overlay/overlay";
 import { plantedSchema, plantedView } from "./planted";
+import { suggestRecipients } from "./suggest/recipients";
 import { type Suggestion, suggestEffect } from "./suggest/suggest";
 import { type Classification, classify, EFFECT_ORIGINS } from "./tool-settings";
 
@@ -43,6 +44,9 @@ export const toolSchema = z.object({
     .describe(
       "What its name, description and arguments suggest. It has no force until an admin confirms it.",
     ),
+  suggestedRecipients: z
+    .array(z.string())
+    .describe("Arguments that an admin may want to mark as `recipient`."),
   zone: z.enum(Zone),
   content: z.enum(Content),
   pin: z.string().nullable(),
@@ -185,6 +189,10 @@ function toView(tool: CatalogTool, unaccepted: Unaccepted | undefined): ToolView
     effect: tool.effect,
     effectFrom: tool.effectFrom,
     suggestion: suggestionFor(tool, unaccepted),
+    suggestedRecipients:
+      tool.pinned && tool.zone !== "internal" && Object.keys(tool.argumentKinds).length === 0
+        ? suggestRecipients(tool.name, tool.pinned.definition)
+        : [],
     zone: tool.zone,
     content: tool.content,
     pin: tool.pinned?.pin ?? null,

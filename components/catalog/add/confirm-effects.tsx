@@ -3,7 +3,7 @@
 import { useRouter } from "next/navigation";
 import type { Action } from "@/components/ui/action-result";
 import { ButtonLink } from "@/components/ui/button";
-import { Select } from "@/components/ui/field";
+import { Checkbox, Select } from "@/components/ui/field";
 import { Form, SubmitButton } from "@/components/ui/form";
 import { Table, Td, Th, Tr } from "@/components/ui/table";
 import type { ToolView } from "@/lib/catalog/tool-views";
@@ -19,6 +19,7 @@ interface ConfirmEffectsProps {
 }
 
 const proposedEffect = (tool: ToolView) => tool.suggestion?.effect ?? tool.effect;
+const recipientsField = (tool: ToolView) => `recipients of ${tool.id}`;
 
 export function ConfirmEffects({ sourceId, tools, classify, next, skip }: ConfirmEffectsProps) {
   const router = useRouter();
@@ -28,7 +29,14 @@ export function ConfirmEffects({ sourceId, tools, classify, next, skip }: Confir
     const decided = tools.flatMap((tool) => {
       const effect = data.get(tool.id);
       const isNews = effect !== tool.effect || tool.effectFrom === "default" || tool.suggestion !== null;
-      return effect && isNews ? { name: tool.ownName, effect } : [];
+      const recipients = data.has(recipientsField(tool)) ? tool.suggestedRecipients : [];
+      const settings = {
+        ...(effect && isNews && { effect }),
+        ...(recipients.length > 0 && {
+          arguments: Object.fromEntries(recipients.map((name) => [name, "recipient"])),
+        }),
+      };
+      return Object.keys(settings).length > 0 ? { name: tool.ownName, ...settings } : [];
     });
     return { sourceId, tools: decided };
   }
@@ -53,6 +61,14 @@ export function ConfirmEffects({ sourceId, tools, classify, next, skip }: Confir
               </span>
               <ToolDescription text={tool.description} />
               {tool.suggestion && <p className="whitespace-normal text-xs md:hidden">{explain(tool)}</p>}
+              {tool.suggestedRecipients.length > 0 && (
+                <Checkbox
+                  name={recipientsField(tool)}
+                  label={`Mark ${tool.suggestedRecipients.join(", ")} as its recipients`}
+                  hint="People may then be sent their own records, with no approval."
+                  className="my-1 whitespace-normal"
+                />
+              )}
             </Td>
             <Td className="px-1.5 has-[[value=destructive]:checked]:text-danger [&_svg]:z-10">
               <Select

@@ -19,10 +19,8 @@ const kindLabels = {
   recipient: { label: "Recipient" },
 };
 
-const { recipient: _, ...parsedKinds } = kindLabels;
-
 interface ArgumentKindsProps {
-  tool: Pick<ToolReview, "sourceId" | "ownName" | "chosen" | "declared" | "unchosen">;
+  tool: Pick<ToolReview, "sourceId" | "ownName" | "chosen" | "declared" | "unchosen" | "suggestedRecipients">;
   /** The arguments that may hold text. */
   names: string[];
   /** Without it, they are only shown. */
@@ -50,7 +48,7 @@ export function ArgumentKinds({ tool, names, classify }: ArgumentKindsProps) {
       description={
         tool.declared.arguments
           ? "Managed in the configuration file."
-          : "A marked argument is parsed, so that rules can test its facts. SQL and shell also set each call’s effect."
+          : "A marked argument is parsed, so that rules can test its facts. SQL and shell also set each call’s effect. A recipient may be sent their own record."
       }
     >
       <Card>
@@ -62,11 +60,12 @@ export function ArgumentKinds({ tool, names, classify }: ArgumentKindsProps) {
                 <Field
                   key={name}
                   name={`kind${position}`}
+                  hint={tool.suggestedRecipients.includes(name) ? "It looks like a recipient." : undefined}
                   label={<VisibleText text={name} className="wrap-anywhere font-mono text-xs" />}
                 >
                   <Select key={chosen.get(name)} defaultValue={chosen.get(name) ?? ""}>
                     <option value="">{usual ? `Default (${kindLabels[usual].label})` : "Plain text"}</option>
-                    <Options labels={chosen.get(name) === "recipient" ? kindLabels : parsedKinds} />
+                    <Options labels={kindLabels} />
                   </Select>
                 </Field>
               );

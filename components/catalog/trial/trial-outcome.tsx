@@ -50,6 +50,11 @@ export function TrialOutcome({ outcome }: { outcome: ShownOutcome }) {
       {view === "Table" && notice && <VisibleText multiline text={notice} className="text-warning text-xs" />}
       {view === "Text" && text && <CodeBlock label="result" text={text} />}
       {view === "JSON" && json && <CodeBlock label="result" text={json} />}
+      {status === "done" && json && (
+        <p className="text-muted text-xs">
+          As an agent gets it, with any masks. The trace says what was masked.
+        </p>
+      )}
     </section>
   );
 }
