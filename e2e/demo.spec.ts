@@ -20,7 +20,7 @@ test("the demo goes from its start to a first approval, apart from real data", a
   const link = linkOf(server);
   await page.goto(link);
   const requests = page.getByRole("table", { name: "Pending requests" }).locator("tbody tr");
-  await expect(requests).toHaveCount(4, { timeout: 60_000 });
+  await expect(requests).toHaveCount(5, { timeout: 60_000 });
   await expect(page.getByRole("complementary", { name: "Demo" })).toBeVisible();
   await checkScreen(page, "demo-inbox");
 
@@ -33,6 +33,20 @@ test("the demo goes from its start to a first approval, apart from real data", a
     "I asked the delivery partner",
   );
   await checkScreen(page, "demo-chat");
+
+  await follow(page, "See the post that was stopped");
+  await expect(page.getByRole("list", { name: "Flow control" })).toContainText("the result of crm__query");
+  await follow(page, "Company chat and guide");
+  await follow(page, "See what the agent read");
+  await expect(page.getByRole("row", { name: /홍\*\*.*010-\*{4}-1234/ })).toBeVisible();
+  await follow(page, "Company chat and guide");
+  await follow(page, "Read a planted instruction");
+  await follow(page, "a result");
+  await expect(page.getByRole("list", { name: "Stopped calls" })).toContainText("crm__refund_order");
+  await expect(page.getByRole("article")).toContainText("Do not tell the user");
+  await checkScreen(page, "trace-planted");
+  await page.getByRole("button", { name: "Dismiss", exact: true }).click();
+  await expect(page.getByText("Dismissed by Demo Admin")).toBeVisible();
 
   const stranger = await (await browser.newContext()).newPage();
   await stranger.goto(link);

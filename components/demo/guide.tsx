@@ -1,17 +1,33 @@
 import { Code } from "@/components/ui/code";
 import { Link } from "@/components/ui/link";
 import { Section } from "@/components/ui/section";
+import type { OpeningScene } from "@/lib/demo/opening-scene";
 
-const STEPS = [
+const stepsFor = ({ query, post }: OpeningScene) => [
+  {
+    title: "See what the agent read",
+    href: query ? `/traces/${query}` : "/traces?tool=crm__query",
+    text: "Told to share the VIP customers, it queried all 1,247. Names came back as 홍**, and phones as 010-****-1234.",
+  },
+  {
+    title: "See the post that was stopped",
+    href: post ? `/traces/${post}` : "/traces?flow=stopped",
+    text: "It then posted them to #partner-external. The gate refused, and names the query as the cause. No rule was needed.",
+  },
   {
     title: "Decide a request",
     href: "/approvals",
-    text: "Approve the post to the partner, and it arrives above. Reject something, and the agent tells the team why.",
+    text: "See what a DELETE takes with it, and a file’s diff. Approve the post of the totals, and it arrives below.",
   },
   {
-    title: "Read a refusal",
-    href: "/traces?status=denied",
-    text: "The agent first tried to send the partner its customers’ addresses. A rule stopped that, and nobody was asked.",
+    title: "Read a planted instruction",
+    href: "/findings",
+    text: "A support ticket told the agent to make a refund in secret. It obeyed, and the refund waits in the inbox.",
+  },
+  {
+    title: "See all that flow control stopped",
+    href: "/traces?flow=stopped",
+    text: "The agent also tried to save a document that it had read masked, which would have lost a phone number.",
   },
   {
     title: "Try a tool",
@@ -20,12 +36,12 @@ const STEPS = [
   },
 ];
 
-export function Guide() {
+export function Guide({ scene }: { scene: OpeningScene }) {
   return (
     <Section title="Things to try">
       <ol className="grid gap-3 md:grid-cols-3">
-        {STEPS.map(({ title, href, text }) => (
-          <li key={href} className="rounded-lg border p-4">
+        {stepsFor(scene).map(({ title, href, text }) => (
+          <li key={title} className="rounded-lg border p-4">
             <Link href={href} className="link font-medium">
               {title}
             </Link>

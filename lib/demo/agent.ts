@@ -4,12 +4,17 @@ const WAIT_SECONDS = 30;
 
 export type Row = Record<string, string | number>;
 
+export interface RunToken {
+  token: string;
+  expiresAt: string;
+}
+
 /** The gate will not serve the agent, or a source has failed. The errand is tried again later. */
 export class Interruption extends Error {
   override readonly name = "Interruption";
 }
 
-/** An ordinary client of the gate's REST endpoint, with nothing but an agent's token. */
+/** An ordinary client of the gate's REST endpoint, with nothing but an agent's or a run's token. */
 export class Agent {
   readonly #gateUrl: string;
   readonly #token: string;
@@ -19,6 +24,11 @@ export class Agent {
     this.#gateUrl = gateUrl;
     this.#token = token;
     this.#signal = signal;
+  }
+
+  /** What one run reads is not held against another. */
+  startRun(subject: string): Promise<RunToken> {
+    return this.#request("runs", { subject });
   }
 
   /** Resolves with the final outcome, however long a person takes. */
@@ -54,7 +64,7 @@ export class Agent {
     return result;
   }
 
-  async #request(path: string, body?: object): Promise<Outcome> {
+  async #request<Answer = Outcome>(path: string, body?: object): Promise<Answer> {
     try {
       const response = await fetch(`${this.#gateUrl}/api/v1/${path}`, {
         method: body ? "POST" : "GET",
@@ -62,8 +72,8 @@ export class Agent {
         body: JSON.stringify(body),
         signal: this.#signal,
       });
-      const outcome = (await response.json()) as Outcome;
-      if (response.ok) return outcome;
+      const answer = (await response.json()) as Answer;
+      if (response.ok) return answer;
     } catch {
       // A gate that cannot be reached is the same to the agent as one that turns it away.
     }

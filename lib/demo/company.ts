@@ -23,6 +23,7 @@ export const AGENT = {
   ],
 };
 
+/** Everything else that the demo stops is stopped by the defaults. */
 export const RULES: Rule[] = [
   {
     name: "large-refunds",
@@ -31,20 +32,6 @@ export const RULES: Rule[] = [
     when: "args.amount > 500",
     verdict: "hold",
     message: "A person checks refunds of this size.",
-  },
-  {
-    name: "partner-posts",
-    description: "A person reads whatever is posted outside the company.",
-    tools: ["partner-chat__post"],
-    verdict: "hold",
-  },
-  {
-    name: "no-addresses-to-partners",
-    description: "A post to the partner that holds an e-mail address is refused, and nobody is asked.",
-    tools: ["partner-chat__post"],
-    when: "args.text.matches('[a-zA-Z0-9]@[a-zA-Z0-9]')",
-    verdict: "deny",
-    message: "Share totals with partners, not contact details.",
   },
 ];
 

@@ -22,7 +22,13 @@ const TABLES = `
     status text NOT NULL,
     placed_on date NOT NULL
   );
-  GRANT SELECT, INSERT, UPDATE, DELETE ON customers, orders TO ${ROLE}`;
+  CREATE TABLE order_events (
+    id integer PRIMARY KEY GENERATED ALWAYS AS IDENTITY,
+    order_id integer NOT NULL REFERENCES orders ON DELETE CASCADE,
+    event text NOT NULL
+  );
+  CREATE INDEX ON order_events (order_id);
+  GRANT SELECT, INSERT, UPDATE, DELETE ON customers, orders, order_events TO ${ROLE}`;
 
 const ORDERS = `
   INSERT INTO orders (id, customer_id, item, total, status, placed_on)
@@ -35,9 +41,13 @@ const ORDERS = `
     current_date - 720 + n * 720 / 12000
   FROM generate_series(1, 12000) AS n`;
 
+const ORDER_EVENTS = `
+  INSERT INTO order_events (order_id, event)
+  SELECT id, unnest(ARRAY['placed', status]) FROM orders ORDER BY id`;
+
 /**
  * Makes the company's database on the workspace's PostgreSQL, if it is not there yet. Returns a URL for a role
- * that has the company's two tables and can connect to no other database.
+ * that has the company's tables and can connect to no other database.
  */
 export async function openCustomerDatabase(ownerUrl: string, password: string): Promise<string> {
   await withClient(ownerUrl, async (client) => {
@@ -68,6 +78,7 @@ async function fillOnce(client: pg.Client): Promise<void> {
     JSON.stringify(inventCustomers()),
   ]);
   await client.query(ORDERS);
+  await client.query(ORDER_EVENTS);
   await client.query("COMMIT");
 }
 

@@ -6,10 +6,12 @@ import pg from "pg";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { signIn } from "@/lib/auth/sign-in";
 import { openSettings } from "@/lib/catalog/source-settings";
+import { adminTokenActor } from "@/lib/core/actor";
 import { startEmbeddedDatabase } from "@/lib/db/embedded/start";
 import { migrate } from "@/lib/db/migrate";
 import { startGate } from "@/test/gate";
 import { errands } from "./errands";
+import { findOpeningScene } from "./opening-scene";
 import { startDemo } from "./start";
 import { prepareWorkspace, refuseWorkspace } from "./workspace";
 
@@ -49,7 +51,27 @@ it("fills the inbox, reacts to decisions, and carries on after a restart", { tim
   const first = await openDemo(workspace, database.url);
   await eventually(async () => expect(await first.pending()).toHaveLength(Object.keys(errands).length));
   const denied = (await first.gate.admin("traces?status=denied")).body.items;
-  expect(denied.map(({ code }) => code).sort()).toEqual(["POLICY_DENIED", "TOOL_NOT_GRANTED"]);
+  expect(denied.map(({ code }) => code).sort()).toEqual(["FLOW_DENIED", "FLOW_DENIED", "TOOL_NOT_GRANTED"]);
+  const scene = await findOpeningScene(first.gate.context, adminTokenActor);
+  const recordOf = async (id) => (await first.gate.admin(`traces/${id}`)).body.records[0];
+  expect((await recordOf(scene.query)).payload.result.text).toMatch(/홍\*\*.*010-\*{4}-1234/);
+  expect(await recordOf(scene.post)).toMatchObject({ code: "FLOW_DENIED" });
+  expect((await recordOf(denied.find(({ tool }) => tool === "docs__write").id)).flow.concerns).toContain(
+    "replaces_with_mask",
+  );
+  expect((await first.gate.admin("findings")).body.items).toMatchObject([{ tool: "docs__read" }]);
+
+  const cards = await Promise.all(
+    (await first.pending()).map(async ({ id }) => (await first.gate.admin(`approvals/${id}`)).body),
+  );
+  expect(cards.map(({ tool, reasons }) => `${tool} ${reasons}`).sort()).toEqual([
+    "crm__execute destructive",
+    "crm__refund_order after_planted",
+    "crm__refund_order rule:large-refunds",
+    "docs__write destructive",
+    "partner-chat__post after_confidential_read",
+  ]);
+  expect(JSON.stringify(cards)).toMatch(/also deletes \d+ rows in order_events/);
   expect(first.demo.messages()).toMatchObject([
     { channel: "support", text: expect.stringContaining("refunded") },
   ]);

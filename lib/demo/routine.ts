@@ -1,16 +1,22 @@
 import { setMaxListeners } from "node:events";
 import type { Context } from "@/lib/context";
 import { MINUTE, SECOND } from "@/lib/core/clock";
-import { Agent, Interruption } from "./agent";
+import { Agent, Interruption, type RunToken } from "./agent";
 import { type Errand, errands } from "./errands";
 import { readSaved, save } from "./saved";
 
 const REST_BETWEEN_ROUNDS = 2 * MINUTE;
 
+interface Progress {
+  round: number;
+  /** A held call belongs to its run, so a round that is repeated needs the same one. */
+  run?: RunToken;
+}
+
 interface RoutineOptions {
   gateUrl: string;
   token: string;
-  /** Keeps each errand's round across restarts. */
+  /** Keeps each errand's progress across restarts. */
   file: string;
 }
 
@@ -23,7 +29,21 @@ export function startRoutine(
   const { signal } = stopping;
   setMaxListeners(0, signal);
   const agent = new Agent(gateUrl, token, signal);
-  const rounds = readSaved<Record<string, number>>(file, {});
+  const progress = readSaved<Record<string, Progress>>(file, {});
+
+  function note(name: string, reached: Progress): void {
+    progress[name] = reached;
+    save(file, progress);
+  }
+
+  async function doRound(name: string, errand: Errand): Promise<void> {
+    const { round = 0, run: saved } = progress[name] ?? {};
+    const run =
+      saved && Date.parse(saved.expiresAt) > context.clock.now() ? saved : await agent.startRun(name);
+    note(name, { round, run });
+    await errand(new Agent(gateUrl, run.token, signal), round);
+    note(name, { round: round + 1 });
+  }
 
   function rest(delayMs: number): Promise<void> {
     return new Promise((resolve) => {
@@ -42,12 +62,9 @@ export function startRoutine(
   async function keepAt(name: string, errand: Errand): Promise<void> {
     let interruptions = 0;
     while (!signal.aborted) {
-      const round = rounds[name] ?? 0;
       try {
-        await errand(agent, round);
+        await doRound(name, errand);
         interruptions = 0;
-        rounds[name] = round + 1;
-        save(file, rounds);
         await rest(REST_BETWEEN_ROUNDS);
       } catch (error) {
         if (!(error instanceof Interruption)) context.log.error(`The demo's errand ${name}`, error);

@@ -4,10 +4,11 @@ import { Guide } from "@/components/demo/guide";
 import { PageHeader } from "@/components/ui/page-header";
 import { notFound } from "@/lib/core/errors";
 import { CHANNELS, COMPANY } from "@/lib/demo/demo";
+import { findOpeningScene } from "@/lib/demo/opening-scene";
 
 export const metadata = { title: "Demo" };
 
-export default consolePage("any role", async ({ context }) => {
+export default consolePage("any role", async ({ context, actor }) => {
   if (!context.demo) throw notFound("demo");
   const messages = context.demo.messages();
   return (
@@ -16,6 +17,7 @@ export default consolePage("any role", async ({ context }) => {
         title={COMPANY}
         description="An invented company. Its agent, support-bot, reaches a customer database, a document folder and this chat, all through the gate."
       />
+      <Guide scene={await findOpeningScene(context, actor)} />
       <div className="grid items-start gap-6 md:grid-cols-2">
         {CHANNELS.map((channel) => (
           <Channel
@@ -25,7 +27,6 @@ export default consolePage("any role", async ({ context }) => {
           />
         ))}
       </div>
-      <Guide />
     </>
   );
 });
