@@ -51,7 +51,10 @@ it("fills the inbox, reacts to decisions, and carries on after a restart", { tim
   const first = await openDemo(workspace, database.url);
   await eventually(async () => expect(await first.pending()).toHaveLength(Object.keys(errands).length));
   const denied = (await first.gate.admin("traces?status=denied")).body.items;
-  expect(denied.map(({ code }) => code).sort()).toEqual(["FLOW_DENIED", "FLOW_DENIED", "TOOL_NOT_GRANTED"]);
+  // A round that a busy gate interrupts is repeated.
+  expect(new Set(denied.map(({ tool, code }) => `${tool} ${code}`))).toEqual(
+    new Set(["partner-chat__post FLOW_DENIED", "docs__write FLOW_DENIED", "docs__delete TOOL_NOT_GRANTED"]),
+  );
   const scene = await findOpeningScene(first.gate.context, adminTokenActor);
   const recordOf = async (id) => (await first.gate.admin(`traces/${id}`)).body.records[0];
   expect((await recordOf(scene.query)).payload.result.text).toMatch(/홍\*\*.*010-\*{4}-1234/);
@@ -59,12 +62,12 @@ it("fills the inbox, reacts to decisions, and carries on after a restart", { tim
   expect((await recordOf(denied.find(({ tool }) => tool === "docs__write").id)).flow.concerns).toContain(
     "replaces_with_mask",
   );
-  expect((await first.gate.admin("findings")).body.items).toMatchObject([{ tool: "docs__read" }]);
+  expect((await first.gate.admin("findings")).body.items[0]).toMatchObject({ tool: "docs__read" });
 
   const cards = await Promise.all(
     (await first.pending()).map(async ({ id }) => (await first.gate.admin(`approvals/${id}`)).body),
   );
-  expect(cards.map(({ tool, reasons }) => `${tool} ${reasons}`).sort()).toEqual([
+  expect(cards.map(({ tool, reasons }) => `${tool} ${reasons.map(({ code }) => code)}`).sort()).toEqual([
     "crm__execute destructive",
     "crm__refund_order after_planted",
     "crm__refund_order rule:large-refunds",

@@ -221,7 +221,7 @@ it("agrees with the live gate on generated calls", { timeout: 120_000 }, async (
 });
 
 const FLOW_CONFIG = `sources:
-  crm: { kind: postgres, zone: internal, url: "postgres://127.0.0.1:1/crm" }
+  crm: { kind: postgres, zone: internal, url: "postgres://bot@127.0.0.1:1/crm" }
   docs: { kind: files, zone: internal, root: ./absent }
   chat: { kind: mcp, zone: external, url: "http://127.0.0.1:1/mcp", tools: { post: { effect: write } } }
 agents: { bot: { tools: ["*"] } }
