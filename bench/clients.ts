@@ -11,7 +11,7 @@ export interface Target {
   prefix?: string;
 }
 
-type Reply = { result?: { content?: { text?: string }[] } };
+type Reply = { token?: string; result?: { content?: { text?: string }[] } };
 
 const textOf = (reply: Reply) => reply.result?.content?.[0]?.text;
 const callOf = (params: object) => ({ jsonrpc: "2.0", method: "tools/call", params });
@@ -56,6 +56,21 @@ export function restClient(target: Target): Client {
   const post = poster(target);
   return async (tool, args) =>
     textOf((await post({ tool: (target.prefix ?? "") + tool, arguments: args })).reply);
+}
+
+/** Mints a new run for every so many calls, so that none passes its cap and stops being fingerprinted. */
+export function inFreshRuns(target: Target, callsPerRun: number): Client {
+  const mint = poster({ ...target, url: new URL("/api/v1/runs", target.url).href });
+  let client: Promise<Client>;
+  let calls = 0;
+  return async (tool, args) => {
+    if (calls++ % callsPerRun === 0) {
+      client = mint({ subject: "bench" }).then(({ reply }) =>
+        legacyClient({ ...target, token: reply.token }),
+      );
+    }
+    return (await client)(tool, args);
+  };
 }
 
 /** Posts JSON over kept-alive connections, and reads a JSON reply or the last event of a stream. */

@@ -11,7 +11,7 @@ export interface Comparison {
   /** The name of the row that ratios refer to. */
   peer: string;
   /** The first has no gateway. */
-  rows: { name: string; client: Client }[];
+  rows: { name: string; client: Client; masks?: boolean }[];
 }
 
 export interface Settings {
@@ -26,12 +26,12 @@ export async function compare(
 ): Promise<string> {
   const results = rows.map((row) => ({ ...row, loaded: [] as Measurement[], alone: [] as Measurement[] }));
 
-  for (const { client } of rows) await measure(client, workload, LANES, seconds);
+  for (const { client, masks } of rows) await measure(client, workload, LANES, seconds, masks);
   for (let round = 1; round <= rounds; round++) {
     console.error(`${title}: round ${round} of ${rounds}`);
-    for (const { client, loaded, alone } of results) {
-      loaded.push(await measure(client, workload, LANES, seconds));
-      alone.push(await measure(client, workload, 1, seconds / 2));
+    for (const { client, masks, loaded, alone } of results) {
+      loaded.push(await measure(client, workload, LANES, seconds, masks));
+      alone.push(await measure(client, workload, 1, seconds / 2, masks));
     }
   }
 

@@ -5,10 +5,11 @@ import pg from "pg";
 import { Pool } from "undici";
 import { startThrowawayDatabase } from "@/lib/db/embedded/throwaway";
 import { startMariaDb } from "@/test/mariadb";
-import { type Client, legacyClient } from "./clients";
+import { type Client, inFreshRuns } from "./clients";
 import type { Comparison } from "./compare";
+import { nameOfCustomer } from "./customers";
 import type { Servers } from "./servers";
-import { customerIds, lookup, nameOfCustomer } from "./workloads";
+import { customerIds, lookup } from "./workloads";
 
 /** One kind of source that holds the same customers, and the two ways to read one's name from it. */
 interface Backend {
@@ -18,6 +19,7 @@ interface Backend {
   nameIn(text: string): string;
 }
 
+const CALLS_PER_RUN = 50_000;
 const CREATE_CUSTOMERS = "CREATE TABLE customers (id int PRIMARY KEY, name text)";
 const INSERT_CUSTOMERS = `INSERT INTO customers VALUES ${customerIds.map((id) => `(${id}, '${nameOfCustomer(id)}')`)}`;
 
@@ -44,12 +46,12 @@ export async function connectorComparisons(servers: Servers): Promise<Comparison
 
   return Promise.all(
     backends.map(async ({ settings: { kind }, direct, call, nameIn }) => {
-      const client = await legacyClient(gate("/api/mcp", kind));
+      const client = inFreshRuns(gate("/api/mcp", kind), CALLS_PER_RUN);
       const directly: Client = (_tool, args) => direct(idIn(args));
       const gated: Client = async (_tool, args) => nameIn((await client(...call(idIn(args)))) ?? "");
       const rows = [
         { name: "direct", client: directly },
-        { name: "Gatehouse, MCP 2025", client: gated },
+        { name: "Gatehouse, MCP 2025", client: gated, masks: true },
       ];
       return { title: `A read from a source of kind ${kind}`, workload: lookup, peer: "direct", rows };
     }),
@@ -110,11 +112,12 @@ async function mariaDb(servers: Servers): Promise<Backend> {
 
 async function files(servers: Servers): Promise<Backend> {
   const root = await servers.folder();
-  for (const id of customerIds) await writeFile(join(root, `${id}.txt`), nameOfCustomer(id));
+  for (const id of customerIds) await writeFile(join(root, `${id}.txt`), `Name: ${nameOfCustomer(id)}`);
+  const nameIn = (text: string) => text.replace("Name: ", "");
   return {
     settings: { kind: "files", root },
-    direct: (id) => readFile(join(root, `${id}.txt`), "utf8"),
+    direct: async (id) => nameIn(await readFile(join(root, `${id}.txt`), "utf8")),
     call: (id) => ["read", { path: `${id}.txt` }],
-    nameIn: (text) => text,
+    nameIn,
   };
 }

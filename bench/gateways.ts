@@ -1,8 +1,10 @@
-import { legacyClient, modernClient, restClient, stdioClient } from "./clients";
+import { inFreshRuns, legacyClient, modernClient, restClient, stdioClient } from "./clients";
 import type { Comparison } from "./compare";
 import type { Servers } from "./servers";
 import { commandFor, openStdioLink } from "./stdio-link";
 import { echo, rows, write } from "./workloads";
+
+const ROWS_CALLS_PER_RUN = 400;
 
 /** Gatehouse in front of an MCP server, beside gateways that only forward. */
 export async function gatewayComparisons(servers: Servers): Promise<Comparison[]> {
@@ -42,7 +44,19 @@ export async function gatewayComparisons(servers: Servers): Promise<Comparison[]
       rows: [...overStdio, ...otherEntries],
     },
     { title: "Write, stdio upstream", workload: write, peer: "mcp-proxy", rows: overStdio },
-    { title: "Rows (100 KB), stdio upstream", workload: rows, peer: "mcp-proxy", rows: overStdio },
+    {
+      title: "Rows (100 KB, distinct on each call), stdio upstream",
+      workload: rows,
+      peer: "mcp-proxy",
+      rows: [
+        ...overStdio.slice(0, -1),
+        {
+          name: "Gatehouse, MCP 2025",
+          client: inFreshRuns(gate("/api/mcp", "stdio"), ROWS_CALLS_PER_RUN),
+          masks: true,
+        },
+      ],
+    },
     { title: "Echo, HTTP upstream", workload: echo, peer: "bare pass-through", rows: overHttp },
   ];
 }

@@ -15,6 +15,7 @@ export async function measure(
   workload: Workload,
   lanes: number,
   seconds: number,
+  masks = false,
 ): Promise<Measurement> {
   const latencies: number[] = [];
   const started = performance.now();
@@ -25,7 +26,7 @@ export async function measure(
       const sentAt = performance.now();
       const text = await client(workload.tool, workload.argumentsFor(call));
       latencies.push(performance.now() - sentAt);
-      if (text !== workload.expected(call))
+      if (text !== workload.expected(call, masks))
         throw new Error(`A wrong reply to ${workload.tool}: ${text?.slice(0, 200)}`);
     }
   }

@@ -3,8 +3,9 @@
 import { createServer } from "node:http";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
+import { nameOfCustomer } from "./customers";
 import { manyTools } from "./large-catalog";
-import { answerFor, nameOfCustomer } from "./workloads";
+import { answerFor } from "./workloads";
 
 const JSON_TYPE = { "content-type": "application/json" };
 

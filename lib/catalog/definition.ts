@@ -1,5 +1,7 @@
 import type { OfferKind } from "@/lib/connectors/connector";
+import { namedQueryLineage } from "@/lib/connectors/sql/named-lineage";
 import { GatehouseError } from "@/lib/core/errors";
+import type { Lineage } from "@/lib/facts/sql/lineage";
 import { parseStored } from "@/lib/json/stored";
 import type { JsonObject } from "@/lib/json/value";
 import { type DefusedDefinition, defuseDefinition } from "@/lib/masking/planted/definition";
@@ -20,6 +22,7 @@ export class PinnedDefinition implements PinnedOffer {
   readonly pin: string;
   readonly definition: JsonObject;
   #defused: DefusedDefinition | undefined;
+  #lineage: Promise<Lineage | undefined> | undefined;
   #rules: Promise<ArgumentRules> | undefined;
 
   constructor(row: { kind: OfferKind; name: string; pin: string; definition: string }) {
@@ -33,6 +36,12 @@ export class PinnedDefinition implements PinnedOffer {
   get defused(): DefusedDefinition {
     this.#defused ??= defuseDefinition(this.definition);
     return this.#defused;
+  }
+
+  /** Where the values of its result come from, if it is a database source's named query. */
+  lineage(sourceKind: "postgres" | "mysql"): Promise<Lineage | undefined> {
+    this.#lineage ??= namedQueryLineage(sourceKind, this.definition);
+    return this.#lineage;
   }
 
   argumentRules(): Promise<ArgumentRules> {

@@ -17,7 +17,7 @@ const WHOLE_URL = /^\s*(?:https?|ftp|wss?|file|gopher):\/\/\S*\s*$/i;
 
 /** A call that changes something or leaves the organisation. */
 export interface Departure {
-  tool: { sourceId: string; zone: Zone; content: Content; effect: Effect };
+  tool: { kind: string; sourceId: string; zone: Zone; content: Content; effect: Effect };
   /** As they would run. */
   arguments: JsonObject;
   /** Before any rule changed them: a mask that a rule put there is meant. */
@@ -101,7 +101,8 @@ class Assessor {
 
   async checkExternal(): Promise<void> {
     const { tool, arguments: args, namesPrivateAddress } = this.#call;
-    const urls = textsIn(args).values.filter((text) => WHOLE_URL.test(text));
+    // A resource's URI is a name that its own source gave it.
+    const urls = tool.kind === "resources" ? [] : textsIn(args).values.filter((text) => WHOLE_URL.test(text));
     if (namesPrivateAddress || urlFacts(urls).private) this.#note("private_address");
 
     // The name of a product or a plan may go to a known person. A passage has to be from their own record.

@@ -106,7 +106,10 @@ async function findFacts(
   { tool, offer }: ValidCall,
   args: JsonObject,
 ): Promise<Examination> {
-  const plain = { tool, arguments: args, facts: NO_FACTS, evaluations: [], issues: [] };
+  const { sourceKind } = tool;
+  const named =
+    sourceKind === "postgres" || sourceKind === "mysql" ? await offer.lineage(sourceKind) : undefined;
+  const plain = { tool, arguments: args, facts: NO_FACTS, lineage: named, evaluations: [], issues: [] };
   const asksSource = effectDependsOnState(tool.sourceKind);
   if (!asksSource && Object.keys(tool.argumentKinds).length === 0) return plain;
 
@@ -122,7 +125,12 @@ async function findFacts(
   const reported = asksSource
     ? await lookups.effectOf(tool.sourceId, { offer, arguments: args, content: tool.content })
     : undefined;
-  return { ...plain, facts, lineage, tool: { ...tool, effect: reported ?? parsed ?? tool.effect } };
+  return {
+    ...plain,
+    facts,
+    lineage: lineage ?? named,
+    tool: { ...tool, effect: reported ?? parsed ?? tool.effect },
+  };
 }
 
 function inputOf(

@@ -111,8 +111,9 @@ test("a column stays masked through aliases and expressions, in the trace too wh
     CREATE TABLE customers (id int, name text, email text, tier text);
     INSERT INTO customers VALUES (1, 'zebedee quorn', '${MARKERS.email}', 'VIP')`);
   const gate = await startGate();
-  await gate.addSource("crm", { kind: "postgres", url });
-  const { token } = await gate.addAgent("bot", ["crm__query"]);
+  const queries = { shout: { description: "Names.", sql: "SELECT upper(name) AS x FROM customers" } };
+  await gate.addSource("crm", { kind: "postgres", url, queries });
+  const { token } = await gate.addAgent("bot", ["crm__*"]);
   const query = (sql) => gate.call(token, "crm__query", { sql });
 
   for (const sql of [
@@ -128,6 +129,10 @@ test("a column stays masked through aliases and expressions, in the trace too wh
     expect(JSON.stringify(result), sql).not.toMatch(ANY_MARKER);
   }
   expect(JSON.stringify(await query("SELECT name::int FROM customers"))).not.toMatch(ANY_MARKER);
+
+  const named = await gate.call(token, "crm__shout");
+  expect(named.status).toBe("done");
+  expect(JSON.stringify(named)).not.toMatch(ANY_MARKER);
 
   await setMasking(gate, { choices: [{ action: "keep" }] });
   const kept = await query("SELECT name AS x FROM customers");

@@ -10,10 +10,9 @@ const STATEMENT = /(?:^|\n\n)Runs: (.*)$/s;
 
 /** The lineage of a database source's named query, from its pinned definition. Undefined for any other tool. */
 export async function namedQueryLineage(
-  sourceKind: string,
+  sourceKind: "postgres" | "mysql",
   { description }: JsonObject,
 ): Promise<Lineage | undefined> {
-  if (sourceKind !== "postgres" && sourceKind !== "mysql") return undefined;
   const written = typeof description === "string" ? STATEMENT.exec(description)?.[1] : undefined;
   if (written === undefined) return undefined;
 

@@ -2,8 +2,7 @@ import type { CatalogTool } from "@/lib/catalog/load";
 import { usableTools } from "@/lib/gate/list-tools";
 import { parseStored } from "@/lib/json/stored";
 import { stringifyJson } from "@/lib/json/stringify";
-import { type JsonObject, objectOr } from "@/lib/json/value";
-import { defuseNow } from "@/lib/masking/planted/defuse";
+import type { JsonObject } from "@/lib/json/value";
 import type { Exchange } from "../exchange";
 import { unknownCursor } from "../lists";
 import { gatherClaims, RECENT, soleInternalSource } from "./claims";
@@ -44,18 +43,12 @@ export async function listResources(exchange: Exchange, action: ListAction): Pro
           ? entry
           : { ...entry, [address]: qualify(source, String(entry[address])) },
       )
-      .map((entry) => stringifyJson(defuseEntry(entry, address))),
+      .map((entry) => stringifyJson(entry)),
   );
   const next = pages.flatMap(
     ({ source, nextCursor }): Cursors => (nextCursor === undefined ? [] : [[source.id, nextCursor]]),
   );
   exchange.succeedWithList(member, items, next.length > 0 ? writeCursor(exchange, next) : undefined);
-}
-
-/** Its address stays exact, so that it can still be read. */
-function defuseEntry(entry: JsonObject, address: string): JsonObject {
-  const { value } = defuseNow(entry, "public");
-  return value === entry ? entry : { ...objectOr(value), [address]: String(entry[address]) };
 }
 
 /** Tells whether a read of a plain URI would go to the source that listed it. */
