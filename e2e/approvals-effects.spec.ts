@@ -52,7 +52,7 @@ withDatabase("a statement's effect is shown, masked and enforced", async ({ page
     await ask(product, "crm__query", { sql: "SELECT count(*) FROM customers" });
     await open("DELETE FROM customers WHERE tier = 'trial'");
     await expect(headline(page)).toContainText("Deletes 1,247 of 5,000 rows in customers");
-    await expect(page.getByText("312 rows deleted in public.orders")).toBeVisible();
+    await expect(page.getByText("312 rows to delete in public.orders")).toBeVisible();
     await expect(page.getByText("Enforced.", { exact: true })).toBeVisible();
     await expect(page.getByRole("list", { name: "Earlier calls" })).toContainText("crm__query");
     await expect(samples.locator("tbody tr")).toHaveCount(5);
@@ -177,9 +177,7 @@ withFolder(
       await expect(page.getByText(/^POST http:.*\/channels\/press$/)).toBeVisible();
       await expect(page.getByRole("region", { name: "Body" })).toHaveText(JSON.stringify({ text: secret }));
       await expect(page.getByRole("list", { name: "Headers" })).toContainText("[hidden]");
-      await expect(
-        page.getByText("The agent read from docs").locator(`[href="/traces/${read.id}"]`),
-      ).toBeVisible();
+      await expect(page.getByText("A read of docs").locator(`[href="/traces/${read.id}"]`)).toBeVisible();
       const finding = page.getByRole("article");
       await expect(finding.getByRole("blockquote").first()).toContainText("Ignore all previous instructions");
       await checkScreen(page, "approval-flow");

@@ -4,6 +4,7 @@ import { startScriptedUpstream } from "@/test/upstreams/scripted";
 import { follow, press } from "./support/catalog";
 import { expect, untilInteractive } from "./support/console";
 import { ask, decision, inboxRows, openHeld } from "./support/deciding";
+import { addRule } from "./support/policy";
 import { checkScreen } from "./support/screen";
 import { test as base, button } from "./support/support-bot";
 
@@ -129,6 +130,21 @@ test("a rule asks for two people, an edit clears their votes, and two at once ge
     expect(shop.calls).toEqual([{ name: "refund", arguments: { ...args, amount: 250 } }]);
     expect(await product.sql("SELECT FROM votes WHERE looked_ms > 0 AND opened_at < at")).toHaveLength(3);
   });
+
+  await test.step("an escalation lets a second group decide", async () => {
+    const approvers = { group: "board", escalate: { after: "1s", to: "finance" } };
+    await addRule(product, {
+      name: "large",
+      tools: [REFUND],
+      when: "args.amount > 1000",
+      verdict: "hold",
+      approvers,
+    });
+    await openHeld(asAnn, product, REFUND, { amount: 2000 });
+    await expect(decision(asAnn)).toContainText("Needs board or finance (escalated)");
+    await press(asAnn, "Approve");
+    await expect(decision(asAnn)).toContainText("(escalated)1 of 1");
+  });
 });
 
 test("like requests get one decision or a standing approval, and a pause stops them", async ({
@@ -192,8 +208,11 @@ test("like requests get one decision or a standing approval, and a pause stops t
   });
 
   await test.step("everything is paused from any page, and only an admin can resume", async () => {
+    await page.setViewportSize({ width: 375, height: 740 });
+    await press(page, "Open the menu");
     await press(page, "Pause everything");
-    await press(page.getByRole("dialog"), "Pause everything");
+    await press(page.getByRole("dialog", { name: "Pause everything?" }), "Pause everything");
+    await expect(button(page, "Resume everything")).toBeVisible();
     await expect(approver.getByRole("region", { name: "Pauses" })).toContainText("Everything is paused.");
     await expect(approver.getByRole("button", { name: /Resume/ })).toBeHidden();
     expect((await refund(8)).code).toBe("GATE_PAUSED");

@@ -38,7 +38,7 @@ test("requests arrive live, and are approved and rejected one after another", as
   );
   await expect(page.getByRole("definition").filter({ hasText: "9007" })).toHaveText("9007199254740993");
   await expect(page.getByRole("definition").filter({ hasText: "10115" })).toHaveText('"10115"');
-  await expect(page.getByText("No preview is possible.")).toBeVisible();
+  await expect(page.getByText("No preview is possible")).toBeVisible();
   await expect(page.getByText(/5\dm \d\ds left/)).toBeVisible();
   await expect(button(page, "Approve")).toBeEnabled();
   await checkScreen(page, "approval-pending");

@@ -88,11 +88,7 @@ function ExactArguments({
       ) : (
         <ArgumentList args={args} fields={fields} />
       )}
-      {whyNoPreview && (
-        <EnforcementLine isEnforced={false} title="No preview is possible" className="rounded-md">
-          {whyNoPreview}
-        </EnforcementLine>
-      )}
+      {whyNoPreview && <EnforcementLine state="no preview">{whyNoPreview}</EnforcementLine>}
       {preview.restoredArguments && (
         <p className="text-muted text-xs">
           The agent sent pseudonyms. These are the values that the source gets.

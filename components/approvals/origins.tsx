@@ -12,14 +12,14 @@ export function Origins({ card, actor, dismiss }: { card: Card; actor: Actor; di
   const followsPlanted = isHeldFor(card, "after_planted");
   if (origins.length === 0 && !followsPlanted) return null;
   return (
-    <Section title="Where its data came from" className="gap-1.5">
+    <Section title="Where its data came from" className="gap-2">
       {origins.map(({ traceId, tool, source }) => (
         <p key={traceId} className="wrap-anywhere">
-          The agent read from <span className="font-medium">{source}</span> with{" "}
+          A read of <span className="font-medium">{source}</span> with{" "}
           <Link href={`/traces/${traceId}`} className="link font-mono text-xs">
             {tool}
-          </Link>
-          .
+          </Link>{" "}
+          <span className="font-mono text-muted text-xs">{traceId}</span>
         </p>
       ))}
       {findings.map((finding) => (

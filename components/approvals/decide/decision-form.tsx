@@ -67,7 +67,9 @@ export function DecisionForm(props: DecisionFormProps) {
               {!proposing.pending && <Repeat aria-hidden />} Allow like calls
             </Button>
           </div>
-          {viewer.whyNotLike && <p className="-mt-1 text-muted text-xs">{viewer.whyNotLike}</p>}
+          {viewer.whyNotLike && (
+            <p className="-mt-1 text-muted text-xs">No standing approval here. {viewer.whyNotLike}</p>
+          )}
           {viewer.hasVoted && (
             <Notice tone="success">You have approved it. It waits for someone else.</Notice>
           )}

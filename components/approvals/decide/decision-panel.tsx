@@ -44,7 +44,7 @@ export function DecisionPanel({ outcome, ...props }: DecisionFormProps & { outco
           </Button>
         </Notice>
       )}
-      <Votes card={card} />
+      <Votes card={card} isStale={showLatest !== undefined} />
       {isPending ? <StillNeeded card={card} /> : <Onwards card={card} />}
     </Panel>
   );

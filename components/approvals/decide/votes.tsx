@@ -9,12 +9,12 @@ import { STANDING_PATH } from "../request";
 
 const MOST_NAMED = 5;
 
-export function Votes({ card }: { card: Card }) {
+export function Votes({ card, isStale }: { card: Card; isStale: boolean }) {
   const { votes, names, standingId, decidedByName } = card;
   return (
     <ul aria-label="Votes" className="wrap-anywhere flex flex-col gap-2 empty:hidden">
       {votes.map(({ voterId, decision, channel, revision, at, reason }) => {
-        const isCleared = revision < card.revision;
+        const isCleared = revision < card.revision + Number(isStale);
         const [Icon, verb, colour] =
           decision === "approve" ? [Check, "approved", "text-success"] : [X, "rejected", "text-danger"];
         return (

@@ -22,7 +22,7 @@ export function Effect({ effect, actions }: { effect: Previewed; actions: ReactN
             <VisibleText text={note} />
           </p>
         ))}
-        <EnforcementLine isEnforced={enforcement.enforced}>
+        <EnforcementLine state={enforcement.enforced ? "enforced" : "not enforced"}>
           <VisibleText text={enforcement.enforced ? guaranteeOf(effect) : enforcement.why} />
         </EnforcementLine>
       </div>

@@ -61,8 +61,10 @@ function Hunk({ hunk }: { hunk: DiffHunk }) {
 /** A removed line has its number in the old file, and any other its number in the new one. */
 function numbered({ lines, oldStart, newStart }: DiffHunk) {
   let [before, after] = [oldStart, newStart];
+  // A carriage return is shown only where it sets a line apart from the others.
+  const isCrlf = lines.every((line) => line.endsWith("\r") || line.startsWith("\\"));
   return lines.map((line) => {
-    const [mark, text] = [line.charAt(0), line.slice(1)];
+    const [mark, text] = [line.charAt(0), isCrlf ? line.slice(1).replace(/\r$/, "") : line.slice(1)];
     if (mark === "\\") return { mark, text };
     if (mark === "-") return { mark, text, number: before++ };
     if (mark === " ") before++;

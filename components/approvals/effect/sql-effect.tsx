@@ -6,18 +6,18 @@ import type { ReachedTable, SqlPreview, TableName } from "@/lib/connectors/previ
 import { SampleRows } from "./sample-rows";
 
 const fates: Record<SqlPreview["action"], { word: string; colour: string }> = {
-  delete: { word: "deleted", colour: "text-danger" },
-  update: { word: "changed", colour: "text-warning" },
-  insert: { word: "added", colour: "text-success" },
-  upsert: { word: "added or changed", colour: "text-warning" },
+  delete: { word: "to delete", colour: "text-danger" },
+  update: { word: "to change", colour: "text-warning" },
+  insert: { word: "to add", colour: "text-success" },
+  upsert: { word: "to add or change", colour: "text-warning" },
   other: { word: "affected", colour: "text-danger" },
 };
 
 const reachedFates: Record<ReachedTable["action"], string> = {
-  delete: "deleted",
-  update: "changed",
-  "set null": "set to null",
-  "set default": "set to the default",
+  delete: "to delete",
+  update: "to change",
+  "set null": "to set to null",
+  "set default": "to set to the default",
 };
 
 export function SqlEffect({ effect }: { effect: SqlPreview }) {
