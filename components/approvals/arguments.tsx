@@ -62,7 +62,7 @@ function ExactArguments({
   actions,
 }: ArgumentsProps & { preview: CallPreview }) {
   const [asJson, setAsJson] = useState(false);
-  const args = preview.restoredArguments ?? preview.arguments;
+  const args = preview.arguments;
   const text = useMemo(() => stringifyJson(args), [args]);
   const json = useMemo(() => asJson && readableJson(args), [asJson, args]);
   const buttons = (
@@ -89,11 +89,6 @@ function ExactArguments({
         <ArgumentList args={args} fields={fields} />
       )}
       {whyNoPreview && <EnforcementLine state="no preview">{whyNoPreview}</EnforcementLine>}
-      {preview.restoredArguments && (
-        <p className="text-muted text-xs">
-          The agent sent pseudonyms. These are the values that the source gets.
-        </p>
-      )}
       {shown.isAbsent && (
         <p className="text-muted text-xs">Gatehouse has erased them. They remain only on this open page.</p>
       )}
