@@ -72,6 +72,9 @@ test("an expression is completed, and its mistakes and risks are shown in place"
   await page.keyboard.press("Enter");
   await page.getByLabel("Verdict").selectOption("Allow");
   await expect(page.getByText("shop__wipe will run with no approval")).toBeVisible();
+  await page.getByText("Override flow control").click();
+  await page.getByLabel("It carries a secret").check();
+  await expect(page.getByText("This lifts a refusal (secret)")).toBeVisible();
 
   await page.getByRole("radio", { name: "Expression" }).check();
   await page.getByRole("textbox", { name: "Condition" }).pressSequentially("args.am");

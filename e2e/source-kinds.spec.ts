@@ -237,6 +237,22 @@ test("an MCP server is tested before it is saved, and only admins may try its to
   await expect(approver.getByRole("heading", { name: "Try it" })).toHaveCount(0);
 });
 
+test("a mail tool's recipients are suggested, and marked once an admin agrees", async ({ page, serve }) => {
+  const inputSchema = { type: "object", properties: { to: { type: "string" }, body: { type: "string" } } };
+  await begin(page, "url", "mail");
+  await page.getByRole("radio", { name: /^External/ }).check();
+  await field(page, "URL").fill((await serve([tool("send_email", "write", { inputSchema })])).url);
+  const path = await connect(page);
+  await page.getByLabel("Mark “to” as naming the recipient").check();
+  await checkScreen(page, "recipients");
+  await press(page, "Confirm effects");
+  await page.waitForURL((url) => !url.pathname.endsWith("/confirm"));
+
+  await page.goto(path);
+  await follow(page, "mail__send_email");
+  await expect(page.getByRole("combobox", { name: "to", exact: true })).toHaveValue("recipient");
+});
+
 test("only an admin may send the catalog a form of over 1 MB", async ({ product }) => {
   const { cookie } = await product.addPerson("approver");
   for (const headers of [{}, { cookie }]) {

@@ -4,7 +4,11 @@ import { type Verdict, verdicts } from "@/lib/policy/rule";
 import { VerdictBadge } from "./labels";
 
 const rows: { verdict: Verdict; call: string; note: string }[] = [
-  { verdict: "deny", call: "It is not granted, quarantined or invalid.", note: "No rule lifts this" },
+  {
+    verdict: "deny",
+    call: "It has no grant, its tool is quarantined, or its arguments are invalid.",
+    note: "No rule lifts this",
+  },
   { verdict: "hold", call: "It is destructive.", note: "Yields to any verdict" },
   { verdict: "allow", call: "It reads or writes.", note: "Yields to any verdict" },
   ...concernNames.map((concern) => ({

@@ -5,7 +5,8 @@ import { type Concern, concerns, denies } from "@/lib/flow/concerns";
 import type { FlowDetails } from "@/lib/records/entry";
 
 /** The rows of the defaults table that a call matched, those that refuse first, each with the reads behind it. */
-export function FlowRows({ flow: { concerns: matched, overridden, from } }: { flow: FlowDetails }) {
+export function FlowRows({ flow, observed }: { flow: FlowDetails; observed?: string[] }) {
+  const { concerns: matched, overridden, from } = flow;
   const rows = (matched as Concern[]).toSorted((a, b) => Number(denies(b)) - Number(denies(a)));
   return (
     <ul aria-label="Flow control" className="divide-y rounded-md border">
@@ -17,6 +18,7 @@ export function FlowRows({ flow: { concerns: matched, overridden, from } }: { fl
           <div className="wrap-anywhere min-w-0">
             <p>
               {concerns[concern]} {overridden?.includes(concern) && <Badge>Overridden by a rule</Badge>}
+              {observed?.includes(concern) && <Badge>Only observed</Badge>}
             </p>
             {from
               .filter((cause) => cause.concern === concern)

@@ -34,7 +34,7 @@ export function PayloadViews({ title, shown: { parts, json }, children }: Payloa
               <VisibleText text={part.name} className="wrap-anywhere font-mono text-muted text-xs" />
             )}
             {"table" in part ? (
-              <ResultTable table={part.table} />
+              <ResultTable table={part.table} isCut={part.isCut} />
             ) : (
               <CodeBlock label={`${noun}, part ${position + 1}`} text={part.text} className="max-h-64" />
             )}

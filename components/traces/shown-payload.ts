@@ -1,11 +1,12 @@
 import { isJsonError, parseJson } from "@/lib/json/parse";
+import { parseStored } from "@/lib/json/stored";
 import { stringifyJson } from "@/lib/json/stringify";
 import { isJsonObject, type Json } from "@/lib/json/value";
 import type { Excerpt } from "@/lib/records/entry";
-import { type ShownTable, tableOf, textOf } from "@/lib/trial/shown-outcome";
+import { isRows, type ShownTable, tableOf, textOf } from "@/lib/trial/shown-outcome";
 
 /** A part of a payload as people read it. All of it is text, so every digit reaches the browser. */
-export type ShownPart = { name?: string } & ({ text: string } | { table: ShownTable });
+export type ShownPart = { name?: string } & ({ text: string } | { table: ShownTable; isCut: boolean });
 
 export interface ShownPayload {
   parts: ShownPart[];
@@ -13,7 +14,7 @@ export interface ShownPayload {
 }
 
 export function showArguments(excerpt: Excerpt): ShownPayload {
-  const args = parseJson(excerpt.text);
+  const args = parseStored<Json>(excerpt.text);
   const parts = Object.entries(isJsonObject(args) ? args : {}).map(([name, value]) => ({
     name,
     text: typeof value === "string" ? value : stringifyJson(value, 2),
@@ -22,18 +23,22 @@ export function showArguments(excerpt: Excerpt): ShownPayload {
 }
 
 export function showResult(excerpt: Excerpt): ShownPayload {
-  const result = parseJson(excerpt.text);
+  const result = parseStored<Json>(excerpt.text);
   const blocks = isJsonObject(result) && Array.isArray(result.content) ? result.content : [];
   const texts = blocks.length > 0 ? blocks.map(textOf) : [excerpt.text];
-  return { parts: texts.map(showText), json: stringifyJson(result, 2) };
+  return { parts: texts.flatMap(showText), json: stringifyJson(result, 2) };
 }
 
 /** Sources often answer with JSON inside text. */
-function showText(text: string): ShownPart {
-  const data = tryParse(text) ?? rowsBeforeCut(text);
-  if (data === undefined) return { text };
+function showText(text: string): ShownPart[] {
+  const whole = tryParse(text);
+  const data = whole ?? rowsBeforeCut(text);
   const table = tableOf(data);
-  return table ? { table } : { text: tryParse(text) === undefined ? text : stringifyJson(data, 2) };
+  if (!table) return [{ text: whole === undefined ? text : stringifyJson(whole, 2) }];
+
+  const beside = isJsonObject(data) ? Object.entries(data).filter(([, value]) => !isRows(value)) : [];
+  const rest = beside.length > 0 ? [{ text: stringifyJson(Object.fromEntries(beside), 2) }] : [];
+  return [{ table, isCut: whole === undefined }, ...rest];
 }
 
 function rowsBeforeCut(text: string): Json | undefined {

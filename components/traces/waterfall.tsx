@@ -31,7 +31,7 @@ const PASSED = new Set([
   "answered",
   "passed",
 ]);
-const FLAGGED = new Set(["destructive", "hold", "mask", "warn", "not enforced"]);
+const FLAGGED = new Set(["destructive", "hold", "mask", "warn", "not enforced", "flagged"]);
 
 export function microsOf(steps: Steps = {}): number {
   return Object.values(steps).reduce((sum, { micros }) => sum + micros, 0);

@@ -66,7 +66,7 @@ export function tableOf(data: Json | undefined): ShownTable | undefined {
   };
 }
 
-function isRows(value: Json | undefined): value is JsonObject[] {
+export function isRows(value: Json | undefined): value is JsonObject[] {
   return Array.isArray(value) && value.length > 0 && value.every(isJsonObject);
 }
 

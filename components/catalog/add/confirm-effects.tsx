@@ -64,7 +64,7 @@ export function ConfirmEffects({ sourceId, tools, classify, next, skip }: Confir
               {tool.suggestedRecipients.length > 0 && (
                 <Checkbox
                   name={recipientsField(tool)}
-                  label={`Mark ${tool.suggestedRecipients.join(", ")} as its recipients`}
+                  label={`Mark “${tool.suggestedRecipients.join("”, “")}” as naming the recipient`}
                   hint="People may then be sent their own records, with no approval."
                   className="my-1 whitespace-normal"
                 />

@@ -4,7 +4,8 @@ import type { ShownTable } from "@/lib/trial/shown-outcome";
 import { countOf } from "../labels";
 
 /** It scrolls within its frame, since a result's columns cannot be chosen to fit. */
-export function ResultTable({ table: { columns, rows, totalRows, totalColumns } }: { table: ShownTable }) {
+export function ResultTable({ table, isCut }: { table: ShownTable; isCut?: boolean }) {
+  const { columns, rows, totalRows, totalColumns } = table;
   return (
     <>
       <section
@@ -38,7 +39,8 @@ export function ResultTable({ table: { columns, rows, totalRows, totalColumns } 
       </section>
       <p className="text-muted text-xs">
         {rows.length < totalRows && `The first ${rows.length} of `}
-        {countOf(totalRows, "row")}.
+        {countOf(totalRows, "row")}
+        {isCut && " before the cut"}.
         {columns.length < totalColumns && ` The first ${columns.length} of ${totalColumns} columns.`}
       </p>
     </>

@@ -1,3 +1,4 @@
+import { useState } from "react";
 import { contentLabels, Options, zoneLabels } from "@/components/catalog/labels";
 import { Checkbox, Field, Select } from "@/components/ui/field";
 import { type Concern, concernNames, concerns } from "@/lib/flow/concerns";
@@ -10,11 +11,7 @@ export function ClassifyFields({ editing: { draft, update, faultAt } }: { editin
     update(changeOutcome(draft, { [field]: value || undefined } as Partial<Draft>));
   return (
     <div className="grid gap-3 sm:grid-cols-2">
-      <Field
-        label="Zone"
-        error={faultAt("zone")}
-        hint="Where the arguments of a matching call count as going."
-      >
+      <Field label="Zone" error={faultAt("zone")} hint="Where its arguments count as going.">
         <Select value={draft.zone ?? ""} onChange={({ target }) => choose("zone", target.value)}>
           <option value="">As the tool has it</option>
           <Options labels={zoneLabels} />
@@ -32,12 +29,13 @@ export function ClassifyFields({ editing: { draft, update, faultAt } }: { editin
 
 export function OverrideFields({ editing: { draft, update } }: { editing: Editing }) {
   const { overrides = [] } = draft;
+  const [startsOpen] = useState(overrides.length > 0);
   function toggle(toggled: Concern) {
     const chosen = concernNames.filter((concern) => overrides.includes(concern) !== (concern === toggled));
     update(changeOutcome(draft, { overrides: chosen }));
   }
   return (
-    <details open={overrides.length > 0 || undefined}>
+    <details open={startsOpen}>
       <summary className="w-fit py-1 font-medium">Override flow control</summary>
       <p className="pb-2 text-muted text-xs">
         Flow control applies whatever this rule says, except for the rows that you tick.

@@ -38,13 +38,16 @@ export function ExplanationView({ explanation, linked }: { explanation: ShownExp
         <p className="text-muted">
           <Badge>{zoneLabels[zone.value].label}</Badge>{" "}
           {zone.from === "rule" ? "by a rule that sets the zone" : "as the catalog places the tool"}
-          {zone.value !== "internal" &&
-            ". The sample’s run has read nothing, and a real one may be stopped for what it has"}
+        </p>
+      )}
+      {zone && (zone.value !== "internal" || effect?.value !== "read") && (
+        <p className="text-muted text-xs">
+          A sample has read nothing. A real call may also be stopped for what its run has read.
         </p>
       )}
       {flow && (
         <Part title="Flow control">
-          <FlowRows flow={flow} />
+          <FlowRows flow={flow} observed={explanation.observed} />
         </Part>
       )}
       {rules.length > 0 && (

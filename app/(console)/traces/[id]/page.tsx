@@ -35,7 +35,7 @@ export default consolePage<{ id: string }>("any role", async ({ context, actor, 
     ...records.map(({ actorId }) => actorId),
     ...findings.items.map(({ dismissedBy }) => dismissedBy),
   ]);
-  const flow = records.findLast((record) => record.flow)?.flow;
+  const { flow, observed } = records.findLast((record) => record.flow) ?? {};
   const leftOut = new Set(records.filter(({ kind }) => kind === "call.joined").slice(MOST_JOINS_SHOWN));
   const unnamed = tool ? "" : " The name that it asked for is its own text, and is not stored.";
   return (
@@ -55,7 +55,7 @@ export default consolePage<{ id: string }>("any role", async ({ context, actor, 
         <div className="flex min-w-0 flex-col gap-6">
           {flow && (
             <Section title="Flow control">
-              <FlowRows flow={flow} />
+              <FlowRows flow={flow} observed={observed} />
             </Section>
           )}
           {findings.items.length > 0 && (
