@@ -100,7 +100,7 @@ test("PostgreSQL is added with a named query, and edited without its URL", async
     await press(page, "Add query");
     await field(page, "Tool name").fill("echo");
     await field(page, "SQL").fill(
-      "SELECT :id::bigint + n AS id, '홍길동' AS name FROM generate_series(0, 2) n",
+      "SELECT :id::bigint + n AS id, '010-2345-1234' AS phone FROM generate_series(0, 2) n",
     );
     await field(page, "Type of id").selectOption("integer");
     await expectTest(page, "The role is a superuser");
@@ -118,7 +118,8 @@ test("PostgreSQL is added with a named query, and edited without its URL", async
     await checkScreen(page, "source-saved-test");
 
     await tryTool(page, path, "crm__echo", { id: BIG });
-    await expect(outcome(page).getByRole("cell")).toHaveText([BIG, "홍**", "9007199254740994", "홍**"]);
+    const masked = "010-****-1234";
+    await expect(outcome(page).getByRole("cell")).toHaveText([BIG, masked, "9007199254740994", masked]);
     await expect(outcome(page)).toContainText("More rows were left out");
     await page.getByRole("radiogroup", { name: "View of the arguments" }).getByLabel("JSON").check();
     await expect(page.getByRole("textbox", { name: "Arguments" })).toContainText(`"id": ${BIG}`);
