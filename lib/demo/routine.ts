@@ -20,6 +20,9 @@ interface RoutineOptions {
   file: string;
 }
 
+/** The inbox shows it after the word "for". */
+const subjectOf = (errand: string) => `the errand “${errand.replace(/[A-Z]/g, " $&").toLowerCase()}”`;
+
 /** Keeps the agent at its errands. Each waits for its own decision, so the inbox never holds more than one of each. */
 export function startRoutine(
   context: Context,
@@ -39,7 +42,9 @@ export function startRoutine(
   async function doRound(name: string, errand: Errand): Promise<void> {
     const { round = 0, run: saved } = progress[name] ?? {};
     const run =
-      saved && Date.parse(saved.expiresAt) > context.clock.now() ? saved : await agent.startRun(name);
+      saved && Date.parse(saved.expiresAt) > context.clock.now()
+        ? saved
+        : await agent.startRun(subjectOf(name));
     note(name, { round, run });
     await errand(new Agent(gateUrl, run.token, signal), round);
     note(name, { round: round + 1 });
