@@ -3,12 +3,15 @@ import {
   Blocks,
   Bot,
   EyeOff,
+  Gauge,
   Inbox,
+  LayoutDashboard,
   ListTree,
   type LucideIcon,
   Scale,
   ScrollText,
   ShieldAlert,
+  TrendingUp,
   UserCog,
   UsersRound,
 } from "lucide-react";
@@ -24,9 +27,12 @@ export interface Screen {
 }
 
 const screens: Screen[] = [
+  { label: "Overview", href: "/overview", icon: LayoutDashboard, key: "o" },
   { label: "Approvals", href: "/approvals", icon: Inbox, key: "i" },
   { label: "Traces", href: "/traces", icon: ListTree, key: "t" },
   { label: "Findings", href: "/findings", icon: ShieldAlert, key: "f" },
+  { label: "Growth", href: "/growth", icon: TrendingUp, key: "w" },
+  { label: "Fatigue", href: "/fatigue", icon: Gauge, key: "z" },
   { label: "Catalog", href: "/catalog", icon: Blocks, key: "c", permission: "see the catalog" },
   { label: "Policy", href: "/policy", icon: Scale, key: "p", permission: "see the policy" },
   { label: "Masking", href: "/masking", icon: EyeOff, key: "m", permission: "see the policy" },

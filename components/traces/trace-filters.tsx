@@ -1,4 +1,5 @@
 import { type Filter, FilterBar } from "@/components/ui/filter-bar";
+import { FIGURES, figureLabels, VERDICTS } from "@/lib/insights/dashboards/tally/figures";
 import { ExactTimes } from "./exact-times";
 import { statusLabels } from "./labels";
 import { timeRanges } from "./time-ranges";
@@ -20,9 +21,15 @@ export function TraceFilters({ agents, tools, query }: TraceFiltersProps) {
   }));
   const toolOptions =
     tools.length > MOST_TOOLS_LISTED ? [] : tools.map((name) => ({ value: name, label: name }));
+  // The other figures are reached from the Overview.
+  const verdicts = FIGURES.filter(
+    (figure) => figure === query.counted || VERDICTS.some((each) => each === figure),
+  ).map((value) => ({ value, label: figureLabels[value] }));
   const filters: Filter[] = [
     { name: "status", label: "Status", options: statuses },
     { name: "agent", label: "Agent", options: including(query.agent, agentOptions) },
+    { name: "team", label: "Team", options: query.team ? [{ value: query.team, label: "One team" }] : [] },
+    { name: "counted", label: "Verdict", options: verdicts },
     { name: "tool", label: "Tool", options: including(query.tool, toolOptions) },
     { name: "flow", label: "Flow", options: [{ value: "stopped", label: "Stopped by flow" }] },
     {

@@ -3,7 +3,7 @@ import { fetchCsrf } from "../support/sign-in";
 import { everyone, people, type Row } from "./row";
 
 export const rows: Row[] = [
-  { target: "GET /", allowed: everyone, prepare: () => ({ status: 307 }) },
+  { target: "GET /", allowed: people, prepare: () => ({ status: 307 }) },
   { target: "GET /setup", allowed: everyone },
   { target: "GET /set-password", allowed: everyone },
   {

@@ -10,10 +10,20 @@ export async function restingState(product: Product): Promise<Record<string, str
   return storedState(product);
 }
 
-/** Leaves out only what the periodic check of sources writes. */
+/** What the periodic check of sources writes, and what is added up from the other tables. */
+const BACKGROUND_TABLES = [
+  "source_faults",
+  "call_tallies",
+  "tallied_chains",
+  "counted_records",
+  "tool_uses",
+  "alerts",
+];
+
 export async function storedState(product: Product): Promise<Record<string, string>> {
   const tables = await product.sql(
-    "SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename <> 'source_faults'",
+    "SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename <> ALL ($1)",
+    [BACKGROUND_TABLES],
   );
   const digests = tables.map(
     ({ tablename }) => `(

@@ -22,7 +22,7 @@ export async function castVote(
   ballot: Ballot,
 ): Promise<VoteOutcome> {
   const { db, record } = transaction;
-  const { actor, decision, channel, reason, openedAt, lookedMs } = ballot;
+  const { actor, decision, channel, reason, openedAt, lookedMs, inBulk } = ballot;
   const { id: approvalId, revision, countsFor, call } = approval;
   if (decision === "approve") checkGravity(openSummary(context.keys, approval)?.grave, ballot);
 
@@ -37,7 +37,7 @@ export async function castVote(
   const at = new Date(context.clock.now());
   const sealedNote = reason ? sealNote(context.keys, approvalId, reason) : null;
   const vote = { approvalId, revision, voterId: actor.id, decision, channel, countsFor, sealedNote, at };
-  await db.vote.createMany({ data: { ...vote, openedAt, lookedMs } });
+  await db.vote.createMany({ data: { ...vote, openedAt, lookedMs, inBulk } });
 
   if (decision === "approve" && missingVotes(approval, [...earlier, vote]).some((count) => count > 0)) {
     record({ kind: "call.voted", ...identityOf(call), actorId: actor.id, data: { approvalId, channel } });

@@ -28,7 +28,8 @@ export function openPool(url: string, log: Log, settings: pg.PoolConfig): pg.Poo
 
 export function openDatabase(url: string, log: Log): Database {
   // Prisma sends and reads times as if the session were in UTC.
-  const pool = openPool(url, log, { max: 10, options: "-c TimeZone=UTC" });
+  // Compiling a query takes longer than any of these should.
+  const pool = openPool(url, log, { max: 10, options: "-c TimeZone=UTC -c jit=off" });
   return new PrismaClient({
     adapter: new PrismaPg(pool, { disposeExternalPool: true }),
     transactionOptions: { maxWait: 10 * SECOND, timeout: 60 * SECOND },

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { visibleAgents } from "@/lib/auth/visibility";
 import type { Context } from "@/lib/context";
-import { type Actor, authorize } from "@/lib/core/actor";
+import type { Actor } from "@/lib/core/actor";
 import { parseInput } from "@/lib/core/input";
 import { filterText, type Page, toPage } from "@/lib/core/page";
 import { Effect, GrantRoute } from "@/lib/db/generated/enums";
@@ -9,6 +9,7 @@ import { recordQuery } from "./record-query";
 
 export const grantEventQuery = recordQuery.extend({
   team: filterText.optional().describe("A team's id."),
+  members: filterText.optional().describe("A team's id or name: the agents that are in it now."),
   tool: filterText.optional().describe("`source__name`."),
   action: z.enum(["added", "removed"]).optional(),
   effect: z.enum(Effect).optional(),
@@ -40,8 +41,10 @@ export async function listGrantEvents(
   actor: Actor,
   query: unknown,
 ): Promise<Page<GrantEventView>> {
-  const { agent, team, action, cursor, since, until, limit, ...filters } = parseInput(grantEventQuery, query);
-  authorize(actor, "see the audit log");
+  const { agent, team, members, action, cursor, since, until, limit, ...filters } = parseInput(
+    grantEventQuery,
+    query,
+  );
   const rows = await context.db.grantEvent.findMany({
     where: {
       ...filters,
@@ -49,7 +52,7 @@ export async function listGrantEvents(
       delta: action && (action === "added" ? 1 : -1),
       id: cursor ? { lt: BigInt(cursor) } : undefined,
       at: { gte: since, lt: until },
-      ...(await visibleAgents(context, actor, agent)),
+      ...(await visibleAgents(context, actor, agent, members)),
     },
     orderBy: { id: "desc" },
     take: limit + 1,

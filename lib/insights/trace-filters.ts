@@ -7,11 +7,20 @@ import { filterText } from "@/lib/core/page";
 import { Prisma } from "@/lib/db/generated/client";
 import { holdingConcerns } from "@/lib/flow/concerns";
 import { type TraceStatus, traceStatuses } from "@/lib/records/entry";
+import { FIGURES, type Figure } from "./dashboards/tally/figures";
+import { countedTowards, idsBetween } from "./dashboards/tally/read";
 import { recordQuery } from "./record-query";
 
 export const traceQuery = recordQuery.extend({
   status: z.enum(traceStatuses).optional(),
   tool: filterText.optional().describe("`source__name`."),
+  team: filterText.optional().describe("A team's id or name: the agents that are in it now."),
+  counted: z
+    .enum(FIGURES)
+    .optional()
+    .describe(
+      "Calls with this first verdict, with values `masked`, or `stopped` by flow control. It lags by seconds.",
+    ),
   difference: z
     .enum(["shadow", "observe"])
     .optional()
@@ -26,15 +35,33 @@ export const traceQuery = recordQuery.extend({
     .describe("The id of a call, approval, run or agent, or part of a tool's or agent's name."),
 });
 
-/** What the latest record of a trace has to meet. */
+// `OFFSET 0` keeps each subquery a probe of the index for each row, instead of a join with the whole log.
+const LATER = Prisma.sql`
+  records AS later WHERE later.trace_id = records.trace_id AND later.id > records.id AND later.status IS NOT NULL`;
+
+/** Matches one record of each trace: its latest, or the one that was `counted`. */
 export async function traceCondition(
   context: Context,
   actor: Actor,
-  { status, tool, agent, difference, flow, cause, q, cursor, since, until }: z.output<typeof traceQuery>,
+  {
+    status,
+    tool,
+    agent,
+    team,
+    counted,
+    difference,
+    flow,
+    cause,
+    q,
+    cursor,
+    since,
+    until,
+  }: z.output<typeof traceQuery>,
 ): Promise<Prisma.Sql> {
-  const agentIds = (await visibleAgents(context, actor, agent)).agentId?.in;
+  const agentIds = (await visibleAgents(context, actor, agent, team)).agentId?.in;
   const conditions = [
-    status ? statusCondition(status) : Prisma.sql`status IS NOT NULL`,
+    counted ? countedCondition(counted, status) : latestCondition(status),
+    (since || until) && (await idsBetween(context, since, until)),
     tool !== undefined && Prisma.sql`tool = ${tool}`,
     agentIds && oneOf("agent_id", agentIds),
     cursor && Prisma.sql`id < ${BigInt(cursor)}`,
@@ -62,6 +89,18 @@ export async function traceFilterChoices(context: Context, actor: Actor) {
     agents: agents.map(({ id, name }) => ({ id, name })).sort((a, b) => a.name.localeCompare(b.name)),
     tools: tools.sort(),
   };
+}
+
+function latestCondition(status: TraceStatus | undefined): Prisma.Sql {
+  const matches = status ? statusCondition(status) : Prisma.sql`status IS NOT NULL`;
+  return Prisma.sql`${matches} AND NOT EXISTS (SELECT FROM ${LATER} OFFSET 0)`;
+}
+
+function countedCondition(figure: Figure, status: TraceStatus | undefined): Prisma.Sql {
+  const latestStatus = Prisma.sql`coalesce((SELECT status FROM ${LATER} ORDER BY id + 0 DESC LIMIT 1), status)`;
+  return status
+    ? Prisma.sql`${countedTowards(figure)} AND ${latestStatus} = ${status}`
+    : countedTowards(figure);
 }
 
 /** Many calls were once running or pending and few still are, so those are found by their open rows. */

@@ -17,13 +17,8 @@ export async function listTraces(context: Context, actor: Actor, query: unknown)
   const filters = parseInput(traceQuery, query);
   const where = await traceCondition(context, actor, filters);
   // Joined here: the client comes from the server's copy of Prisma, which takes Next's fragments for values.
-  // `OFFSET 0` keeps the subquery a probe of the index for each row, instead of a join with the whole log.
   const latest = await context.db.$queryRaw<{ id: bigint; traceId: string }[]>(Prisma.sql`
-    SELECT id, trace_id AS "traceId" FROM records
-    WHERE ${where} AND NOT EXISTS (
-      SELECT FROM records AS later
-      WHERE later.trace_id = records.trace_id AND later.id > records.id AND later.status IS NOT NULL OFFSET 0)
-    ORDER BY id DESC LIMIT ${filters.limit + 1}`);
+    SELECT id, trace_id AS "traceId" FROM records WHERE ${where} ORDER BY id DESC LIMIT ${filters.limit + 1}`);
 
   const byTrace = await readRecords(context, latest);
   return toPage(latest, filters.limit, {

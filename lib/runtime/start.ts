@@ -4,9 +4,11 @@ import { applyConfig } from "@/lib/config/apply";
 import type { LoadedConfig } from "@/lib/config/load";
 import { reportStrayNames } from "@/lib/config/stray-names";
 import type { Context } from "@/lib/context";
-import { finishesWithin, MINUTE, repeat, SECOND } from "@/lib/core/clock";
+import { finishesWithin, HOUR, MINUTE, repeat, SECOND } from "@/lib/core/clock";
 import { startApproved } from "@/lib/gate/start-approved";
 import { eraseWhatIsDue, sweep } from "@/lib/gate/sweep";
+import { checkAlerts } from "@/lib/insights/dashboards/alerts/check";
+import { eraseOldTallies, tallyRecords } from "@/lib/insights/dashboards/tally/tally";
 import { startMcp } from "@/lib/mcp/start";
 import { Courier } from "@/lib/notifications/courier";
 import { eraseOldDeliveries } from "@/lib/notifications/queue";
@@ -17,6 +19,9 @@ const POLL_VERSION_EVERY = SECOND / 4;
 const SWEEP_EVERY = SECOND;
 const ERASE_EVERY = 10 * SECOND;
 const ERASE_DELIVERIES_EVERY = 10 * MINUTE;
+const TALLY_EVERY = 2 * SECOND;
+const CHECK_ALERTS_EVERY = MINUTE;
+const ERASE_TALLIES_EVERY = HOUR;
 const DRAIN_FOR = 10 * SECOND;
 
 export interface Runtime extends Context {
@@ -65,6 +70,9 @@ export async function startRuntime(options: ContextOptions & { config?: LoadedCo
       repeat(clock, POLL_VERSION_EVERY, async () => void (await snapshots.refresh())),
       repeat(clock, SWEEP_EVERY, loggingFailure(context, "Sweeping calls", sweep)),
       repeat(clock, ERASE_EVERY, loggingFailure(context, "Erasing old answers", eraseWhatIsDue)),
+      repeat(clock, TALLY_EVERY, loggingFailure(context, "Adding up calls", tallyRecords)),
+      repeat(clock, CHECK_ALERTS_EVERY, loggingFailure(context, "Checking for alerts", checkAlerts)),
+      repeat(clock, ERASE_TALLIES_EVERY, loggingFailure(context, "Erasing old tallies", eraseOldTallies)),
     ];
   } catch (error) {
     await stop();

@@ -19,6 +19,8 @@ export default consolePage("any role", async ({ context, actor, query }) => {
     q,
     status,
     agent,
+    team,
+    counted,
     tool,
     difference,
     flow,
@@ -27,7 +29,7 @@ export default consolePage("any role", async ({ context, actor, query }) => {
     cursor,
     since = startOfRange(query, context.clock.now()),
   } = query;
-  const filters = { q, status, agent, tool, difference, flow, cause, since, until, cursor };
+  const filters = { q, status, agent, team, counted, tool, difference, flow, cause, since, until, cursor };
   const [traces, choices] = await Promise.all([
     listTraces(context, actor, { ...filters, limit: 50 }),
     traceFilterChoices(context, actor),
