@@ -88,8 +88,8 @@ test("no stray key, double click or refresh decides a request or loses a reason"
   const rows = page.locator("tbody tr");
   await rows.nth(1).hover();
   await product.api(`admin/approvals/${first.approvalId}/decision`, { decision: "reject" });
-  await call("archive", { order: 3 });
-  await expect(rows).toHaveText([/order: 1.*Settled/, /order: 2/, /order: 3/]);
+  await call("archive", { m: 3 });
+  await expect(rows).toHaveText([/order: 1.*Settled/, /order: 2/, /m: 3/]);
   await page.mouse.down();
   await page.mouse.up();
   await expect(page).toHaveURL(new RegExp(second.approvalId));
