@@ -13,7 +13,10 @@ import { addRules } from "@/test/policy";
 import { dumpDatabase, getCall, startScene, textOf } from "@/test/scene";
 import { tool } from "@/test/tools";
 import { documentOf, reply, startApi } from "@/test/upstreams/api";
+import { openSource } from "@/test/upstreams/harness";
+import { startUnrulyServer } from "@/test/upstreams/unruly-http";
 import { RECEIPT_HEADER, RECEIPT_META_KEY } from "./format";
+import { Receipts } from "./sign";
 import { receiptKeys, verifyReceipt } from "./verify";
 
 const sha256 = (text) => createHash("sha256").update(text).digest("hex");
@@ -143,6 +146,41 @@ describe("an MCP source", () => {
       true,
     );
   });
+});
+
+test("each round of a modern call carries a receipt that is still good", async () => {
+  const gate = await startGate();
+  const receipts = new Receipts(gate.context, {
+    aud: "app",
+    sub: "agent",
+    jti: "call",
+    tool: "pay",
+    approvers: [],
+  });
+  const replies = [
+    { resultType: "input_required", inputRequests: { roots: { method: "roots/list" } } },
+    { content: [] },
+  ];
+  const server = await startUnrulyServer({ "tools/call": () => replies.shift() }, "modern");
+  const { connection } = await openSource({ url: server.url });
+
+  async function ask() {
+    gate.clock.advance(5 * MINUTE);
+    return { roots: { roots: [] } };
+  }
+  const offer = { kind: "tool", name: "pay", definition: {} };
+  await connection.call({
+    offer,
+    arguments: { sum: 1 },
+    receipts,
+    channel: { capabilities: { roots: {} }, ask },
+  });
+
+  const expected = { keys: receiptKeys(gate.url), source: "app", now: new Date(gate.clock.now()) };
+  const check = (mcp) => verifyReceipt(mcp.params._meta[RECEIPT_META_KEY], { ...expected, mcp });
+  const [first, second] = server.received("tools/call");
+  await expect(check(first)).rejects.toThrow('"exp"');
+  expect((await check(second)).jti).toBe("call");
 });
 
 test("an API gets a receipt for its very request, in a header that no argument can fill", async () => {
