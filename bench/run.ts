@@ -1,5 +1,6 @@
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
+import { measureApprovals } from "./approvals";
 import { type Comparison, compare } from "./compare";
 import { connectorComparisons } from "./connectors";
 import { gatewayComparisons } from "./gateways";
@@ -19,6 +20,7 @@ async function printEach(comparisons: Comparison[]): Promise<void> {
 const parts: Record<string, (servers: Servers) => Promise<void>> = {
   gateways: async (servers) => printEach(await gatewayComparisons(servers)),
   connectors: async (servers) => printEach(await connectorComparisons(servers)),
+  approvals: async (servers) => console.log(await measureApprovals(servers, settings.rounds)),
   scale: async (servers) => console.log(await measureScale(servers, settings.seconds)),
 };
 

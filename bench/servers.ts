@@ -6,11 +6,16 @@ import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { startEmbeddedDatabase } from "@/lib/db/embedded/start";
 import { freePort } from "@/test/free-port";
 import type { Target } from "./clients";
 import { commandFor } from "./stdio-link";
 
 export const MCP_PROXY_VERSION = "6.11.8";
+
+type Config = { sources: object; rules?: object[] };
+type Environment = Record<string, string>;
+type Gate = (path: string, source: string) => Target;
 
 /** Everything that the benchmark runs, each in a process of its own on loopback. */
 export class Servers {
@@ -36,26 +41,20 @@ export class Servers {
    * The built product with its embedded database, and one agent that may use everything. No setting
    * is changed from its default. Returns how to reach one source's tools through one endpoint.
    */
-  async gatehouse(config: {
-    sources: object;
-    rules?: object[];
-  }): Promise<(path: string, source: string) => Target> {
+  async gatehouse(config: Config, environment: Environment = {}): Promise<Gate> {
     const { token } = this;
-    const folder = await this.folder();
-    const configFile = join(folder, "gatehouse.json");
+    const configFile = join(await this.folder(), "gatehouse.json");
     await writeFile(configFile, JSON.stringify({ ...config, agents: { bench: { token, tools: ["*"] } } }));
-
-    const program = join(import.meta.dirname, "../bin/gatehouse.mjs");
-    const flags = ["--config", configFile, "--data-dir", join(folder, "data")];
-    const origin = await this.#start((port) => [
-      process.execPath,
-      program,
-      "start",
-      ...flags,
-      "--port",
-      port,
-    ]);
+    const origin = await this.#startGatehouse(["--config", configFile], environment);
     return (path, source) => ({ url: origin + path, token, prefix: `${source}__` });
+  }
+
+  /** The same, and the origin of a second process. They share a PostgreSQL that syncs to disk. */
+  async replicas(config: Config): Promise<[Gate, string]> {
+    const database = await startEmbeddedDatabase(await this.folder());
+    this.onStop(database.stop);
+    const environment = { DATABASE_URL: database.url, GATEHOUSE_SECRET: randomBytes(24).toString("hex") };
+    return [await this.gatehouse(config, environment), await this.#startGatehouse([], environment)];
   }
 
   async folder(): Promise<string> {
@@ -73,11 +72,25 @@ export class Servers {
     for (const cleanUp of this.#cleanUps.reverse()) await cleanUp();
   }
 
-  async #start(commandOn: (port: string) => [string, ...string[]]): Promise<string> {
+  async #startGatehouse(flags: string[], environment: Environment): Promise<string> {
+    const program = join(import.meta.dirname, "../bin/gatehouse.mjs");
+    const args = ["start", ...flags, "--data-dir", join(await this.folder(), "data")];
+    return this.#start((port) => [process.execPath, program, ...args, "--port", port], environment);
+  }
+
+  async #start(
+    commandOn: (port: string) => [string, ...string[]],
+    environment: Environment = {},
+  ): Promise<string> {
     const port = String(await freePort());
     const [program, ...args] = commandOn(port);
     const child = spawn(program, args, {
-      env: { PATH: process.env.PATH, NODE_ENV: "production", GATEHOUSE_ADMIN_TOKEN: this.adminToken },
+      env: {
+        PATH: process.env.PATH,
+        NODE_ENV: "production",
+        GATEHOUSE_ADMIN_TOKEN: this.adminToken,
+        ...environment,
+      },
       stdio: ["ignore", "ignore", "inherit"],
     });
     this.onStop(() => child.kill() && once(child, "exit"));
