@@ -50,6 +50,7 @@ function Choice(props: { none: string; options: Named[]; chosen?: Named | null; 
 /** A disabled field is not in `data`, and so stays as it is. */
 export function readAgentFields(data: FormData): object {
   const entries = [...data].map(([name, value]) => {
+    if (name === "mayRequest") return [name, String(value).match(/[^\s,]+/g) ?? []];
     if (value === "") return [name, null];
     return [name, name === "waitSeconds" ? Number(value) : value];
   });

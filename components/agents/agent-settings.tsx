@@ -58,7 +58,7 @@ function SettingsForm({ agent, choices, update }: { agent: AgentView } & Editing
     <Form action={update} values={{ id: agent.id }} toInput={readAgentFields} success="Saved">
       {agent.managed && (
         <Notice>
-          The configuration file sets the name, team and wait. An edit here would be undone at the next start.
+          The configuration file sets the name, team, wait and what may be requested. An edit here would be undone at the next start.
         </Notice>
       )}
       <div className="grid gap-4 sm:grid-cols-2">
@@ -79,6 +79,22 @@ function SettingsForm({ agent, choices, update }: { agent: AgentView } & Editing
           />
         </Field>
       </div>
+      <Field
+        key={agent.mayRequest.join()}
+        label="May request"
+        name="mayRequest"
+        hint="Tools or wildcards, separated by spaces. When the agent clearly asks for one, it gets it for a limited time and nobody is asked."
+      >
+        <Input
+          defaultValue={agent.mayRequest.join(" ")}
+          placeholder="docs__read crm__list_*"
+          disabled={agent.managed}
+          autoComplete="off"
+          autoCapitalize="none"
+          spellCheck={false}
+          className="font-mono"
+        />
+      </Field>
       <FormActions>
         <SubmitButton>Save</SubmitButton>
       </FormActions>
@@ -93,6 +109,7 @@ function Facts({ agent }: { agent: AgentView }) {
       <Description term="Owner">{agent.owner?.name ?? "Nobody"}</Description>
       <Description term="Team">{agent.team?.name ?? "No team"}</Description>
       <Description term="Wait">{agent.waitSeconds} s</Description>
+      <Description term="May request">{agent.mayRequest.join(", ") || "Nothing without asking"}</Description>
     </DescriptionList>
   );
 }

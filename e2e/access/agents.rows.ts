@@ -60,6 +60,15 @@ export const rows: Row[] = [
     prepare: async (world) => ({ input: { holder: { agentId: (await newAgent(world)).id }, add: ["*"] } }),
   },
   {
+    target: "setGrantExpiryAction",
+    allowed: ["admin"],
+    async prepare(world) {
+      const holder = { agentId: (await newAgent(world)).id };
+      await world.product.act("editWhitelistAction", { holder, add: ["*"] });
+      return { input: { holder, pattern: "*", seconds: 3600 } };
+    },
+  },
+  {
     target: "createTeamAction",
     allowed: ["admin"],
     prepare: ({ uniqueName }) => ({ input: { name: uniqueName("team") } }),

@@ -20,6 +20,7 @@ export interface AgentView extends Named {
   owner: Named | null;
   team: Named | null;
   waitSeconds: number;
+  mayRequest: string[];
   managed: boolean;
   token: "none" | "console" | "file";
   /** The tools, prompts and resources that it can use now. */
@@ -111,13 +112,14 @@ async function readAgents(
   const { agents, tools } = await context.snapshots.confirmed();
 
   return rows.map(
-    ({ id, name, status, owner, team, waitSeconds, managed, tokenHash, tokenManaged, observeUntil }) => ({
+    ({ id, name, status, owner, team, waitSeconds, mayRequest, managed, tokenHash, tokenManaged, observeUntil }) => ({
       id,
       name,
       status,
       owner,
       team,
       waitSeconds,
+      mayRequest,
       managed,
       token: tokenManaged ? "file" : tokenHash ? "console" : "none",
       toolCount: countUsable(tools, agents.get(id)?.whitelist),

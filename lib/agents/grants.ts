@@ -51,8 +51,20 @@ export async function editWhitelist(change: Change, input: unknown): Promise<voi
   await addGrants(change, holder, add, { seconds, cause: "edited" });
 }
 
+/** The caller has checked who may. Returns when the agent's grant now ends. */
+export async function grantOnRequest(
+  change: Change,
+  agentId: string,
+  tool: string,
+  terms: { seconds: number | null; approvalId?: string },
+): Promise<Date | null> {
+  const cause = terms.approvalId ? "request approved" : "requested within mayRequest";
+  await addGrants(change, { agentId }, [tool], { ...terms, cause });
+  return (await change.db.grant.findFirstOrThrow({ where: { agentId, pattern: tool } })).expiresAt;
+}
+
 /** A grant that the holder already has is never shortened, but lasts at least as long as a new one would. */
-export async function addGrants(
+async function addGrants(
   change: Change,
   holder: Holder,
   patterns: string[],

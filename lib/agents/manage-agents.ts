@@ -12,12 +12,14 @@ import { changedFields } from "@/lib/records/changed-fields";
 import { byId, nameSchema } from "./fields";
 import { recordTeamMove, removeGrants } from "./grants";
 import { waitSecondsSchema } from "./wait";
+import { grantPatternSchema } from "./whitelist";
 
 const agentFields = z.strictObject({
   name: nameSchema,
   ownerId: rowId.nullable().optional(),
   teamId: rowId.nullable().optional(),
   waitSeconds: waitSecondsSchema.optional(),
+  mayRequest: z.array(grantPatternSchema).transform((patterns) => [...new Set(patterns)].sort()).optional(),
 });
 
 const agentUpdate = agentFields.partial().extend({ id: rowId });

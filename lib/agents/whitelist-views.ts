@@ -12,6 +12,7 @@ export interface GrantView {
   pattern: string;
   /** Only what was granted in the `console` can be removed on this whitelist's page. */
   from: "console" | "file" | "team";
+  expiresAt?: Date;
 }
 
 export interface GrantableTool {
@@ -36,9 +37,9 @@ export async function getWhitelist(context: Context, actor: Actor, holder: Holde
     where: { OR: inheritsFrom ? [holder, { teamId: inheritsFrom }] : [holder] },
     orderBy: { pattern: "asc" },
   });
-  const grants = rows.map(({ pattern, managed, teamId }): GrantView => {
+  const grants = rows.map(({ pattern, managed, teamId, expiresAt }): GrantView => {
     const inherited = teamId !== null && teamId === inheritsFrom;
-    return { pattern, from: inherited ? "team" : managed ? "file" : "console" };
+    return { pattern, from: inherited ? "team" : managed ? "file" : "console", expiresAt: expiresAt ?? undefined };
   });
 
   const whitelist = new Whitelist(rows.map(({ pattern }) => pattern));

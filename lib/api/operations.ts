@@ -10,6 +10,7 @@ import { reviewSchema } from "@/lib/catalog/review";
 import { toolQuery, toolSchema } from "@/lib/catalog/tool-views";
 import { findingQuery, findingSchema } from "@/lib/flow/findings-views";
 import { decisionWithEditSchema, editSchema } from "@/lib/gate/edit";
+import { needSchema, requestOutcomeSchema } from "@/lib/gate/requests/definition";
 import { grantEventQuery, grantEventSchema } from "@/lib/insights/grant-events";
 import { traceQuery } from "@/lib/insights/trace-filters";
 import { traceDetailSchema, traceSchema } from "@/lib/insights/trace-schemas";
@@ -56,6 +57,8 @@ export const bodies = {
   Trace: traceSchema,
   TraceDetail: traceDetailSchema,
   TracePage: pageOf(traceSchema),
+  ToolRequest: needSchema,
+  ToolRequestOutcome: requestOutcomeSchema,
   GrantEvent: grantEventSchema,
   GrantEventPage: pageOf(grantEventSchema),
   Masking: maskingViewSchema,
@@ -109,6 +112,14 @@ export const operations: Record<string, Operation> = {
     token: "agent",
     body: "RunRequest",
     answer: "Run",
+  },
+  requestTool: {
+    route: "POST /tool-requests",
+    summary: "Ask for a tool by saying what it should do.",
+    token: "agent",
+    body: "ToolRequest",
+    answer: "ToolRequestOutcome",
+    refusals: { 403: "The agent or the gate is paused.", 429: "The agent has too many requests waiting." },
   },
   listGrantedTools: {
     route: "GET /tools",

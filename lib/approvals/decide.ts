@@ -1,3 +1,5 @@
+import { REQUEST_TOOL } from "@/lib/catalog/names";
+import { GatehouseError } from "@/lib/core/errors";
 import type { Context } from "@/lib/context";
 import type { Actor } from "@/lib/core/actor";
 import { parseInput } from "@/lib/core/input";
@@ -37,6 +39,9 @@ export async function submitBallot(
       id,
       revision: edit ? undefined : revisionSeen(ballot),
     });
+    if (approval.call.tool === REQUEST_TOOL && ballot.decision === "approve") {
+      throw new GatehouseError("FORBIDDEN", "Open this request in the console, to pick its tool.");
+    }
     return {
       standing: wanted && (await grantStanding(context, transaction, approval, ballot, wanted)),
       outcome: await castVote(context, transaction, approval, ballot),

@@ -35,14 +35,15 @@ export async function findTwinOrRoom(
   );
 }
 
-/** Holds the call, unless an identical one is already held. Returns the id of the one that is. */
-export function holdCall(context: Context, call: NewHeldCall, question: Question): Promise<string> {
+/** Holds the call, unless an identical one is already held. Returns the id of the one that is. `checkRoom` may refuse a new one. */
+export function holdCall(context: Context, call: NewHeldCall, question: Question, checkRoom?: (db: Transaction) => Promise<void>): Promise<string> {
   return context.recorder.transaction(async (transaction) => {
     const { db } = transaction;
     // One at a time for each run, so that parallel calls cannot slip past its limit.
     await db.$executeRaw`SELECT pg_advisory_xact_lock(1, hashtext(${call.runId}))`;
     const twinId = await findTwinOrRoom(context, db, call);
     if (twinId) return twinId;
+    await checkRoom?.(db);
 
     const now = context.clock.now();
     await db.heldCall.create({

@@ -8,6 +8,7 @@ export type HoldReason =
   | "approvers_changed"
   | "effect_changed"
   | "edited"
+  | "tool_request"
   | `rule:${string}`;
 
 const RULE = "rule:";
@@ -20,6 +21,7 @@ const explanations = {
   arguments_changed: "The rules now give this call other arguments than those that were approved.",
   approvers_changed: "The rules now ask for other approvers than those who approved it.",
   effect_changed: "It would no longer do what was approved, so nothing was changed. This is its effect now.",
+  tool_request: "The agent asks for a tool, and no clear match is among those that it may request.",
   edited: "A person edited it. Nothing else holds it now.",
 };
 

@@ -99,7 +99,9 @@ export async function nameActors(
     where: { id: { in: [...new Set(ids)].filter((id) => typeof id === "string") } },
     select: { id: true, name: true },
   });
-  const names = new Map([...builtInNames, ...users.map(({ id, name }) => [id, name] as const)]);
+  // An agent is the actor of a grant that it was given on request.
+  const agents = context.snapshots.latest.agents.values();
+  const names = new Map([...builtInNames, ...[...users, ...agents].map(({ id, name }) => [id, name] as const)]);
   return (id) => names.get(id) ?? id;
 }
 

@@ -29,7 +29,7 @@ test("tools are listed in their source's order", async () => {
 
   const { tools } = (await gate.request("/api/v1/tools", { token })).body;
 
-  expect(tools.slice(0, -2).map(({ name }) => name)).toEqual(names.map((name) => `app__${name}`));
+  expect(tools.slice(0, -3).map(({ name }) => name)).toEqual(names.map((name) => `app__${name}`));
 });
 
 test("any set of names gives distinct names that every client accepts", () => {
@@ -66,7 +66,7 @@ test("a source without a prefix takes no name that another has, and passes for n
 
   expect(tools.map(({ name }) => name).sort()).toEqual([
     "gatehouse__wait",
-    "gatehouse__withdraw",
+    "gatehouse__withdraw", "gatehouse__request_tool",
     "get",
     "own",
     "two__get",

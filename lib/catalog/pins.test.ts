@@ -9,7 +9,7 @@ const toolNamed = async (gate, name) =>
 const untilStatus = (gate, name, status) =>
   eventually(async () => expect((await toolNamed(gate, name))?.status).toBe(status));
 const listed = async (gate, token) =>
-  (await gate.request("/api/v1/tools", { token })).body.tools.slice(0, -2);
+  (await gate.request("/api/v1/tools", { token })).body.tools.slice(0, -3);
 
 async function review(gate, name, decision) {
   const { id, offeredPin } = await toolNamed(gate, name);

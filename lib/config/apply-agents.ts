@@ -48,11 +48,11 @@ async function applyTeam(change: Change, { name, tools }: DeclaredTeam, stored: 
 
 async function applyAgent(
   change: Change,
-  { name, tools, teamId, wait = DEFAULT_WAIT_SECONDS }: DeclaredAgent & { teamId: string | null },
+  { name, tools, teamId, mayRequest = [], wait = DEFAULT_WAIT_SECONDS }: DeclaredAgent & { teamId: string | null },
   stored: Stored,
 ): Promise<string> {
   const agent = stored.agents.get(name);
-  const fields = { teamId, waitSeconds: wait };
+  const fields = { teamId, waitSeconds: wait, mayRequest };
   const { id } = agent ?? (await createAgent(change, { name, ...fields }));
   if (agent && !agent.managed) {
     await change.db.agent.update({ where: { id }, data: { managed: true } });

@@ -12,7 +12,7 @@ export interface Entry {
 }
 
 /** Ignoring one of these would leave its author believing in a control that does not exist. */
-const UNSUPPORTED_KEYS = new Set(["providers", "mayRequest", "models"]);
+const UNSUPPORTED_KEYS = new Set(["providers", "models"]);
 
 const EXPECTED: Record<string, string> = {
   array: "a list",

@@ -15,6 +15,7 @@ export interface DeclaredTeam {
 export interface DeclaredAgent extends DeclaredTeam {
   token?: string;
   team?: string;
+  mayRequest?: string[];
   /** In seconds. */
   wait?: number;
   status?: "paused" | "revoked";
@@ -47,6 +48,7 @@ export function holderReaders(sourceNames: string[]) {
   const agentFields = teamFields.extend({
     token: token.optional(),
     team: nameSchema.optional(),
+    mayRequest: z.array(grant).optional(),
     wait: wait.optional(),
     status: z
       .enum(["paused", "revoked"], "must be paused or revoked. Only the console resumes an agent")

@@ -86,6 +86,7 @@ export async function readSetup(
       token: status === "revoked" ? undefined : (tokenHash ?? undefined),
       team: agent.team?.name,
       tools,
+      mayRequest: unlessEmpty(agent.mayRequest),
       wait: waitSeconds === DEFAULT_WAIT_SECONDS ? undefined : `${waitSeconds}s`,
     };
   });

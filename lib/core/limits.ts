@@ -11,6 +11,9 @@ export const limitsSchema = z.strictObject({
   toolsPerSource: limit(5000, 100_000),
   callsInFlightPerRun: limit(256, 100_000),
   pendingApprovalsPerRun: limit(100, 100_000),
+  pendingRequestsPerAgent: limit(10, 1000),
+  /** How long a requested grant lasts, unless a person picks otherwise. */
+  requestedGrantSeconds: limit(7 * 86_400, 366 * 86_400),
   /** Past it, a run's external calls are held until its reads have expired. */
   fingerprintsPerRun: limit(2_000_000, 50_000_000),
   /** Progress from the source starts the count again. */

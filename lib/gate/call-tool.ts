@@ -1,3 +1,5 @@
+import { REQUEST_TOOL } from "@/lib/catalog/names";
+import { requestTool } from "./requests/request-tool";
 import type { Context } from "@/lib/context";
 import { GatehouseError, isGatehouseError } from "@/lib/core/errors";
 import { newId } from "@/lib/core/ids";
@@ -35,6 +37,7 @@ export async function callTool(
     if (isTool && request.tool === WAIT_TOOL) {
       return await collectCall(context, caller, readWaitArguments(request.arguments), request);
     }
+    if (isTool && request.tool === REQUEST_TOOL) return await requestTool(context, caller, request, id);
     return idempotencyKey === undefined
       ? await runPipeline(context, caller, request, id)
       : await callOnce(context, caller, request, { id, idempotencyKey });

@@ -19,6 +19,7 @@ import { type Judgement, judge } from "./judge";
 import { liveLookups } from "./lookups";
 import { answerWith, describeIssues } from "./messages";
 import { previewOf, questionOf } from "./question";
+import { grantRequest, isToolRequest, pickSchema } from "./requests/grant-request";
 import { Stopwatch } from "./stopwatch";
 
 const editedArguments = jsonObjectSchema.describe(
@@ -28,7 +29,7 @@ const editedArguments = jsonObjectSchema.describe(
 export const editSchema = decisionSchema.pick({ revision: true }).extend({ arguments: editedArguments });
 
 export const decisionWithEditSchema = decisionSchema
-  .extend({ arguments: editedArguments.optional() })
+  .extend({ arguments: editedArguments.optional(), ...pickSchema.shape })
   .refine((input) => input.decision === "approve" || !input.arguments, {
     path: ["arguments"],
     error: "goes only with the decision approve",
@@ -42,8 +43,16 @@ export async function submitDecision(
   input: unknown,
   channel = channelOf(actor),
 ): Promise<VoteOutcome> {
-  const { arguments: edited, ...decision } = parseInput(decisionWithEditSchema, input);
+  const { arguments: edited, tool, duration, ...decision } = parseInput(decisionWithEditSchema, input);
   const ballot = { ...decision, actor, channel };
+  if (await isToolRequest(context, id)) {
+    if (edited || ballot.standing) {
+      throw new GatehouseError("INVALID_REQUEST", "A request for a tool takes tool and duration, not arguments or standing.");
+    }
+    if (ballot.decision === "approve") return grantRequest(context, id, ballot, { tool, duration });
+  } else if (tool !== undefined || duration !== undefined) {
+    throw new GatehouseError("INVALID_REQUEST", "tool and duration go only with a request for a tool.");
+  }
   if (!edited) return submitBallot(context, id, ballot);
 
   const approval = await readUndecided(context, context.db, actor, { id, revision: revisionSeen(ballot) });

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { BUILT_IN_SOURCE, prefixOf } from "@/lib/catalog/names";
 import { parseInput } from "@/lib/core/input";
 import type { JsonObject } from "@/lib/json/value";
+import { requestToolDefinition } from "./requests/definition";
 
 export const WAIT_TOOL = `${prefixOf(BUILT_IN_SOURCE)}wait`;
 export const WITHDRAW_TOOL = `${prefixOf(BUILT_IN_SOURCE)}withdraw`;
@@ -29,7 +30,7 @@ const withdrawToolDefinition = {
 };
 
 /** Every agent has these, whatever its grants. */
-export const builtInDefinitions: JsonObject[] = [waitToolDefinition, withdrawToolDefinition];
+export const builtInDefinitions: JsonObject[] = [waitToolDefinition, withdrawToolDefinition, requestToolDefinition];
 
 /** Returns the id of a call, or of its approval. */
 export function readWaitArguments(args: JsonObject): string {

@@ -1,5 +1,6 @@
 import { markDelivered } from "@/lib/approvals/end";
 import { type EndStatus, hasEnded, openNote } from "@/lib/approvals/held-call";
+import { REQUEST_TOOL } from "@/lib/catalog/names";
 import type { Context } from "@/lib/context";
 import { SECOND } from "@/lib/core/clock";
 import type { HeldCall } from "@/lib/db/generated/client";
@@ -89,6 +90,8 @@ async function notePendingHeard({ db }: Context, call: Held): Promise<void> {
 
 async function deliver(context: Context, caller: Caller, call: Held, status: EndStatus): Promise<Answer> {
   const { db, keys } = context;
+  // An agent that hears of a grant calls the tool at once.
+  if (call.tool === REQUEST_TOOL) await context.snapshots.refresh();
   if (call.sealedAnswer) {
     // The agent may have been paused or revoked while it waited.
     const agentStatus = actingAgent(await context.snapshots.confirmed(), caller.agent.id, caller.run)?.status;

@@ -24,7 +24,7 @@ test.each(CLIENT_KINDS)("a %s client is shown schemas whole, in every draft", as
   const { gate, token } = await startScene(tools);
 
   const listed = (await (await connect(gate, token, { kind })).client.listTools()).tools;
-  expect(listed.slice(0, -2).sort((a, b) => a.name.localeCompare(b.name))).toEqual(
+  expect(listed.slice(0, -3).sort((a, b) => a.name.localeCompare(b.name))).toEqual(
     tools.map(({ definition }) => ({ ...withRoomForMasks(definition), name: `app__${definition.name}` })),
   );
 });
@@ -133,6 +133,6 @@ test.each(CLIENT_KINDS)("a %s client is shown a tool with a 64-bit bound", async
     "app__long",
     "app__vast",
     "gatehouse__wait",
-    "gatehouse__withdraw",
+    "gatehouse__withdraw", "gatehouse__request_tool",
   ]);
 });

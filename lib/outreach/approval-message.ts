@@ -2,6 +2,7 @@ import { openSummary, type Summary } from "@/lib/approvals/kept-preview";
 import { explainHold, type HoldReason } from "@/lib/approvals/reasons";
 import { groupsOf, missingVotes, requirementsOf } from "@/lib/approvals/requirements";
 import { isOpen, type OpenApproval } from "@/lib/approvals/undecided";
+import { REQUEST_TOOL } from "@/lib/catalog/names";
 import type { Context } from "@/lib/context";
 import { adminTokenActor } from "@/lib/core/actor";
 import { DAY, HOUR, MINUTE } from "@/lib/core/clock";
@@ -24,7 +25,8 @@ export function headlineOf({ clock, keys, snapshots }: Context, approval: OpenAp
   const agent = agentName(snapshots.latest.agents, agentId) ?? "A removed agent";
   const summary = openSummary(keys, approval);
   const sentence = `${summary?.sentence ?? `Runs ${tool}`}.`;
-  return { title: `${HEADINGS[status]}: ${agent} calls ${tool}`, sentence, status, agent, summary };
+  const deed = tool === REQUEST_TOOL ? "asks for a tool" : `calls ${tool}`;
+  return { title: `${HEADINGS[status]}: ${agent} ${deed}`, sentence, status, agent, summary };
 }
 
 /** The request as it stands now. Of its call, only the masked sentence is read: never an argument, or a person's note. */
@@ -33,6 +35,7 @@ export async function approvalMessage(context: Context, approval: OpenApproval):
   const { title, sentence, status, agent, summary } = headlineOf(context, approval);
   const waits = status === "pending";
   const grave = summary?.grave !== undefined;
+  const isRequest = call.tool === REQUEST_TOOL;
   const reasons = approval.reasons.map((code) => ({ code, message: explainHold(code as HoldReason) }));
   const votes = await votesOn(context, approval);
   const namesFor = (decision: string) =>
@@ -45,7 +48,7 @@ export async function approvalMessage(context: Context, approval: OpenApproval):
     Agent: agent,
     Tool: call.tool,
     Why: reasons.map(({ message }) => message).join(" "),
-    Effect: waits && cautionAbout(summary),
+    Effect: waits && (isRequest ? "Pick the tool and its duration in the console." : cautionAbout(summary)),
     Edited: revision > 1 && "An approver changed the arguments. Earlier votes do not count.",
     "Approved by": approval.standingId ? "A standing approval" : namesFor("approve"),
     "Rejected by": namesFor("reject"),
@@ -58,7 +61,7 @@ export async function approvalMessage(context: Context, approval: OpenApproval):
     sentence,
     facts: Object.entries(facts).flatMap(([label, text]) => (text ? [{ label, text }] : [])),
     link: { label: "Open in Gatehouse", url: context.site.url + approvalPath(approvalId) },
-    question: waits ? { approvalId, revision, grave } : undefined,
+    question: waits ? { approvalId, revision, grave: grave || isRequest } : undefined,
     data: {
       approvalId,
       callId: call.id,

@@ -12,6 +12,7 @@ import { CallsInFlight } from "@/lib/gate/in-flight";
 import { loadSnapshot } from "@/lib/gate/snapshot";
 import { Snapshots } from "@/lib/gate/snapshots";
 import { McpState } from "@/lib/mcp/state";
+import { ToolFinder } from "@/lib/search/tool-finder";
 import { Recorder } from "@/lib/records/recorder";
 
 export interface ContextOptions {
@@ -50,6 +51,7 @@ export async function openContext(
       grantLedger,
       snapshots,
       sources: new Sources(),
+      toolFinder: new ToolFinder(),
       inFlight: new CallsInFlight(basics),
       flow: new FlowState(basics),
       mcp: new McpState(basics),

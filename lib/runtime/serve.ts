@@ -4,6 +4,7 @@ import { getHealth } from "@/lib/api/health";
 import { getJwks } from "@/lib/api/jwks";
 import { postSlackInteraction } from "@/lib/api/slack";
 import { stampClientAddress } from "@/lib/auth/client-address";
+import { postToolRequest } from "@/lib/api/tool-requests";
 import type { Context } from "@/lib/context";
 import { SECOND } from "@/lib/core/clock";
 import { FORM_TOO_LARGE } from "@/lib/core/errors";
@@ -26,6 +27,7 @@ const agentRoutes = new Map<string, Endpoint>([
   ["DELETE /api/mcp", deleteMcp],
   ["POST /api/v1/calls", postCall],
   ["POST /api/v1/runs", postRun],
+  ["POST /api/v1/tool-requests", postToolRequest],
   ["GET /api/v1/tools", getTools],
   // Slack waits only three seconds, and Next loads a route on its first use.
   [`POST ${SLACK_CLICKS_PATH}`, postSlackInteraction],

@@ -2,7 +2,7 @@
  * Verbs that mean the same to someone who asks for a tool. General English only: no product, and no one server's idea.
  * A verb may be in several groups.
  */
-export const SYNONYMS = [
+export const VERBS = [
   "get fetch retrieve read view show see display look check inspect open describe obtain grab tell",
   "list show see browse enumerate which",
   "search find query look lookup locate filter",
@@ -18,7 +18,27 @@ export const SYNONYMS = [
   "import ingest upload load",
   "download export save",
   "calculate compute",
+  "click press tap",
+  "reply comment answer",
   "validate verify check test",
+].map((group) => group.split(" "));
+
+/** The same for the nouns that most software shares. */
+export const NOUNS = [
+  "folder directory",
+  "repo repository",
+  "doc document documentation",
+  "app application",
+  "config configuration setting",
+  "info information detail metadata property",
+  "user person member account",
+  "permission access",
+  "record row item entry",
+  "column field",
+  "issue ticket",
+  "email mail message",
+  "image picture photo",
+  "shell terminal",
 ].map((group) => group.split(" "));
 
 /** They say nothing of what is wanted. */

@@ -1,6 +1,8 @@
+import { asVerb, type Verb } from "@/lib/core/words/verbs";
+import { wordsOf } from "@/lib/core/words/vocabulary";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/json/value";
-import { SYNONYMS } from "./synonyms";
-import { stemOf, wordsIn } from "./terms";
+import { NOUNS, VERBS } from "./synonyms";
+import { stemOf, termsOfNeed, wordsToIndex } from "./terms";
 
 export interface Searchable {
   source: string;
@@ -15,6 +17,10 @@ export interface Hit {
   score: number;
   /** The share of the need's words that it has, the rarer ones counting for more. */
   coverage: number;
+  /** The share of its name that the need accounts for. */
+  explained: number;
+  /** Its name's verb is of another kind than the need's: one reads and the other deletes, say. */
+  conflicts: boolean;
 }
 
 /** BM25F: how much a word counts in each field, and how much less in a long one. */
@@ -29,14 +35,19 @@ const FIELDS = {
 type Field = keyof typeof FIELDS;
 const FIELD_NAMES = Object.keys(FIELDS) as Field[];
 
-const SATURATION = 1.6;
+const SATURATION = 1;
 const SYNONYM_WEIGHT = 0.7;
 /** How much more a tool scores if the need accounts for its whole name. */
 const WHOLE_NAME_BONUS = 0.5;
+/** What is left of the score of a tool that reads where the need changes something, or the like. */
+const OTHER_SENSE = 0.75;
 /** Past this, a description is about arguments and examples. It also bounds the work for each tool. */
 const LONGEST_TEXT = 1500;
+/** The verb of a need comes this early, as in "I need a tool to delete". */
+const OPENING_WORDS = 6;
 
-const SYNONYM_STEMS = SYNONYMS.map((group) => group.map(stemOf));
+const SYNONYMS = [...VERBS, ...NOUNS].map((group) => group.map(stemOf));
+const COMMON_VERBS = new Set(VERBS.flat().map(stemOf));
 
 /** Ranks tools by how well their words meet those of a need. */
 export class ToolIndex {
@@ -44,11 +55,12 @@ export class ToolIndex {
   readonly #postings = new Map<string, Map<number, number>>();
   /** The terms of each tool's name that are not its source's. */
   readonly #names: string[][];
+  readonly #senses: (Sense | undefined)[];
 
   constructor(tools: Searchable[]) {
     const stems = new Map<string, string>();
     const termsOf = (text: string) =>
-      wordsIn(text.slice(0, LONGEST_TEXT)).map((word) => {
+      wordsToIndex(text.slice(0, LONGEST_TEXT)).map((word) => {
         if (!stems.has(word)) stems.set(word, stemOf(word));
         return stems.get(word) as string;
       });
@@ -59,6 +71,7 @@ export class ToolIndex {
     });
 
     for (const [position, fields] of documents.entries()) this.#add(position, fields, usualLengths);
+    this.#senses = tools.map(({ name }) => senseOf(wordsOf(name)));
     this.#names = tools.map(({ source, name }) => {
       const ofSource = termsOf(source);
       return termsOf(name.replace(/(?<=[a-z])(?=[A-Z])/g, " ")).filter((term) => !ofSource.includes(term));
@@ -67,13 +80,14 @@ export class ToolIndex {
 
   /** The best first. A tool that shares no more than a common verb with the need is no hit, unless that is its whole name. */
   search(need: string): Hit[] {
-    const terms = [...new Set(wordsIn(need).map(stemOf))];
+    const terms = termsOfNeed(need, (term) => this.#postings.has(term));
     const asked = new Set(terms);
     const found = new Map<number, { score: number; covered: number; onTopic: boolean }>();
+    const sense = senseOf(wordsOf(need).slice(0, OPENING_WORDS));
     let whole = 0;
 
     for (const term of terms) {
-      const synonyms = SYNONYM_STEMS.filter((group) => group.includes(term)).flat();
+      const synonyms = SYNONYMS.filter((group) => group.includes(term)).flat();
       const strengths = this.#strengthsOf(term, synonyms);
       const rarity = this.#rarityOf(strengths.size);
       if (strengths.size > 0) whole += rarity;
@@ -83,7 +97,7 @@ export class ToolIndex {
         const tally = found.get(position) ?? { score: 0, covered: 0, onTopic: false };
         tally.score += rarity * strength;
         tally.covered += rarity;
-        tally.onTopic ||= synonyms.length === 0 || this.#names[position]?.join() === term;
+        tally.onTopic ||= !COMMON_VERBS.has(term) || this.#names[position]?.join() === term;
         found.set(position, tally);
       }
     }
@@ -93,7 +107,9 @@ export class ToolIndex {
       .map(([position, { score, covered }]) => {
         const name = this.#names[position] ?? [];
         const explained = name.filter((term) => asked.has(term)).length / Math.max(1, name.length);
-        return { position, score: score * (1 + WHOLE_NAME_BONUS * explained), coverage: covered / whole };
+        const conflicts = sense !== undefined && (this.#senses[position] ?? sense) !== sense;
+        const fit = (1 + WHOLE_NAME_BONUS * explained) * (conflicts ? OTHER_SENSE : 1);
+        return { position, score: score * fit, coverage: covered / whole, explained, conflicts };
       })
       .sort((a, b) => b.score - a.score || a.position - b.position);
   }
@@ -126,6 +142,12 @@ export class ToolIndex {
   #rarityOf(holders: number): number {
     return Math.log(1 + (this.#names.length - holders + 0.5) / (holders + 0.5));
   }
+}
+
+type Sense = Verb["sense"];
+
+function senseOf(words: string[]): Sense | undefined {
+  return words.map(asVerb).find(Boolean)?.sense;
 }
 
 function textsOf({ source, name, definition }: Searchable): Record<Field, string> {

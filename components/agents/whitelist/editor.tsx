@@ -9,6 +9,7 @@ import { useLeaveWarning } from "@/components/ui/use-leave-warning";
 import type { Holder } from "@/lib/agents/grants";
 import { type Edits, WhitelistDraft } from "@/lib/agents/whitelist-draft";
 import type { WhitelistView } from "@/lib/agents/whitelist-views";
+import { ExpiringGrants } from "./expiring-grants";
 import { PatternList, UnmatchedNotice } from "./pattern-list";
 import { SaveBar } from "./save-bar";
 import { ToolBrowser } from "./tool-browser";
@@ -20,9 +21,10 @@ interface WhitelistEditorProps {
   whitelist: WhitelistView;
   /** Left out for someone who may only look. */
   edit?: Action;
+  setExpiry?: Action;
 }
 
-export function WhitelistEditor({ holder, name, whitelist, edit }: WhitelistEditorProps) {
+export function WhitelistEditor({ holder, name, whitelist, edit, setExpiry }: WhitelistEditorProps) {
   const [edits, setEdits] = useState<Edits>(new Map());
   const draft = useMemo(() => new WhitelistDraft(whitelist, edits), [whitelist, edits]);
   const unsaved = draft.add.length + draft.remove.length > 0;
@@ -36,6 +38,7 @@ export function WhitelistEditor({ holder, name, whitelist, edit }: WhitelistEdit
   return (
     <div className="flex flex-col gap-5">
       <UnmatchedNotice whitelist={whitelist} />
+      <ExpiringGrants holder={holder} grants={whitelist.grants} setExpiry={setExpiry} />
       {whitelist.tools.length > 0 ? (
         <ToolBrowser tools={whitelist.tools} {...editing} />
       ) : (

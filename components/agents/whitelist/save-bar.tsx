@@ -8,6 +8,7 @@ import type { Holder } from "@/lib/agents/grants";
 import { isWildcard } from "@/lib/agents/whitelist";
 import type { WhitelistDraft } from "@/lib/agents/whitelist-draft";
 import type { GrantableTool } from "@/lib/agents/whitelist-views";
+import { DurationField, readSeconds } from "./duration-field";
 import { ToolBadges } from "./tool-badges";
 
 const MOST_LISTED = 100;
@@ -49,6 +50,7 @@ export function SaveBar({ holder, name, draft, edit, reset }: SaveBarProps) {
         wide
         action={edit}
         values={{ holder, add, remove }}
+        toInput={readSeconds}
         success="Whitelist saved"
         onSuccess={reset}
       >
@@ -59,6 +61,7 @@ export function SaveBar({ holder, name, draft, edit, reset }: SaveBarProps) {
         )}
         <Changes title="Added" patterns={others(add)} tools={gained} />
         <Changes title="Removed" patterns={others(remove)} tools={lost} />
+        {add.length > 0 && <DurationField label="The added grants last" />}
       </FormDialog>
     </div>
   );

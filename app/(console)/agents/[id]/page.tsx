@@ -23,6 +23,7 @@ import {
   issueTokenAction,
   removeAgentAction,
   setAgentStatusAction,
+  setGrantExpiryAction,
   updateAgentAction,
 } from "../actions";
 
@@ -61,6 +62,7 @@ async function toolsTab({ context, actor }: Request, agent: AgentView): Promise<
       name={agent.name}
       whitelist={await getWhitelist(context, actor, holder)}
       edit={may(actor, "manage agents") ? editWhitelistAction : undefined}
+      setExpiry={may(actor, "manage agents") ? setGrantExpiryAction : undefined}
     />
   );
 }

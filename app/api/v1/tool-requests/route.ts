@@ -1,0 +1,4 @@
+import { postToolRequest } from "@/lib/api/tool-requests";
+import { toRoute } from "@/lib/http/route";
+
+export const POST = toRoute(postToolRequest);
