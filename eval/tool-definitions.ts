@@ -10,6 +10,7 @@ import { readJsonFiles } from "./files";
 import { reportLint } from "./lint";
 import { reportPlanted } from "./planted";
 import { type Report, share } from "./report";
+import { reportSearch } from "./tool-search";
 
 /** The longest that a source's name may be, which leaves its tools the least room. */
 const SOURCE_NAME = "s".repeat(24);
@@ -38,6 +39,7 @@ export async function evaluateToolDefinitions(folder: string): Promise<Report> {
     reportSuggestions(outcomes),
     await reportLint(outcomes.filter(({ withheld }) => !withheld)),
     await reportPlanted(outcomes),
+    await reportSearch(folder),
   ];
   return {
     table: Object.assign({}, ...reports.map(({ table }) => table)),

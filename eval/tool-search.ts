@@ -21,7 +21,9 @@ const TARGET = 0.85;
 export async function reportSearch(folder: string, set: "tuning" | "held-out" = "held-out"): Promise<Report> {
   const tools = await readTools(folder);
   const index = new ToolIndex(tools);
-  const requests = await readJsonLines<Request>(path.join(import.meta.dirname, "tool-requests", `${set}.jsonl`));
+  const requests = await readJsonLines<Request>(
+    path.join(import.meta.dirname, "tool-requests", `${set}.jsonl`),
+  );
   const drawn = new Set(drawSample(tools).slice(...(set === "tuning" ? [0, 60] : [60, 260])));
 
   const started = performance.now();
@@ -35,7 +37,14 @@ export async function reportSearch(folder: string, set: "tuning" | "held-out" = 
     const ranked = hits.slice(0, 5).map(({ position }) => tools[position] as Tool);
     const place = ranked.findIndex((tool) => isCopyOf(wanted, tool)) + 1 || Infinity;
     const isExact = ranked.slice(0, 3).includes(wanted);
-    return { ...request, ranked, place, isExact, isDrawn: drawn.has(wanted), isClear: contenders(hits).length === 1 };
+    return {
+      ...request,
+      ranked,
+      place,
+      isExact,
+      isDrawn: drawn.has(wanted),
+      isClear: contenders(hits).length === 1,
+    };
   });
   const of = (among: typeof results, holds: (result: (typeof results)[number]) => boolean) =>
     share(among.filter(holds).length, among.length);

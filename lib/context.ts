@@ -12,8 +12,8 @@ import type { FlowState } from "@/lib/flow/flow-state";
 import type { CallsInFlight } from "@/lib/gate/in-flight";
 import type { Snapshots } from "@/lib/gate/snapshots";
 import type { McpState } from "@/lib/mcp/state";
-import type { ToolFinder } from "@/lib/search/tool-finder";
 import type { Recorder } from "@/lib/records/recorder";
+import type { ToolFinder } from "@/lib/search/tool-finder";
 
 /** All the state of one process. It is built once, and every `lib` function that needs state receives it. */
 export interface Context {

@@ -58,7 +58,8 @@ function SettingsForm({ agent, choices, update }: { agent: AgentView } & Editing
     <Form action={update} values={{ id: agent.id }} toInput={readAgentFields} success="Saved">
       {agent.managed && (
         <Notice>
-          The configuration file sets the name, team, wait and what may be requested. An edit here would be undone at the next start.
+          The configuration file sets the name, team, wait and what may be requested. An edit here would be
+          undone at the next start.
         </Notice>
       )}
       <div className="grid gap-4 sm:grid-cols-2">

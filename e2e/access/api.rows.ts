@@ -27,7 +27,11 @@ export const rows: Row[] = [
     }),
   })),
   { target: "POST /api/v1/runs", allowed: ["agent"], prepare: () => ({ input: { subject: "someone" } }) },
-  { target: "POST /api/v1/tool-requests", allowed: ["agent", "run"], prepare: () => ({ input: { need: "xyzzy" } }) },
+  {
+    target: "POST /api/v1/tool-requests",
+    allowed: ["agent", "run"],
+    prepare: () => ({ input: { need: "xyzzy" } }),
+  },
   ...listings,
   {
     target: "GET /api/v1/admin/approvals/[id]",

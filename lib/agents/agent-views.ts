@@ -112,7 +112,19 @@ async function readAgents(
   const { agents, tools } = await context.snapshots.confirmed();
 
   return rows.map(
-    ({ id, name, status, owner, team, waitSeconds, mayRequest, managed, tokenHash, tokenManaged, observeUntil }) => ({
+    ({
+      id,
+      name,
+      status,
+      owner,
+      team,
+      waitSeconds,
+      mayRequest,
+      managed,
+      tokenHash,
+      tokenManaged,
+      observeUntil,
+    }) => ({
       id,
       name,
       status,

@@ -19,7 +19,10 @@ const agentFields = z.strictObject({
   ownerId: rowId.nullable().optional(),
   teamId: rowId.nullable().optional(),
   waitSeconds: waitSecondsSchema.optional(),
-  mayRequest: z.array(grantPatternSchema).transform((patterns) => [...new Set(patterns)].sort()).optional(),
+  mayRequest: z
+    .array(grantPatternSchema)
+    .transform((patterns) => [...new Set(patterns)].sort())
+    .optional(),
 });
 
 const agentUpdate = agentFields.partial().extend({ id: rowId });

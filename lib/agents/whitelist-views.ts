@@ -39,7 +39,11 @@ export async function getWhitelist(context: Context, actor: Actor, holder: Holde
   });
   const grants = rows.map(({ pattern, managed, teamId, expiresAt }): GrantView => {
     const inherited = teamId !== null && teamId === inheritsFrom;
-    return { pattern, from: inherited ? "team" : managed ? "file" : "console", expiresAt: expiresAt ?? undefined };
+    return {
+      pattern,
+      from: inherited ? "team" : managed ? "file" : "console",
+      expiresAt: expiresAt ?? undefined,
+    };
   });
 
   const whitelist = new Whitelist(rows.map(({ pattern }) => pattern));

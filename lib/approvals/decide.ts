@@ -1,7 +1,7 @@
 import { REQUEST_TOOL } from "@/lib/catalog/names";
-import { GatehouseError } from "@/lib/core/errors";
 import type { Context } from "@/lib/context";
 import type { Actor } from "@/lib/core/actor";
+import { GatehouseError } from "@/lib/core/errors";
 import { parseInput } from "@/lib/core/input";
 import { type Ballot, channelOf, decisionSchema, revisionSeen } from "./decision";
 import { type Revision, revise } from "./revise";

@@ -36,7 +36,12 @@ export async function findTwinOrRoom(
 }
 
 /** Holds the call, unless an identical one is already held. Returns the id of the one that is. `checkRoom` may refuse a new one. */
-export function holdCall(context: Context, call: NewHeldCall, question: Question, checkRoom?: (db: Transaction) => Promise<void>): Promise<string> {
+export function holdCall(
+  context: Context,
+  call: NewHeldCall,
+  question: Question,
+  checkRoom?: (db: Transaction) => Promise<void>,
+): Promise<string> {
   return context.recorder.transaction(async (transaction) => {
     const { db } = transaction;
     // One at a time for each run, so that parallel calls cannot slip past its limit.

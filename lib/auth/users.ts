@@ -101,7 +101,10 @@ export async function nameActors(
   });
   // An agent is the actor of a grant that it was given on request.
   const agents = context.snapshots.latest.agents.values();
-  const names = new Map([...builtInNames, ...[...users, ...agents].map(({ id, name }) => [id, name] as const)]);
+  const names = new Map([
+    ...builtInNames,
+    ...[...users, ...agents].map(({ id, name }) => [id, name] as const),
+  ]);
   return (id) => names.get(id) ?? id;
 }
 

@@ -66,7 +66,8 @@ test("a source without a prefix takes no name that another has, and passes for n
 
   expect(tools.map(({ name }) => name).sort()).toEqual([
     "gatehouse__wait",
-    "gatehouse__withdraw", "gatehouse__request_tool",
+    "gatehouse__withdraw",
+    "gatehouse__request_tool",
     "get",
     "own",
     "two__get",

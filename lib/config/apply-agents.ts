@@ -48,7 +48,13 @@ async function applyTeam(change: Change, { name, tools }: DeclaredTeam, stored: 
 
 async function applyAgent(
   change: Change,
-  { name, tools, teamId, mayRequest = [], wait = DEFAULT_WAIT_SECONDS }: DeclaredAgent & { teamId: string | null },
+  {
+    name,
+    tools,
+    teamId,
+    mayRequest = [],
+    wait = DEFAULT_WAIT_SECONDS,
+  }: DeclaredAgent & { teamId: string | null },
   stored: Stored,
 ): Promise<string> {
   const agent = stored.agents.get(name);

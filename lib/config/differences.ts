@@ -77,7 +77,7 @@ function* compare(from: Side, to: Side, keys: string[]): Generator<string> {
   if (old !== undefined && current !== undefined && canonicalJson(old) === canonicalJson(current)) return;
   const label = keys.map((key) => (/^[\p{L}\p{N}_-]+$/u.test(key) ? key : JSON.stringify(key))).join(".");
 
-  const isGrants = (label === "tools" || label === "mayRequest") && (to.path[0] === "agents" || to.path[0] === "teams");
+  const isGrants = label === "tools" && (to.path[0] === "agents" || to.path[0] === "teams");
   const inner = [old, current].every((value) => value === undefined || isJsonObject(value))
     ? Object.keys({ ...(old as JsonObject), ...(current as JsonObject) })
     : [];

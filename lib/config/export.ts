@@ -63,13 +63,19 @@ function listVariables(variables: Map<string, SecretVariable>): string {
 /** A grant for a source that does not exist gives nothing, and a file may not hold one. */
 function dropIdleGrants({ sources, teams, agents }: Setup): string[] {
   const names = Object.keys(sources);
-  return [...Object.entries(teams), ...Object.entries(agents)].flatMap(([name, holder]) => {
-    const { tools = [] } = holder;
-    const idle = tools.filter((pattern) => !namesSource(pattern, names));
-    if (idle.length === tools.length) delete holder.tools;
-    else holder.tools = tools.filter((pattern) => !idle.includes(pattern));
-    return idle.map((pattern) => `${name}'s grant ${pattern} names no source, and is left out.`);
-  });
+  const holders: [string, { tools?: string[]; mayRequest?: string[] }][] = [
+    ...Object.entries(teams),
+    ...Object.entries(agents),
+  ];
+  return holders.flatMap(([name, holder]) =>
+    (["tools", "mayRequest"] as const).flatMap((list) => {
+      const patterns = holder[list] ?? [];
+      const idle = patterns.filter((pattern) => !namesSource(pattern, names));
+      if (idle.length === patterns.length) delete holder[list];
+      else holder[list] = patterns.filter((pattern) => !idle.includes(pattern));
+      return idle.map((pattern) => `${name}'s grant ${pattern} names no source, and is left out.`);
+    }),
+  );
 }
 
 /** These stay, since only a person can tell what such a rule was meant to cover. */

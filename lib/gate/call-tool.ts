@@ -1,5 +1,4 @@
 import { REQUEST_TOOL } from "@/lib/catalog/names";
-import { requestTool } from "./requests/request-tool";
 import type { Context } from "@/lib/context";
 import { GatehouseError, isGatehouseError } from "@/lib/core/errors";
 import { newId } from "@/lib/core/ids";
@@ -9,6 +8,7 @@ import { collectCall } from "./collect";
 import { callOnce } from "./idempotency";
 import { answerWith } from "./messages";
 import { runPipeline } from "./pipeline";
+import { requestTool } from "./requests/request-tool";
 import { readWaitArguments, WAIT_TOOL, WITHDRAW_TOOL } from "./wait-tool";
 import { withdrawCall } from "./withdraw";
 

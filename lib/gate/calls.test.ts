@@ -114,7 +114,12 @@ describe("a call that is refused never reaches the source", () => {
       status: "denied",
     });
     const listed = (await gate.request("/api/v1/tools", { token })).body.tools;
-    expect(listed.map(({ name }) => name)).toEqual(["app__get", "gatehouse__wait", "gatehouse__withdraw", "gatehouse__request_tool"]);
+    expect(listed.map(({ name }) => name)).toEqual([
+      "app__get",
+      "gatehouse__wait",
+      "gatehouse__withdraw",
+      "gatehouse__request_tool",
+    ]);
   });
 
   test("an undeclared key is named, and its value is not repeated", async () => {

@@ -47,7 +47,10 @@ export async function submitDecision(
   const ballot = { ...decision, actor, channel };
   if (await isToolRequest(context, id)) {
     if (edited || ballot.standing) {
-      throw new GatehouseError("INVALID_REQUEST", "A request for a tool takes tool and duration, not arguments or standing.");
+      throw new GatehouseError(
+        "INVALID_REQUEST",
+        "A request for a tool takes tool and duration, not arguments or standing.",
+      );
     }
     if (ballot.decision === "approve") return grantRequest(context, id, ballot, { tool, duration });
   } else if (tool !== undefined || duration !== undefined) {

@@ -8,7 +8,8 @@ const messages: Record<string, string> = {
   GATE_PAUSED: "All tool calls are paused, so this one did not run. Ask an admin to resume them.",
   CALL_WITHDRAWN: "This call was withdrawn at your request. It did not run, and will not.",
   AGENT_REVOKED: "This agent's access was revoked, so the call did not run.",
-  TOOL_NOT_GRANTED: "No such tool is available to this agent. Use one from the tool list, or say what you need to gatehouse__request_tool.",
+  TOOL_NOT_GRANTED:
+    "No such tool is available to this agent. Use one from the tool list, or say what you need to gatehouse__request_tool.",
   TOOL_QUARANTINED:
     "This tool is unavailable until an admin has reviewed its definition. The call did not run.",
   TOOL_CHANGED:

@@ -30,7 +30,11 @@ const withdrawToolDefinition = {
 };
 
 /** Every agent has these, whatever its grants. */
-export const builtInDefinitions: JsonObject[] = [waitToolDefinition, withdrawToolDefinition, requestToolDefinition];
+export const builtInDefinitions: JsonObject[] = [
+  waitToolDefinition,
+  withdrawToolDefinition,
+  requestToolDefinition,
+];
 
 /** Returns the id of a call, or of its approval. */
 export function readWaitArguments(args: JsonObject): string {

@@ -13,7 +13,12 @@ describe.each(CLIENT_KINDS)("a %s client", (kind) => {
     const { gate, upstream } = await startScene();
     const mcp = await connect(gate, (await gate.addAgent("reader", ["app__get"])).token, { kind });
 
-    expect(await mcp.toolNames()).toEqual(["app__get", "gatehouse__wait", "gatehouse__withdraw", "gatehouse__request_tool"]);
+    expect(await mcp.toolNames()).toEqual([
+      "app__get",
+      "gatehouse__wait",
+      "gatehouse__withdraw",
+      "gatehouse__request_tool",
+    ]);
     for (const name of ["app__put", "put", "app__absent"]) {
       await expect(mcp.call(name)).rejects.toMatchObject({
         code: -32602,

@@ -133,6 +133,7 @@ test.each(CLIENT_KINDS)("a %s client is shown a tool with a 64-bit bound", async
     "app__long",
     "app__vast",
     "gatehouse__wait",
-    "gatehouse__withdraw", "gatehouse__request_tool",
+    "gatehouse__withdraw",
+    "gatehouse__request_tool",
   ]);
 });

@@ -12,8 +12,8 @@ import { CallsInFlight } from "@/lib/gate/in-flight";
 import { loadSnapshot } from "@/lib/gate/snapshot";
 import { Snapshots } from "@/lib/gate/snapshots";
 import { McpState } from "@/lib/mcp/state";
-import { ToolFinder } from "@/lib/search/tool-finder";
 import { Recorder } from "@/lib/records/recorder";
+import { ToolFinder } from "@/lib/search/tool-finder";
 
 export interface ContextOptions {
   /** A database that is already migrated. */

@@ -3,8 +3,8 @@ import { deleteCall, getCall, getTools, postCall, postRun } from "@/lib/api/call
 import { getHealth } from "@/lib/api/health";
 import { getJwks } from "@/lib/api/jwks";
 import { postSlackInteraction } from "@/lib/api/slack";
-import { stampClientAddress } from "@/lib/auth/client-address";
 import { postToolRequest } from "@/lib/api/tool-requests";
+import { stampClientAddress } from "@/lib/auth/client-address";
 import type { Context } from "@/lib/context";
 import { SECOND } from "@/lib/core/clock";
 import { FORM_TOO_LARGE } from "@/lib/core/errors";

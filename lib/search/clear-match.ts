@@ -1,9 +1,9 @@
 import type { Hit } from "./tool-index";
 
 /** A runner-up with this share of the best score might be the one that was meant. */
-const CLOSE = 0.75;
+const CLOSE = 0.82;
 const LEAST_COVERAGE = 0.6;
-const LEAST_EXPLAINED = 0.6;
+const LEAST_EXPLAINED = 0.5;
 
 /**
  * The hits that could be what was meant. Exactly one is a clear match. There are none if even the best
@@ -11,6 +11,7 @@ const LEAST_EXPLAINED = 0.6;
  */
 export function contenders(hits: Hit[]): Hit[] {
   const [best] = hits;
-  if (!best || best.conflicts || best.coverage < LEAST_COVERAGE || best.explained < LEAST_EXPLAINED) return [];
+  if (!best || best.conflicts || best.coverage < LEAST_COVERAGE || best.explained < LEAST_EXPLAINED)
+    return [];
   return hits.filter(({ score }) => score >= CLOSE * best.score);
 }

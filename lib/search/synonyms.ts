@@ -45,5 +45,7 @@ export const NOUNS = [
 export const FILLER = new Set(
   `a able about also am an and any are as at be been by can could did do does for from had has have how i if in into is
   it its just let like me my need of on or our please s should so some someone something that the their them then there
-  these they this those to tool up us use want was we what when where whether who will with would you your`.split(/\s+/),
+  these they this those to tool up us use want was we what when where whether who will with would you your`.split(
+    /\s+/,
+  ),
 );

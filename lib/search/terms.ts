@@ -2,7 +2,10 @@ import { stemmer } from "stemmer";
 import { FILLER } from "./synonyms";
 
 const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}`;
-const RUNS = new RegExp(String.raw`((?:(?=\p{L})[${UNSPACED}])+)|(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}])+`, "gu");
+const RUNS = new RegExp(
+  String.raw`((?:(?=\p{L})[${UNSPACED}])+)|(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}])+`,
+  "gu",
+);
 const CASE_BOUNDARY = /(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
 
 /** No word is longer. What is, is an id or a blob. */
@@ -16,7 +19,8 @@ function wordsIn(text: string): string[][] {
   const words: string[][] = [];
   for (const [run, unspaced] of text.normalize("NFKC").matchAll(RUNS)) {
     if (unspaced) words.push(...bigrams([...run]).map((pair) => [pair]));
-    else if (run.length <= LONGEST_WORD) words.push(run.split(CASE_BOUNDARY).map((part) => part.toLowerCase()));
+    else if (run.length <= LONGEST_WORD)
+      words.push(run.split(CASE_BOUNDARY).map((part) => part.toLowerCase()));
   }
   return words;
 }

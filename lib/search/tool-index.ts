@@ -39,12 +39,17 @@ const SATURATION = 1;
 const SYNONYM_WEIGHT = 0.7;
 /** How much more a tool scores if the need accounts for its whole name. */
 const WHOLE_NAME_BONUS = 0.5;
+/** And if the need names its source, to the letter. */
+const SOURCE_BONUS = 0.3;
 /** What is left of the score of a tool that reads where the need changes something, or the like. */
 const OTHER_SENSE = 0.75;
 /** Past this, a description is about arguments and examples. It also bounds the work for each tool. */
 const LONGEST_TEXT = 1500;
 /** The verb of a need comes this early, as in "I need a tool to delete". */
 const OPENING_WORDS = 6;
+
+/** One opens a file to read it and an issue to make it, and an agent may "request a tool" for anything. */
+const TELLS_NO_SENSE = new Set(["open", "request"]);
 
 const SYNONYMS = [...VERBS, ...NOUNS].map((group) => group.map(stemOf));
 const COMMON_VERBS = new Set(VERBS.flat().map(stemOf));
@@ -55,6 +60,8 @@ export class ToolIndex {
   readonly #postings = new Map<string, Map<number, number>>();
   /** The terms of each tool's name that are not its source's. */
   readonly #names: string[][];
+  /** The words of each tool's source, as they are spelt. */
+  readonly #sources: string[][];
   readonly #senses: (Sense | undefined)[];
 
   constructor(tools: Searchable[]) {
@@ -71,6 +78,7 @@ export class ToolIndex {
     });
 
     for (const [position, fields] of documents.entries()) this.#add(position, fields, usualLengths);
+    this.#sources = tools.map(({ source }) => wordsToIndex(source));
     this.#senses = tools.map(({ name }) => senseOf(wordsOf(name)));
     this.#names = tools.map(({ source, name }) => {
       const ofSource = termsOf(source);
@@ -84,6 +92,7 @@ export class ToolIndex {
     const asked = new Set(terms);
     const found = new Map<number, { score: number; covered: number; onTopic: boolean }>();
     const sense = senseOf(wordsOf(need).slice(0, OPENING_WORDS));
+    const spelt = new Set(wordsToIndex(need));
     let whole = 0;
 
     for (const term of terms) {
@@ -105,10 +114,10 @@ export class ToolIndex {
     return [...found]
       .filter(([, { onTopic }]) => onTopic)
       .map(([position, { score, covered }]) => {
-        const name = this.#names[position] ?? [];
-        const explained = name.filter((term) => asked.has(term)).length / Math.max(1, name.length);
+        const explained = shareOf(this.#names[position], asked);
         const conflicts = sense !== undefined && (this.#senses[position] ?? sense) !== sense;
-        const fit = (1 + WHOLE_NAME_BONUS * explained) * (conflicts ? OTHER_SENSE : 1);
+        const named = shareOf(this.#sources[position], spelt);
+        const fit = (1 + WHOLE_NAME_BONUS * explained + SOURCE_BONUS * named) * (conflicts ? OTHER_SENSE : 1);
         return { position, score: score * fit, coverage: covered / whole, explained, conflicts };
       })
       .sort((a, b) => b.score - a.score || a.position - b.position);
@@ -144,14 +153,22 @@ export class ToolIndex {
   }
 }
 
+function shareOf(terms: string[] = [], among: Set<string>): number {
+  return terms.filter((term) => among.has(term)).length / Math.max(1, terms.length);
+}
+
 type Sense = Verb["sense"];
 
 function senseOf(words: string[]): Sense | undefined {
-  return words.map(asVerb).find(Boolean)?.sense;
+  return words
+    .filter((word) => !TELLS_NO_SENSE.has(word))
+    .map(asVerb)
+    .find(Boolean)?.sense;
 }
 
 function textsOf({ source, name, definition }: Searchable): Record<Field, string> {
-  const text = (value: Json | undefined) => (typeof value === "string" ? value.slice(0, LONGEST_TEXT).trim() : "");
+  const text = (value: Json | undefined) =>
+    typeof value === "string" ? value.slice(0, LONGEST_TEXT).trim() : "";
   const member = (value: Json | undefined, key: string) => (isJsonObject(value) ? value[key] : undefined);
   const description = text(definition.description);
   const properties = member(definition.inputSchema, "properties");

@@ -25,7 +25,9 @@ export function ExpiringGrants({ holder, grants, setExpiry }: ExpiringGrantsProp
     .flatMap(({ expiresAt, ...grant }) => (expiresAt ? { ...grant, expiresAt } : []))
     .sort((a, b) => a.expiresAt.getTime() - b.expiresAt.getTime());
   const own = grants.filter(({ from }) => from === "console");
-  const dialog = setExpiry && own.length > 0 && <ExpiryDialog holder={holder} grants={own} setExpiry={setExpiry} />;
+  const dialog = setExpiry && own.length > 0 && (
+    <ExpiryDialog holder={holder} grants={own} setExpiry={setExpiry} />
+  );
   if (expiring.length === 0 && !dialog) return null;
 
   return (
@@ -37,7 +39,10 @@ export function ExpiringGrants({ holder, grants, setExpiry }: ExpiringGrantsProp
       {expiring.length > 0 && (
         <ul aria-label="Grants that expire" className="divide-y rounded-lg border">
           {expiring.map((grant) => (
-            <li key={`${grant.from} ${grant.pattern}`} className="flex min-h-9 items-center gap-2.5 px-3 py-1">
+            <li
+              key={`${grant.from} ${grant.pattern}`}
+              className="flex min-h-9 items-center gap-2.5 px-3 py-1"
+            >
               <span className="wrap-anywhere mr-auto font-mono text-xs">{grant.pattern}</span>
               {grant.from !== "console" && <Badge>{describeOrigin(grant)}</Badge>}
               <span className="shrink-0 text-muted">

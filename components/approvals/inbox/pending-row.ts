@@ -22,11 +22,11 @@ export interface PendingRow {
   expiresAt: string;
 }
 
-/** A grave request is never approved with others, so it has a row of its own. */
+/** A grave call or a request for a tool is never approved with others, so it has a row of its own. */
 export function toPendingRows(requests: ApprovalView[]): PendingRow[] {
   const keyed = requests.map((request) => ({
     ...request,
-    likeKey: isGrave(request) ? request.id : request.likeKey,
+    likeKey: isGrave(request) || isHeldFor(request, "tool_request") ? request.id : request.likeKey,
   }));
   return groupLike(keyed).flatMap(([first, ...others]) => {
     if (!first) return [];

@@ -26,7 +26,10 @@ export type RequestArguments = { need: string; candidates: string[] };
 
 /** The same for needs that differ only in case, spacing and punctuation. */
 export function digestOfNeed(keys: Keys, need: string): string {
-  const words = need.normalize("NFKC").toLowerCase().split(/[\s\p{P}]+/u);
+  const words = need
+    .normalize("NFKC")
+    .toLowerCase()
+    .split(/[\s\p{P}]+/u);
   return keys.digest("payload", words.filter(Boolean).join(" "));
 }
 
@@ -34,10 +37,20 @@ export function digestOfNeed(keys: Keys, need: string): string {
 export async function askPerson(context: Context, asking: Asking): Promise<string> {
   const { identity, need, details } = asking;
   const { traceId: id, agentId, runId } = identity;
-  const call = { id, agentId, runId, tool: REQUEST_TOOL, pin: "", argumentsDigest: digestOfNeed(context.keys, need) };
+  const call = {
+    id,
+    agentId,
+    runId,
+    tool: REQUEST_TOOL,
+    pin: "",
+    argumentsDigest: digestOfNeed(context.keys, need),
+  };
   try {
-    const heldId = await holdCall(context, call, questionOf(context, asking), (db) => checkRoom(context, db, agentId));
-    if (heldId !== id) await context.recorder.append({ kind: "call.joined", ...identity, traceId: heldId, data: {} });
+    const heldId = await holdCall(context, call, questionOf(context, asking), (db) =>
+      checkRoom(context, db, agentId),
+    );
+    if (heldId !== id)
+      await context.recorder.append({ kind: "call.joined", ...identity, traceId: heldId, data: {} });
     return heldId;
   } catch (error) {
     if (isGatehouseError(error) && error.code === "TOO_MANY_PENDING") {
@@ -72,7 +85,13 @@ function questionOf(context: Context, { run, need, candidates, details }: Asking
     reasons: ["tool_request"],
     requirements: [ANY_APPROVER],
     origins: [],
-    request: { kind: "tool", entry: details.entry ?? "", proposedAt: context.clock.now(), arguments: args, run },
+    request: {
+      kind: "tool",
+      entry: details.entry ?? "",
+      proposedAt: context.clock.now(),
+      arguments: args,
+      run,
+    },
     preview: { effect: { kind: "none", reason: why, sentence, enforcement: notEnforced(why) } },
     effect: best.effect,
     publicMessage: "A person will choose whether to grant a tool, and which.",

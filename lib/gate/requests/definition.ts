@@ -48,7 +48,12 @@ export function alreadyGranted(tools: string[]): RequestOutcome {
 
 export function newlyGranted(tool: string, expiresAt: Date | null): RequestOutcome {
   const message = "Granted. List the tools again to see its arguments.";
-  return { status: "granted", tools: [tool], message, ...(expiresAt && { expiresAt: expiresAt.toISOString() }) };
+  return {
+    status: "granted",
+    tools: [tool],
+    message,
+    ...(expiresAt && { expiresAt: expiresAt.toISOString() }),
+  };
 }
 
 /** As the result of the built-in tool. */

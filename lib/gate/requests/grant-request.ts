@@ -19,7 +19,9 @@ import type { RequestArguments } from "./ask-person";
 import { newlyGranted, toAnswer } from "./definition";
 
 export const pickSchema = z.object({
-  tool: filterText.optional().describe("For a tool request: `source__name`. Defaults to its first candidate."),
+  tool: filterText
+    .optional()
+    .describe("For a tool request: `source__name`. Defaults to its first candidate."),
   duration: z
     .string()
     .refine((text) => text === "forever" || secondsIn(text), "must be a time such as 1h or 7d, or forever")
@@ -50,7 +52,10 @@ export function grantRequest(
 
     const tool = (await context.snapshots.confirmed()).toolsByName.tool.get(name);
     if (tool?.state !== "active") {
-      throw new GatehouseError("INVALID_REQUEST", "tool: must be a tool of the catalog that can be called now");
+      throw new GatehouseError(
+        "INVALID_REQUEST",
+        "tool: must be a tool of the catalog that can be called now",
+      );
     }
     const { ownerId } = await db.agent.findUniqueOrThrow({ where: { id: call.agentId } });
     const why = whyNotGrant(context, actor, { tool, candidates, ownerId, seconds: duration });
@@ -59,7 +64,11 @@ export function grantRequest(
     const outcome = await castVote(context, change, approval, ballot);
     const terms = { seconds: duration, approvalId: id };
     const expiresAt = await grantOnRequest(change, call.agentId, tool.exposedName, terms);
-    const sealedAnswer = sealAnswer(context.keys, call.id, toAnswer(newlyGranted(tool.listedName, expiresAt)));
+    const sealedAnswer = sealAnswer(
+      context.keys,
+      call.id,
+      toAnswer(newlyGranted(tool.listedName, expiresAt)),
+    );
     await endHeldCalls(db, { id: call.id }, { status: "done", code: null, sealedAnswer }, now);
     // A repeat is answered from the whitelist, since this answer may outlive the grant.
     await db.heldCall.updateMany({ where: { id: call.id }, data: { openKey: null } });
@@ -80,7 +89,8 @@ export function whyNotGrant({ limits }: Context, actor: Actor, proposed: Propose
   if (may(actor, "manage agents")) return undefined;
   const { tool, candidates, ownerId, seconds } = proposed;
   if (ownerId === actor.id) return "Someone else must grant tools to an agent that you own.";
-  if (!candidates.includes(tool.exposedName)) return "Only an admin may grant a tool that is not a candidate.";
+  if (!candidates.includes(tool.exposedName))
+    return "Only an admin may grant a tool that is not a candidate.";
   if (tool.effect === "destructive") return "Only an admin may grant a destructive tool.";
   if (seconds === null || seconds > limits.requestedGrantSeconds) {
     return "Only an admin may grant a tool for longer than the default.";

@@ -16,7 +16,14 @@ import type { GateAgent, Snapshot } from "../snapshot";
 import { excerptForTrace, summarizeArguments } from "../summaries";
 import { awaitHeldCall } from "../wait";
 import { type Asking, askPerson, digestOfNeed } from "./ask-person";
-import { alreadyGranted, NO_MATCH, needSchema, newlyGranted, type RequestOutcome, toAnswer } from "./definition";
+import {
+  alreadyGranted,
+  NO_MATCH,
+  needSchema,
+  newlyGranted,
+  type RequestOutcome,
+  toAnswer,
+} from "./definition";
 
 const MOST_CANDIDATES = 5;
 
@@ -104,7 +111,10 @@ async function grantIfAllowed(
   tool: CatalogTool,
 ): Promise<RequestOutcome | undefined> {
   const isAllowed = async (db: Transaction) => {
-    const agent = await db.agent.findUnique({ where: { id, status: "active" }, select: { mayRequest: true } });
+    const agent = await db.agent.findUnique({
+      where: { id, status: "active" },
+      select: { mayRequest: true },
+    });
     return new Whitelist(agent?.mayRequest ?? []).covers(tool.exposedName);
   };
   // A description with planted instructions may have been written to win the search.

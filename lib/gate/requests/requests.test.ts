@@ -37,7 +37,10 @@ test("a clear match within mayRequest is granted at once, until it expires", asy
   const { gate, id, token, ask, mayCall, events } = await start();
   expect((await gate.call(token, "app__list_invoices")).message).toContain("gatehouse__request_tool");
 
-  expect(await ask("Show me the invoices")).toMatchObject({ status: "granted", tools: ["app__list_invoices"] });
+  expect(await ask("Show me the invoices")).toMatchObject({
+    status: "granted",
+    tools: ["app__list_invoices"],
+  });
   expect(await mayCall("app__list_invoices")).toBe(true);
   expect((await ask("list invoices")).message).toMatch(/already have/);
   expect(await events()).toMatchObject([{ route: "request", actorId: id, approvalId: null }]);
@@ -62,7 +65,12 @@ test("anything else waits for a person, who picks the tool and the time", async 
   expect(summary.sentence).not.toContain("Delete the");
   expect(await dumpDatabase(gate)).not.toMatch(/ann@example|Delete the invoice/);
 
-  for (const fields of [{ tool: "app__nothing" }, { duration: "soon" }, { duration: "0" }, { arguments: {} }]) {
+  for (const fields of [
+    { tool: "app__nothing" },
+    { duration: "soon" },
+    { duration: "0" },
+    { arguments: {} },
+  ]) {
     expect((await gate.decide(approvalId, "approve", fields)).status, JSON.stringify(fields)).toBe(400);
   }
   const edit = await gate.admin(`approvals/${approvalId}/edit`, { arguments: { need: "x", candidates: [] } });
@@ -71,7 +79,10 @@ test("anything else waits for a person, who picks the tool and the time", async 
   const waiting = getCall(gate, token, approvalId, 30);
   const decided = await gate.decide(approvalId, "approve", { tool: "app__weather", duration: "1h" });
   expect(decided.body).toMatchObject({ status: "approved", callStatus: "done" });
-  expect((await waiting).result.structuredContent).toMatchObject({ status: "granted", tools: ["app__weather"] });
+  expect((await waiting).result.structuredContent).toMatchObject({
+    status: "granted",
+    tools: ["app__weather"],
+  });
   expect(await mayCall("app__weather")).toBe(true);
   expect(await ask(need)).toMatchObject({ status: "granted", tools: ["app__weather"] });
   expect(await events()).toMatchObject([{ tool: "app__weather", approvalId, actorId: "admin-token" }]);
@@ -92,7 +103,10 @@ test("a request can be rejected, withdrawn or left to expire, and only so many m
   );
 
   await gate.decide(rejected.id, "reject", { reason: "Not yours." });
-  expect(await ask(rejected.need)).toMatchObject({ status: "no_match", message: expect.stringContaining("Not yours") });
+  expect(await ask(rejected.need)).toMatchObject({
+    status: "no_match",
+    message: expect.stringContaining("Not yours"),
+  });
   expect((await gate.call(token, "gatehouse__withdraw", { id: withdrawn.id })).code).toBe("CALL_WITHDRAWN");
   gate.clock.advance(2 * HOUR);
   await sweep(gate.context);

@@ -13,7 +13,7 @@ import { listGrantHistory } from "@/lib/agents/grant-history";
 import { getTeam, listRecruits, type TeamView } from "@/lib/agents/team-views";
 import { getWhitelist } from "@/lib/agents/whitelist-views";
 import { may } from "@/lib/core/actor";
-import { editWhitelistAction, updateAgentAction } from "../../agents/actions";
+import { editWhitelistAction, setGrantExpiryAction, updateAgentAction } from "../../agents/actions";
 import { removeTeamAction } from "../actions";
 
 export const metadata = { title: "Team" };
@@ -58,6 +58,7 @@ async function toolsTab({ context, actor }: Request, team: TeamView): Promise<Re
       name={team.name}
       whitelist={await getWhitelist(context, actor, holder)}
       edit={may(actor, "manage agents") ? editWhitelistAction : undefined}
+      setExpiry={may(actor, "manage agents") ? setGrantExpiryAction : undefined}
     />
   );
 }
