@@ -29,7 +29,7 @@ export const rows: Row[] = [
   { target: "POST /api/v1/runs", allowed: ["agent"], prepare: () => ({ input: { subject: "someone" } }) },
   {
     target: "POST /api/v1/tool-requests",
-    allowed: ["agent", "run"],
+    allowed: agents,
     prepare: () => ({ input: { need: "xyzzy" } }),
   },
   ...listings,

@@ -99,3 +99,23 @@ test("a run's streams are limited", async () => {
   expect((await openStreams(gate, token)).map(({ status }) => status)).toEqual([200, 200]);
   expect((await openStreams(gate, token)).map(({ status }) => status)).toEqual([429, 429]);
 });
+
+test.each(CLIENT_KINDS)(
+  "a %s client that is granted a tool on request is told to list again",
+  async (kind) => {
+    const { gate } = await startScene();
+    const { token } = await gate.addAgent("asker", [], { mayRequest: ["app__get"] });
+    const mcp = await connect(gate, token, { kind });
+    if (kind === "modern") await mcp.client.listen({ toolsListChanged: true });
+    await eventually(() => expect(gate.context.mcp.listeners.size).toBe(1));
+
+    const answer = await mcp.client.callTool({
+      name: "gatehouse__request_tool",
+      arguments: { need: "app__get" },
+    });
+    expect(answer.structuredContent).toMatchObject({ status: "granted", tools: ["app__get"] });
+    await eventually(() => expect(mcp.notifications.map(({ method }) => method)).toEqual([TOOLS_CHANGED]));
+    expect(await mcp.toolNames()).toContain("app__get");
+    await mcp.close();
+  },
+);

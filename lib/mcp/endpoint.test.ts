@@ -125,7 +125,7 @@ test("any message gets an answer, and none is taken for the gate's own fault", a
   ];
   const params = fc.record(
     {
-      name: anyOr("app__get", "gatehouse__wait", "gatehouse__withdraw"),
+      name: anyOr("app__get", "gatehouse__wait", "gatehouse__withdraw", "gatehouse__request_tool"),
       arguments: anyOr({}),
       uri: anyOr("a:b", "gatehouse:app/b"),
       cursor: anyOr(""),

@@ -86,13 +86,13 @@ test("a list is one page until it is very long, and is private to its agent", as
   const list = async (as, cursor?) => responseTo(wire(gate, as).modern("tools/list", { cursor }));
 
   const { result: whole } = await list((await gate.addAgent("modest", ["app__small*"])).token);
-  expect(whole).toMatchObject({ tools: { length: 302 }, cacheScope: "private", resultType: "complete" });
+  expect(whole).toMatchObject({ tools: { length: 303 }, cacheScope: "private", resultType: "complete" });
   expect(whole).not.toHaveProperty("nextCursor");
 
   const { result: first } = await list(token);
   const { result: second } = await list(token, first.nextCursor);
   const names = [...first.tools, ...second.tools].map(({ name }) => name);
-  expect([names.length, new Set(names).size, second.nextCursor]).toEqual([305, 305, undefined]);
+  expect([names.length, new Set(names).size, second.nextCursor]).toEqual([306, 306, undefined]);
   expect((await list(token, "nonsense")).error.code).toBe(-32602);
 });
 

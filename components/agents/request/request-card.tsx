@@ -101,7 +101,7 @@ function Outcome({ approval, grantedTool }: { approval: Approval; grantedTool: s
   return (
     <>
       <Notice tone={tone} title={status === "approved" ? granted : `${label}. Nothing was granted`} />
-      <Votes card={approval} />
+      <Votes card={approval} isStale={false} />
       <div className="flex flex-wrap items-center justify-between gap-2 border-t pt-3">
         <Link href={`/traces/${callId}`} className="link">
           See the trace
