@@ -65,9 +65,9 @@ test("a source without a prefix takes no name that another has, and passes for n
   const { tools } = (await gate.request("/api/v1/tools", { token: everything.token })).body;
 
   expect(tools.map(({ name }) => name).sort()).toEqual([
+    "gatehouse__request_tool",
     "gatehouse__wait",
     "gatehouse__withdraw",
-    "gatehouse__request_tool",
     "get",
     "own",
     "two__get",
