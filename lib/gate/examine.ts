@@ -93,7 +93,10 @@ export function isInternalRead(tool: CatalogTool): boolean {
 }
 
 /** Where rules disagree, the one that lets least out wins. */
-function reclassify(tool: CatalogTool, evaluations: Evaluation[]): CatalogTool {
+export function reclassify<Tool extends Pick<CatalogTool, "zone" | "content">>(
+  tool: Tool,
+  evaluations: Evaluation[],
+): Tool {
   const rules = evaluations.flatMap(({ rule, matched }) => (matched && !rule.shadow ? rule : []));
   const zone = ZONES.find((strictest) => rules.some((rule) => rule.zone === strictest));
   const content = CONTENTS.find((strictest) => rules.some((rule) => rule.content === strictest));

@@ -7,6 +7,7 @@ import { type Decision, decide } from "@/lib/policy/decide";
 import { type CallDetails, type CallIdentity, PAYLOAD } from "@/lib/records/entry";
 import type { ArgumentIssue } from "@/lib/schemas/compile";
 import { actingAgent } from "./acting-agent";
+import { withAlteredPaths } from "./altered-paths";
 import type { AdmittedCall } from "./call";
 import { checkFlow } from "./check-flow";
 import { decisionDetails, noticesFor } from "./decision-details";
@@ -85,14 +86,16 @@ export async function judge(
       : [NO_HISTORY];
   if (flow) stopwatch.lap("flow", flow.concerns.join(", ") || "clear");
 
+  const observing = agent !== undefined && agent.observeUntil > lookups.now();
+  const followsUnknown = history.unknownCallIds.length > 0;
   const decision = decide({
     agentStatus: agent?.status ?? "revoked",
     pause,
-    observing: agent !== undefined && agent.observeUntil > lookups.now(),
+    observing,
     grantedTool: examination?.tool ?? granted,
     argumentsFitSchema: examination !== undefined && issues.length === 0,
     hasUnknownPseudonym: preparation.hasUnknownPseudonym,
-    followsUnknown: history.unknownCallIds.length > 0,
+    followsUnknown,
     concerns: flow?.concerns,
     evaluations: examination?.evaluations ?? [],
   });
@@ -111,7 +114,10 @@ export async function judge(
     restored: restored && Object.keys(restored).length,
     ...decisionDetails(snapshot.policy, decision),
   };
-  details[PAYLOAD] = { arguments: excerptForTrace(lookups.keys, snapshot.masking, proposal.arguments) };
+  if (observing) details.observing = true;
+  if (followsUnknown) details.followsUnknown = true;
+  const excerpt = excerptForTrace(lookups.keys, snapshot.masking, proposal.arguments);
+  details[PAYLOAD] = { arguments: withAlteredPaths(excerpt, proposal.arguments) };
   // A name that is not in the catalog is the agent's own text, and is not recorded.
   const identity = { traceId: proposal.id, agentId, runId: run.id, tool: named?.exposedName ?? null };
   const judgement: Judgement = { decision, identity, details, issues, argumentsDigest, history, examination };

@@ -8,7 +8,7 @@ import type { Excerpt, PayloadSummary } from "@/lib/records/entry";
 
 const EXCERPT_CHARACTERS = 4000;
 const MAX_PARTS = 32;
-const OTHERS = "(others)";
+export const OTHERS = "(others)";
 const CONTENT_TYPES = new Set<unknown>(["text", "image", "audio", "resource", "resource_link"]);
 const RESULT_MEMBERS = ["structuredContent", "messages", "contents", "resources", "resourceTemplates"];
 

@@ -33,6 +33,12 @@ const payloadSchema = z.object({
 const excerptSchema = z.object({
   text: z.string().describe("The start of its JSON text."),
   cut: z.boolean(),
+  altered: z
+    .array(z.array(z.string()))
+    .optional()
+    .describe(
+      "The paths of the arguments that were masked or cut. An empty one means that some are missing.",
+    ),
 });
 
 export const flowSchema = z.object({
@@ -68,6 +74,8 @@ const recordSchema = z.object({
   shadowRules: z.record(z.string(), z.string()).optional(),
   shadowVerdict: z.string().optional().describe("The verdict with the shadow rules in force, if it differs."),
   observed: z.array(z.string()).optional().describe("The default holds that observe mode did not make."),
+  observing: z.literal(true).optional().describe("Its agent was in observe mode."),
+  followsUnknown: z.literal(true).optional().describe("An identical call had an unknown outcome."),
   reasons: z.array(z.string()).optional().describe("Why it was held."),
   failedRules: z.array(z.string()).optional().describe("The schema keywords that the arguments failed."),
   standingId: z

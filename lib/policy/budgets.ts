@@ -37,7 +37,7 @@ export function toCharges(context: Context, spends: Spend[]): Charge[] {
 }
 
 /** When what is spent `now` stops counting. */
-export function expiryOf({ periodMs }: BudgetClaim, now: number): number {
+export function expiryOf({ periodMs }: Pick<BudgetClaim, "periodMs">, now: number): number {
   const slice = Math.ceil(periodMs / SLICES);
   return Math.ceil(now / slice) * slice + periodMs;
 }

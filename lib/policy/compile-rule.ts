@@ -54,7 +54,7 @@ export function compileRule(language: RuleLanguage, rule: Rule): CompiledRule {
   };
 }
 
-function stageOf(rule: Rule): CompiledRule["stage"] {
+export function stageOf(rule: Rule): CompiledRule["stage"] {
   if (rule.set || rule.clamp || rule.verdict === "mask") return "adjust";
   return rule.zone || rule.content ? "classify" : "judge";
 }

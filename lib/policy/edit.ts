@@ -24,7 +24,7 @@ export const jsonText = z.string().transform((text, context): unknown => {
 });
 
 /** A rule as the page saw it. */
-const seenRule = z.strictObject({ name: z.string(), stamp: z.string() });
+export const seenRule = z.strictObject({ name: z.string(), stamp: z.string() });
 
 export const ruleEdit = z.strictObject({
   rule: jsonText,
@@ -87,7 +87,7 @@ async function rulesToEdit({ actor, db, context }: Change): Promise<StoredRule[]
   return readRules(db, context.keys, await latestVersion(db));
 }
 
-function findUnchanged(keys: Keys, rules: StoredRule[], seen: z.output<typeof seenRule>): StoredRule {
+export function findUnchanged(keys: Keys, rules: StoredRule[], seen: z.output<typeof seenRule>): StoredRule {
   const rule = rules.find(({ name }) => name === seen.name);
   if (rule && stampOf(keys, rule) === seen.stamp) return rule;
   const event = rule ? "changed" : "removed or renamed";

@@ -1,6 +1,7 @@
 import { RuleLanguage } from "./cel";
 import { type CompiledRule, compileRule } from "./compile-rule";
 import type { StoredRule } from "./rule";
+import { type Agent, coversAgent } from "./scope";
 
 /** One version of the rules, compiled. Version 0 has none. */
 export class Policy {
@@ -17,15 +18,16 @@ export class Policy {
   }
 
   /** The rules whose scope holds this tool and agent, in order. Rules about other tools cost a call nothing. */
-  rulesFor(exposedName: string, agent: { name: string; team: string }): CompiledRule[] {
+  rulesFor(exposedName: string, agent: Agent): CompiledRule[] {
+    return this.rulesOfTool(exposedName).filter(({ rule }) => coversAgent(rule, agent));
+  }
+
+  rulesOfTool(exposedName: string): CompiledRule[] {
     let forTool = this.#byTool.get(exposedName);
     if (!forTool) {
       forTool = this.#compiled.filter(({ tools }) => tools.covers(exposedName));
       this.#byTool.set(exposedName, forTool);
     }
-    return forTool.filter(
-      ({ rule: { agents, teams } }) =>
-        (!agents && !teams) || agents?.includes(agent.name) || teams?.includes(agent.team),
-    );
+    return forTool;
   }
 }

@@ -7,24 +7,32 @@ export interface Read {
   path: Path;
   /** The rule asks somewhere whether it is there, or gives a fallback for it. */
   guarded: boolean;
+  /** The rule does more than ask with `has` whether it is there. */
+  needsValue: boolean;
 }
 
 /** What a rule's expressions read, each once. */
 export function readsOf({ when, budget, set = {} }: Pick<Rule, "when" | "budget" | "set">): Read[] {
   const reads = new Map<string, Read>();
 
-  function note(path: Path, guarded: boolean): void {
+  function note(path: Path, guarded: boolean, needsValue: boolean): void {
     const key = JSON.stringify(path);
-    reads.set(key, { path, guarded: guarded || reads.get(key)?.guarded === true });
+    const known = reads.get(key);
+    reads.set(key, {
+      path,
+      guarded: guarded || known?.guarded === true,
+      needsValue: needsValue || known?.needsValue === true,
+    });
   }
 
-  function visit(node: ASTNode, guarded: boolean): void {
+  function visit(node: ASTNode, isInHas: boolean): void {
     const path = pathOf(node);
-    if (path) return void note(path, guarded || node.op === ".?" || node.op === "[?]");
+    if (path) return void note(path, isInHas || node.op === ".?" || node.op === "[?]", !isInHas);
 
     if (node.op === "in") {
       const [key, holder] = [node.args[0].args, pathOf(node.args[1])];
-      if (holder && node.args[0].op === "value" && typeof key === "string") note([...holder, key], true);
+      if (holder && node.args[0].op === "value" && typeof key === "string")
+        note([...holder, key], true, false);
     }
     for (const child of childrenOf(node)) visit(child, node.op === "call" && node.args[0] === "has");
   }

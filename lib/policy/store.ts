@@ -49,11 +49,13 @@ export function removeRule(change: Change, input: { name: string }): Promise<voi
 
 /** Makes these the configuration file's rules. They come first, and take over any of the console's by name. */
 export function declareRules(change: Change, declared: Rule[]): Promise<void> {
-  return revise(change, (rules) =>
-    merge(
-      declared.map((rule) => ({ ...rule, managed: true })),
-      rules,
-    ),
+  return revise(change, (rules) => withDeclared(rules, declared));
+}
+
+export function withDeclared(current: StoredRule[], declared: Rule[]): StoredRule[] {
+  return merge(
+    declared.map((rule) => ({ ...rule, managed: true })),
+    current,
   );
 }
 

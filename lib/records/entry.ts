@@ -41,6 +41,8 @@ export interface PayloadSummary {
 export interface Excerpt {
   text: string;
   cut: boolean;
+  /** Of arguments: the paths of the values that it does not show as they were. An empty one means that arguments are missing. */
+  altered?: string[][];
 }
 
 export interface Payload {
@@ -91,6 +93,10 @@ export interface CallDetails {
   shadowVerdict?: string;
   /** The default holds that observe mode did not make. */
   observed?: string[];
+  /** Its agent was in observe mode. */
+  observing?: true;
+  /** An identical call was sent before, and nobody knew whether it happened. */
+  followsUnknown?: true;
   /** Why it was held. */
   reasons?: string[];
   code?: string;

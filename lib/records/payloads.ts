@@ -1,6 +1,7 @@
 import type { Context } from "@/lib/context";
 import type { Sealed } from "@/lib/crypto/cipher";
 import type { Keys } from "@/lib/crypto/keys";
+import { Prisma } from "@/lib/db/generated/client";
 import type { Payload } from "./entry";
 
 /** By the `seq` of their records. */
@@ -25,6 +26,40 @@ export async function readPayload({ db, keys }: Context, record: RecordPlace): P
   if (!batch) return undefined;
   const payloads: Payloads = JSON.parse(keys.open(boundTo({ chain, seq: batch.lastSeq }), batch.sealed));
   return payloads[seq];
+}
+
+/** For many records, in one query. Each commit is decrypted when its first record is asked for. */
+export async function readPayloads(
+  { db, keys }: Context,
+  records: RecordPlace[],
+): Promise<(position: number) => Payload | undefined> {
+  // One text, since the driver takes several times as long over as many rows.
+  const [{ found }] = await db.$queryRaw<[{ found: string }]>(Prisma.sql`
+    WITH wanted AS (
+      SELECT position, chain, (
+        SELECT last_seq FROM payload_batches AS batch
+        WHERE batch.chain = record.chain AND last_seq >= record.seq ORDER BY last_seq LIMIT 1) AS last_seq
+      FROM unnest(${records.map(({ chain }) => chain)}::text[], ${records.map(({ seq }) => seq)}::int[])
+        WITH ORDINALITY AS record(chain, seq, position)),
+    commits AS (SELECT chain, last_seq, array_agg(position - 1) AS positions FROM wanted GROUP BY 1, 2)
+    SELECT coalesce(json_agg(json_build_array(last_seq, positions, (
+      SELECT encode(sealed, 'base64') FROM payload_batches AS batch
+      WHERE batch.chain = commits.chain AND batch.last_seq = commits.last_seq))), '[]')::text AS found
+    FROM commits`);
+
+  const commits: { lastSeq: number; sealed: string; payloads?: Payloads }[] = [];
+  for (const [lastSeq, positions, sealed] of JSON.parse(found) as [number, number[], string | null][]) {
+    if (!sealed) continue;
+    const commit = { lastSeq, sealed };
+    for (const position of positions) commits[position] = commit;
+  }
+  return (position) => {
+    const [record, commit] = [records[position], commits[position]];
+    if (!record || !commit) return undefined;
+    const last = { chain: record.chain, seq: commit.lastSeq };
+    commit.payloads ??= JSON.parse(keys.open(boundTo(last), Buffer.from(commit.sealed, "base64")));
+    return commit.payloads?.[record.seq];
+  };
 }
 
 function boundTo({ chain, seq }: RecordPlace): string {

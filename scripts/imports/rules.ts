@@ -7,7 +7,7 @@ const AREAS = ["server", "proxy", "app", "components", "lib"];
 const LIB_LAYERS = [
   ["cli"],
   ["runtime", "demo"],
-  ["api", "mcp", "llm", "hooks", "trial", "policy-test"],
+  ["api", "mcp", "llm", "hooks", "trial", "policy-test", "replay"],
   ["http"],
   ["gate", "config", "insights", "outreach"],
   ["approvals", "policy", "flow", "catalog", "agents", "auth"],
