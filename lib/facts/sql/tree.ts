@@ -1,20 +1,9 @@
-import { join } from "node:path";
-import { packageRoot } from "@/lib/core/package-root";
-
 // Both parsers give JSON with hundreds of node types. Walking it without types leaves no branch unvisited.
 
 export type Parsed = { statements: unknown[] } | { failure: Failure };
 
 /** `invalid`: not the dialect's grammar. `beyond`: too large, deep or slow, though a server might run it. */
 export type Failure = "invalid" | "beyond";
-
-/**
- * Each parser finds its WebAssembly file beside itself, so it must be loaded from its package and never bundled.
- * A bundler can follow an imported `createRequire`, but not this one.
- */
-export function packageLoader() {
-  return process.getBuiltinModule("node:module").createRequire(join(packageRoot(), "package.json"));
-}
 
 const isBranch = (node: unknown): node is Record<string, unknown> =>
   typeof node === "object" && node !== null;

@@ -1,5 +1,6 @@
 import { once } from "node:events";
-import { type Parsed, packageLoader } from "../tree";
+import { packageLoader } from "@/lib/core/package-loader";
+import type { Parsed } from "../tree";
 
 const TIME_LIMIT_MS = 2000;
 

@@ -1,4 +1,5 @@
-import { listAt, type Parsed, packageLoader } from "../tree";
+import { packageLoader } from "@/lib/core/package-loader";
+import { listAt, type Parsed } from "../tree";
 
 type Parser = typeof import("libpg-query");
 

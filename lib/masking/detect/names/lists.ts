@@ -1,5 +1,5 @@
 import type { Faker } from "@faker-js/faker";
-import { packageLoader } from "@/lib/facts/sql/tree";
+import { packageLoader } from "@/lib/core/package-loader";
 
 const LATIN_LOCALES =
   "en en_AU en_IN en_NG en_ZA cs_CZ da de es fi fr hr hu it nb_NO nl pl pt_BR pt_PT ro sv tr";
