@@ -80,11 +80,11 @@ class Assessor {
 
   async checkWhatLeaves(profile: Profile): Promise<void> {
     const { tool, proposedArguments, arguments: args } = this.#call;
-    const found = sensitiveValuesIn(args, profile);
+    const found = await sensitiveValuesIn(args, profile);
     // One that a rule put there is meant to go.
     const proposed = () =>
       proposedArguments === args ? found : sensitiveValuesIn(proposedArguments, profile);
-    if (found.some(isSecret) && proposed().some(isSecret)) this.#note("secret");
+    if (found.some(isSecret) && (await proposed()).some(isSecret)) this.#note("secret");
 
     for (const reads of await this.#confidentialReadsOf(PERSONAL)) {
       const others = reads.filter(({ sourceId }) => sourceId !== tool.sourceId);
@@ -95,7 +95,7 @@ class Assessor {
     }
 
     if (tool.zone !== "external" || tool.effect === "read") return;
-    const inMessage = this.#message === args ? found : sensitiveValuesIn(this.#message, profile);
+    const inMessage = this.#message === args ? found : await sensitiveValuesIn(this.#message, profile);
     if (inMessage.some((value) => !isSecret(value) && !this.#isOwn(value))) this.#note("personal_data");
   }
 

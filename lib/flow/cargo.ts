@@ -1,8 +1,10 @@
 import type { JsonObject } from "@/lib/json/value";
 import type { DataType } from "@/lib/masking/data-types";
+import { namesNoSecret } from "@/lib/masking/detect/secrets/placeholder";
+import { finishInTurns, Pace, type Steps } from "@/lib/masking/engine/steps";
 import { findMasks } from "@/lib/masking/masks";
 import type { Profile } from "@/lib/masking/policy";
-import { maskValue } from "@/lib/masking/result";
+import { maskingValue } from "@/lib/masking/result";
 import { readingsOf } from "./decode";
 import { Kind } from "./fingerprints/fingerprint";
 import type { Sighting } from "./fingerprints/table";
@@ -15,6 +17,11 @@ const UNMISTAKABLE_MASK = 8;
 /** The remembered things that arguments hold. Each is given as the places where the run read it. */
 export type Recognised = Sighting<Read>[][];
 
+interface Sensitive {
+  type: DataType;
+  raw: string;
+}
+
 /** Values come first and together, so that one which is split over arguments is found too. */
 export async function recognise(args: JsonObject, memory: RunMemory, now: number): Promise<Recognised> {
   if (memory.size === 0) return [];
@@ -24,7 +31,7 @@ export async function recognise(args: JsonObject, memory: RunMemory, now: number
   const text = [...values.filter((value) => !isUrlAsRead(value)), ...keys].join("\n");
 
   const recognised: Recognised = [];
-  for (const reading of readingsOf(text)) {
+  for (const reading of await finishInTurns(readingsOf(text))) {
     for (const { letters, sightings } of await memory.matchesIn(reading, now)) {
       const isSure = ({ kind }: Sighting<Read>) =>
         kind === Kind.mask ? letters >= UNMISTAKABLE_MASK : kind !== Kind.cover;
@@ -39,14 +46,23 @@ export async function recognise(args: JsonObject, memory: RunMemory, now: number
 }
 
 /** The personal values and secrets in arguments that show by their shape or their field, wherever they came from. */
-export function sensitiveValuesIn(args: JsonObject, profile: Profile): { type: DataType; raw: string }[] {
-  const found: { type: DataType; raw: string }[] = [];
+export function sensitiveValuesIn(args: JsonObject, profile: Profile): Sensitive[] | Promise<Sensitive[]> {
+  return finishInTurns(findingSensitiveValues(args, profile));
+}
+
+function* findingSensitiveValues(args: JsonObject, profile: Profile): Steps<Sensitive[]> {
+  const found: Sensitive[] = [];
   const observer = {
     nextRecord() {},
     text() {},
-    value: (type: DataType, raw: string) => found.push({ type, raw }),
+    value(type: DataType, raw: string) {
+      // Masking hides whatever a `password` field holds, but `"required"` is no reason to refuse a call.
+      if (type !== "secret" || !namesNoSecret(raw)) found.push({ type, raw });
+    },
   };
-  const decoded = textsIn(args).values.flatMap((value) => readingsOf(value).slice(1));
-  maskValue([args, ...decoded], { content: "records", profile, observer });
+  const pace = new Pace();
+  const decoded: string[] = [];
+  for (const value of textsIn(args).values) decoded.push(...(yield* readingsOf(value, pace)).slice(1));
+  yield* maskingValue([args, ...decoded], { content: "records", profile, observer });
   return found;
 }

@@ -25,9 +25,12 @@ export function maskResult(result: JsonObject, options: MaskOptions): Masked | P
 
 /** Masks any JSON at once: an error, a progress message, a question, or a call's arguments. */
 export function maskValue<Value extends Json>(value: Value, options: MaskOptions): Masked<Value> {
-  return finish(
-    masking(options, (pass) => maskJson(pass, pass.fields.root, undefined, value)),
-  ) as Masked<Value>;
+  return finish(maskingValue(value, options)) as Masked<Value>;
+}
+
+/** The same work in steps, for a value that may be large. */
+export function maskingValue(value: Json, options: MaskOptions): Steps<Masked<Json>> {
+  return masking(options, (pass) => maskJson(pass, pass.fields.root, undefined, value));
 }
 
 function* masking<Result>(options: MaskOptions, read: (pass: Pass) => Steps<Result>): Steps<Masked<Result>> {

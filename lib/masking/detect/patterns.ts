@@ -34,7 +34,7 @@ export function endOf(match: RegExpExecArray): number {
   return match.index + match[0].length;
 }
 
-/** The match of a sticky pattern at one position. */
+/** The match of a sticky pattern at one position, or of a global pattern from there on. */
 export function matchAt(pattern: RegExp, text: string, position: number): RegExpExecArray | null {
   pattern.lastIndex = position;
   return pattern.exec(text);

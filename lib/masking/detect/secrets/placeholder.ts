@@ -26,6 +26,11 @@ export function isPlaceholder(value: string): boolean {
   return [REFERENCE, FILLED_IN, NAME_OF_SECRET, VARIABLE_NAME, NOTHING].some((kind) => kind.test(head));
 }
 
+/** Narrower than a placeholder: a real password may hold `${` or `...`, but it is not the word `required`. */
+export function namesNoSecret(value: string): boolean {
+  return NOTHING.test(value) || /^(?:\$\{\w+\}|\{\{[\w. ]+\}\}|<[a-z_ -]+>|\*+)$/i.test(value);
+}
+
 /** Mixes letters and digits, or changes case more often than words do. */
 export function looksRandom(value: string): boolean {
   const head = value.slice(0, 200);
