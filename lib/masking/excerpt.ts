@@ -1,7 +1,7 @@
 import { stringifyJson } from "@/lib/json/stringify";
 import { isJsonObject, type Json, type JsonObject, mapMembers } from "@/lib/json/value";
+import { isBinary } from "./binary";
 import { Container, siblingsNamed } from "./engine/container";
-import { isBinary } from "./engine/content";
 import { applyEdits } from "./engine/edits";
 import type { Field } from "./engine/field";
 import { isPlainKey, maskKey } from "./engine/keys";

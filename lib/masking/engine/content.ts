@@ -1,6 +1,6 @@
-import { isUtf8 } from "node:buffer";
 import { tryParseJson } from "@/lib/json/parse";
 import { isJsonObject, type Json, type JsonObject, setMember } from "@/lib/json/value";
+import { isBinary, textInBinary } from "../binary";
 import { Container, siblingsNamed } from "./container";
 import { Field } from "./field";
 import { isPlainKey, maskKey } from "./keys";
@@ -12,8 +12,6 @@ import { isContainer, maskJson } from "./values";
 
 /** Parsing a longer text in one go would hold up other calls. */
 const LONGEST_PARSED = 256 * 1024;
-const TEXTUAL =
-  /^text\/|^application\/(?:x-)?(?:json|ndjson|jsonl|xml|yaml|toml|csv|sql|javascript|www-form-urlencoded)\b|\+(?:json|xml|yaml)\b|^message\//i;
 const BLOCK_TYPES = new Set<Json>(["text", "image", "audio", "resource", "resource_link"]);
 /** Members that hold content blocks, messages or a resource's contents. */
 const CARRIERS = new Set(["content", "contents", "messages", "resource"]);
@@ -105,14 +103,11 @@ export class ResultReader {
   }
 
   *#readBinary(base64: string, { type, mimeType }: JsonObject): Steps<string> {
-    const bytes =
-      typeof mimeType === "string" && TEXTUAL.test(mimeType) ? Buffer.from(base64, "base64") : undefined;
-    // UTF-16 passes for UTF-8, with a zero byte between its letters.
-    if (!bytes || !isUtf8(bytes) || bytes.includes(0)) {
+    const raw = textInBinary(base64, mimeType);
+    if (raw === undefined) {
       this.#pass.leaveUninspected(type === "image" || type === "audio" ? type : "blob");
       return base64;
     }
-    const raw = bytes.toString();
     const shown = yield* this.#readText(raw);
     return shown === raw ? base64 : Buffer.from(shown).toString("base64");
   }
@@ -137,10 +132,6 @@ export class ResultReader {
     pass.observer?.nextRecord();
     return yield* maskJson(pass, pass.fields.root, undefined, value);
   }
-}
-
-export function isBinary(part: JsonObject, key: string): boolean {
-  return key === "blob" || (key === "data" && (part.type === "image" || part.type === "audio"));
 }
 
 function wrapperOf(value: Json): string | undefined {

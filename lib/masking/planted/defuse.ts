@@ -1,6 +1,7 @@
 import { setImmediate as yieldToCalls } from "node:timers/promises";
 import type { Content } from "@/lib/db/generated/enums";
 import { isJsonObject, type Json, type JsonObject, setMember } from "@/lib/json/value";
+import { isBinary, textInBinary } from "../binary";
 import { CLOSE_READING, defuseText, PIECE } from "./defuse-text";
 import type { Finding } from "./finding";
 import { mayHoldAnything } from "./inspect";
@@ -70,6 +71,7 @@ function workLeftIfClean(value: Json | undefined, work: number): number {
       left = workLeftIfClean(value[index], left);
   } else if (isJsonObject(value)) {
     for (const key in value) {
+      if (isBinary(value, key)) return -1;
       left = workLeftIfClean(value[key], workLeftIfClean(key, left));
       if (left < 0) break;
     }
@@ -107,22 +109,24 @@ function* defusing(original: Json, content: Content): Generator<number, Defused>
       while (name !== key && (Object.hasOwn(object, name) || Object.hasOwn(members, name))) {
         name = `${defusedKey} (${++clashes + 1})`;
       }
-      const defused = isBinary(object, key) ? member : yield* visit(member);
+      const defused = yield* isBinary(object, key) ? visitBinary(member, object) : visit(member);
       setMember(members, name, defused);
       isChanged ||= name !== key || defused !== member;
     }
     return isChanged ? members : object;
   }
 
+  function* visitBinary(member: Json, { mimeType }: JsonObject): Generator<number, Json> {
+    if (typeof member !== "string") return yield* visit(member);
+    // The name alone does not make it base64: text under these keys is read like any other.
+    const base64 = /[^\w+/=]/.test(member) ? yield* defuseText(member, tally, rewrites) : member;
+    const text = textInBinary(base64, mimeType);
+    if (text === undefined) return base64;
+    const defused = yield* defuseText(text, tally, rewrites);
+    return defused === text ? base64 : Buffer.from(defused).toString("base64");
+  }
+
   const value = yield* visit(original);
   const findings = tally.findings();
   return { value, findings, altered: [...tally.altered], notice: noticeFor(findings, rewrites) };
-}
-
-/** The name alone does not make it so: text under these keys is read like any other. */
-function isBinary(object: JsonObject, key: string): boolean {
-  const member = object[key];
-  const isNamedSo =
-    key === "blob" || (key === "data" && (object.type === "image" || object.type === "audio"));
-  return isNamedSo && typeof member === "string" && !/[^\w+/=]/.test(member);
 }
