@@ -226,3 +226,14 @@ test("a sample is explained finding by finding", () => {
     ["zed@acme.io", "email", "partial"],
   ]);
 });
+
+test("the observer hears again each record in which a repeated value was masked, and no other", () => {
+  const { heard, observer } = listener();
+  const rows = [
+    { surname: "Quuxly", note: "All paid" },
+    { surname: "Zorpix", note: "Zorpix owes rent" },
+  ];
+  maskValue(rows, { ...records, observer });
+  expect(heard.join(" ")).toContain("| name=Zorpix name=Zorpix Z*** owes rent |");
+  expect(heard.filter((text) => text === "All paid")).toHaveLength(1);
+});

@@ -4,9 +4,10 @@ import type { Observer } from "../observer";
 import type { Profile } from "../profile";
 import type { MaskAction } from "../settings";
 import type { WordIndex } from "../word-index";
+import { ChangedRecords } from "./changed-records";
 import type { Reason } from "./edits";
 import { FieldTree } from "./field-tree";
-import { Repeats } from "./repeats";
+import { REPEATS_A_VALUE, Repeats } from "./repeats";
 import type { SqlOrigins } from "./sql-outputs";
 import { Pace, type Steps } from "./steps";
 
@@ -41,6 +42,7 @@ export class Pass {
   explains = false;
   #reason: Reason | undefined = undefined;
   readonly #options: MaskOptions;
+  readonly #changes: ChangedRecords | undefined;
 
   constructor(options: MaskOptions, repeated?: WordIndex) {
     this.#options = options;
@@ -48,7 +50,8 @@ export class Pass {
     this.secretsOnly = options.content !== "records";
     this.fields = new FieldTree(options.profile, this.secretsOnly, options.sql);
     this.repeated = repeated;
-    this.observer = repeated ? undefined : options.observer;
+    this.#changes = repeated && options.observer && new ChangedRecords(options.observer);
+    this.observer = this.#changes ?? options.observer;
   }
 
   /** What the agent gets for a sensitive value. */
@@ -64,6 +67,7 @@ export class Pass {
     if (action === "block") this.blockedBy ??= type;
     if (action !== "keep") this.counts[type] = (this.counts[type] ?? 0) + 1;
     if (this.explains) this.#reason = { type, why, action };
+    if (this.observer && why === REPEATS_A_VALUE) this.#changes?.noteChange();
     // An exception is no personal data at all, while a kept value still is.
     if (action !== "keep" || !this.profile.lexicon.isException(type, raw))
       this.observer?.value(type, raw, shown);

@@ -2,6 +2,8 @@ import type { DataType } from "../data-types";
 import { WordIndex } from "../word-index";
 import { Pace, STEP, type Steps } from "./steps";
 
+export const REPEATS_A_VALUE = "repeats a value found in a field";
+
 /** A shorter value is too often an ordinary word. */
 const SHORTEST = 3;
 const LONGEST = 120;
@@ -35,7 +37,7 @@ export class Repeats {
   /** An index of the values, if any of them is in a text. */
   *find(): Steps<WordIndex | undefined> {
     const pace = new Pace();
-    const index = new WordIndex("repeats a value found in a field", { ignoresCase: false });
+    const index = new WordIndex(REPEATS_A_VALUE, { ignoresCase: false });
     const littleText = this.#textLength <= LITTLE_TEXT ? this.#texts.join("\n") : undefined;
     for (let position = 0; position < this.#values.length; position++) {
       const value = this.#values[position] as string;
