@@ -62,3 +62,8 @@ test("the official clients accept a masked result", async () => {
     await client.close();
   }
 });
+
+test("a sensitive number need not be one of those listed", () => {
+  const { properties } = loosenSchema({ properties: { phone: { enum: [4155550132] }, n: { enum: [1] } } });
+  expect(properties).toEqual({ phone: { examples: [4155550132] }, n: { enum: [1] } });
+});

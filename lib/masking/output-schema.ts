@@ -7,7 +7,7 @@ import { meaningOf } from "./detect/fields";
 const BROKEN_BY_MASKS = ["format", "pattern", "minLength", "maxLength", "uniqueItems"];
 /** Loosening what they test would tighten the schema. */
 const CONDITIONS = ["not", "if", "then", "else", "maxContains"];
-const BOUNDS = ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"];
+const BOUNDS = ["enum", "const", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"];
 const POINTS_INTO_CHANGED = /"\$ref":"[^"]*\/(?:oneOf|not|if|then|else)[/"]/;
 
 /** A tool's definition, with an output schema that its masked results fit. Clients refuse a result that does not. */
@@ -42,7 +42,9 @@ function loosen(schema: JsonObject): JsonObject {
 }
 
 function withoutBoundsIfSensitive(property: Json, name: string): Json {
-  return isJsonObject(property) && meaningOf(name).type ? without(property, BOUNDS) : property;
+  if (!isJsonObject(property) || !meaningOf(name).type) return property;
+  const examples = property.examples ?? property.enum;
+  return { ...without(property, BOUNDS), ...(examples ? { examples } : {}) };
 }
 
 function without(schema: JsonObject, keywords: string[]): JsonObject {

@@ -151,6 +151,7 @@ const LOOK_ALIKES = {
     "00:1a:2b:3c:4d:5e",
     "std::abs",
   ],
+  "a UUID whose start passes the IBAN check": ["see ba436406-a631-435a-a52f-caf4c66f6fa7"],
   hashes: ["commit 4155550132abcdef4155550132abcdef41555501", "d41d8cd98f00b204e9800998ecf8427e"],
   "remotes and files": ["git@github.com:acme/app.git", "ssh://deploy@example.com/app", "icon@2x.png"],
   "names of things": [

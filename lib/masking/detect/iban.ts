@@ -14,6 +14,7 @@ const LENGTHS = new Map(
 
 const COUNTRY_AND_CHECK = /[A-Za-z]{2}\d\d/g;
 const ACCOUNT = ahead(String.raw`(?<![a-z\d].{4})(?:[ -]?[a-z\d]){11,31}`, "i");
+const UUID = ahead(String.raw`[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}`, "i");
 const LABEL = behind(String.raw`iban\W{0,5}(?:(?:is|number|no|code)\W{1,5}){0,2}`, "i");
 
 export function findIbans(text: string): Span[] {
@@ -21,7 +22,7 @@ export function findIbans(text: string): Span[] {
   eachMatch(COUNTRY_AND_CHECK, text, ({ index: start, 0: head }) => {
     const length = LENGTHS.get(head.slice(0, 2).toUpperCase());
     const account = length && firstCharacters(matchAt(ACCOUNT, text, start + 4)?.[0] ?? "", length - 4);
-    if (!account) return;
+    if (!account || isAt(UUID, text, start)) return;
 
     const end = start + 4 + account.length;
     if (/[a-z\d]/i.test(text.charAt(end))) return;
