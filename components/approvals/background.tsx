@@ -31,7 +31,7 @@ export function EarlierCalls({ card: { earlierCalls, runId } }: { card: Card }) 
         ))}
       </ul>
       {hasMore && (
-        <Link href={`/traces?q=${runId}`} className="link w-fit">
+        <Link href={`/runs/${runId}`} className="link w-fit">
           See the calls before these
         </Link>
       )}

@@ -19,6 +19,8 @@ const subjectLabels: Record<ChangeSubject, string> = {
   channel: "Notification channels",
   limits: "Limits",
   masking: "Masking",
+  payload: "Erasures",
+  capture: "Raw capture",
   run: "Runs started",
 };
 

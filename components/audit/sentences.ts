@@ -30,7 +30,7 @@ const sentences: Record<string, (facts: Facts) => string> = {
   "agent.resumed": ({ agent }) => `resumed the agent ${agent}`,
   "agent.revoked": ({ agent }) => `revoked the agent ${agent}`,
   "agent.observe_started": ({ agent, data }) =>
-    `put the agent ${agent} in observe mode until ${String(data.until).slice(0, 16).replace("T", " ")} UTC`,
+    `put the agent ${agent} in observe mode until ${minuteOf(data.until)}`,
   "agent.observe_ended": ({ agent }) => `ended observe mode for the agent ${agent}`,
   "agent.finding_dismissed": ({ agent, tool }) =>
     `dismissed a finding in what the agent ${agent} read from ${tool}`,
@@ -86,6 +86,12 @@ const sentences: Record<string, (facts: Facts) => string> = {
   "channel.taken_over": ({ data }) => `began to manage the channel ${data.name}`,
   "channel.removed": ({ data }) => `removed the channel ${data.name}`,
   "limits.updated": ({ changes }) => `changed the limits: ${changes}`,
+  "payload.erased": ({ agent, data }) =>
+    `erased the payloads of ${data.scope === "agent" ? "" : `the ${data.scope} ${data.id} of `}the agent ${agent}`,
+  "capture.started": ({ agent, data }) =>
+    `turned on raw capture for ${data.percent}% of the calls of the agent ${agent} until ${minuteOf(data.until)}`,
+  "capture.ended": ({ agent }) => `ended raw capture for the agent ${agent}`,
+  "capture.opened": ({ agent, tool }) => `opened the raw capture of a call of the agent ${agent} to ${tool}`,
   "run.started": () => "started a run for an end user",
 };
 
@@ -121,6 +127,10 @@ export function describeRuleChanges(changes: Partial<RuleChanges>): string {
     return `${verb} ${names.length > MOST_RULES_NAMED ? countOf(names.length, "rule") : names.join(", ")}`;
   });
   return parts.join("; ") || "changed the order of the rules";
+}
+
+function minuteOf(time: unknown): string {
+  return `${String(time).slice(0, 16).replace("T", " ")} UTC`;
 }
 
 function withConnection({ data, changes }: Facts): string {

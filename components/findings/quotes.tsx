@@ -12,6 +12,7 @@ export const kindLabels: Record<FindingKind, string> = {
 
 /** Each passage once, as inert text, under the reasons why it was picked out. */
 export function Quotes({ quotes }: { quotes: Quote[] }) {
+  if (quotes.length === 0) return <p className="text-muted">Its quotes were erased.</p>;
   const texts = [...new Set(quotes.map(({ quote }) => quote))];
   const passages = texts.filter((text) => !texts.some((other) => other !== text && other.includes(text)));
   const kindsIn = (passage: string) =>

@@ -8,7 +8,7 @@ import type { CallEvent } from "@/lib/records/entry";
 import { formatDuration, TraceStatusBadge } from "./labels";
 import { microsOf, Waterfall } from "./waterfall";
 
-const eventLabels: Record<CallEvent, string> = {
+export const eventLabels: Record<CallEvent, string> = {
   "call.denied": "Denied by the gate",
   "call.held": "Held for approval",
   "call.joined": "Joined by an identical call",

@@ -8,7 +8,7 @@ export function TraceFacts({ trace }: { trace: TraceDetail }) {
   const judged = trace.records.findLast(({ effect }) => effect);
   return (
     <DescriptionList>
-      <CallerFacts {...trace} />
+      <CallerFacts {...trace} callId={trace.id} />
       {trace.effect && <Description term="Effect">{trace.effect}</Description>}
       {judged && <Description term="Zone">{judged.zone ?? "internal"}</Description>}
       {judged?.restored ? (
@@ -28,7 +28,9 @@ export function TraceFacts({ trace }: { trace: TraceDetail }) {
   );
 }
 
-export function CallerFacts({ agent, agentId, runId }: Pick<TraceView, "agent" | "agentId" | "runId">) {
+type CallerFactsProps = Pick<TraceView, "agent" | "agentId" | "runId"> & { callId: string };
+
+export function CallerFacts({ agent, agentId, runId, callId }: CallerFactsProps) {
   return (
     <>
       <Description term="Agent">
@@ -41,7 +43,7 @@ export function CallerFacts({ agent, agentId, runId }: Pick<TraceView, "agent" |
         )}
       </Description>
       <Description term="Run">
-        <Link href={`/traces?q=${runId}`} className="link">
+        <Link href={`/runs/${runId}?cursor=around-${callId}#${callId}`} className="link">
           {runId === agentId ? "The agent's calls" : "This run's calls"}
         </Link>
       </Description>

@@ -18,6 +18,7 @@ const BACKGROUND_TABLES = [
   "counted_records",
   "tool_uses",
   "alerts",
+  "checkpoints",
 ];
 
 export async function storedState(product: Product): Promise<Record<string, string>> {

@@ -91,6 +91,15 @@ test("real requests and answers of every route fit the document, with no field l
   await send("GET /admin/grant-events");
   await send("GET /admin/masking");
 
+  await send("POST /admin/agents/{id}/capture", { id: agent.id, body: { percent: 100, hours: 1 } });
+  const captured = await gate.call(agent.token, "crm__look");
+  await send("GET /admin/captures");
+  await send("POST /admin/captures/{id}/opening", { id: captured.id });
+  await send("POST /admin/erasures", { body: { scope: "trace", id: captured.id } });
+  await send("POST /admin/checkpoints");
+  await send("GET /admin/checkpoints/latest");
+  await send("GET /admin/checkpoints/key");
+
   const hold = (m) => send("POST /calls", { body: { tool: "crm__wipe", arguments: { m }, waitSeconds: 0 } });
   await send("DELETE /calls/{id}", { id: (await hold(2)).id });
   const requests = [{ id: (await hold(3)).approvalId, revision: 1 }];

@@ -5,6 +5,16 @@ import { pauseRequestSchema, pausesSchema } from "@/lib/approvals/pause";
 import { approvalDetailSchema, approvalQuery, approvalSchema, previewSchema } from "@/lib/approvals/schemas";
 import { standingQuery, standingSchema } from "@/lib/approvals/standing/manage";
 import { standingRequestSchema } from "@/lib/approvals/standing/request";
+import {
+  captureQuery,
+  captureRequestSchema,
+  captureSchema,
+  captureWindowSchema,
+  openedCaptureSchema,
+} from "@/lib/audit/capture";
+import { checkpointSchema } from "@/lib/audit/checkpoint";
+import { erasureRequestSchema, erasureSchema } from "@/lib/audit/erasure";
+import { checkpointKeySchema } from "@/lib/audit/views";
 import { dismissalSchema } from "@/lib/catalog/planted";
 import { reviewSchema } from "@/lib/catalog/review";
 import { toolQuery, toolSchema } from "@/lib/catalog/tool-views";
@@ -61,6 +71,15 @@ export const bodies = {
   ToolRequestOutcome: requestOutcomeSchema,
   GrantEvent: grantEventSchema,
   GrantEventPage: pageOf(grantEventSchema),
+  Checkpoint: checkpointSchema,
+  CheckpointKey: checkpointKeySchema,
+  ErasureRequest: erasureRequestSchema,
+  Erasure: erasureSchema,
+  CaptureRequest: captureRequestSchema,
+  CaptureWindow: captureWindowSchema,
+  Capture: captureSchema,
+  CapturePage: pageOf(captureSchema),
+  OpenedCapture: openedCaptureSchema,
   Masking: maskingViewSchema,
   OpenApiDocument: z.record(z.string(), z.unknown()),
   Error: z.object({ error: z.object({ code: z.string(), message: z.string() }) }),
@@ -265,6 +284,53 @@ export const operations: Record<string, Operation> = {
     token: "admin",
     query: grantEventQuery,
     answer: "GrantEventPage",
+  },
+  makeCheckpoint: {
+    route: "POST /admin/checkpoints",
+    summary: "Sign a checkpoint of every chain's head.",
+    token: "admin",
+    answer: "Checkpoint",
+  },
+  getLatestCheckpoint: {
+    route: "GET /admin/checkpoints/latest",
+    summary: "Read the latest checkpoint, to keep it away from the database.",
+    token: "admin",
+    refusals: { 404: "None has been signed yet." },
+    answer: "Checkpoint",
+  },
+  getCheckpointKey: {
+    route: "GET /admin/checkpoints/key",
+    summary: "Read the public key that checks checkpoints, and its fingerprint.",
+    token: "admin",
+    answer: "CheckpointKey",
+  },
+  erasePayloads: {
+    route: "POST /admin/erasures",
+    summary: "Erase the payloads of a trace, a run or an agent. The records stay.",
+    token: "admin",
+    body: "ErasureRequest",
+    refusals: { 404: "No call of it is recorded." },
+    answer: "Erasure",
+  },
+  setCapture: {
+    route: "POST /admin/agents/{id}/capture",
+    summary: "Start or end raw capture of an agent's calls.",
+    token: "admin",
+    body: "CaptureRequest",
+    answer: "CaptureWindow",
+  },
+  listCaptures: {
+    route: "GET /admin/captures",
+    summary: "List raw captures without their contents, the newest first.",
+    token: "admin",
+    query: captureQuery,
+    answer: "CapturePage",
+  },
+  openCapture: {
+    route: "POST /admin/captures/{id}/opening",
+    summary: "Read a call's raw arguments and result. The opening is recorded first.",
+    token: "admin",
+    answer: "OpenedCapture",
   },
   getMasking: {
     route: "GET /admin/masking",

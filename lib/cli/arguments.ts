@@ -69,7 +69,7 @@ export function parseCommand(args: string[]): Command {
   throw misuse(
     name
       ? `There is no command "${name}".`
-      : "Name a command: start, connect, config, policy or reset-password.",
+      : "Name a command: start, connect, config, policy, audit or reset-password.",
   );
 }
 

@@ -13,6 +13,10 @@ Usage
   gatehouse config apply FILE [--data-dir DIR]     Apply it, with no restart
   gatehouse config export [--data-dir DIR]         Print the whole set-up, without its secrets
   gatehouse policy test --config FILE CASES...     Run YAML cases against its rules, with no database
+  gatehouse audit checkpoint [--data-dir DIR]      Print a signed statement of every chain's head
+  gatehouse audit export [--data-dir DIR]          Print the whole log, ending with a checkpoint
+  gatehouse audit key [--data-dir DIR]             Print the key that checks them, and its fingerprint
+  gatehouse audit verify FILE                      Check an export, with no database; exits 3 on a fault
   gatehouse --help | --version
 
 Options
@@ -26,6 +30,10 @@ Options
 Options of config validate
   --without-secrets  Accept unset variables where secrets go, as policy test always does
   --partial          Only warn of names that the file leaves to the console. Also for policy test
+
+Options of audit verify
+  --checkpoint FILE  A checkpoint that was saved earlier, away from the database
+  --key KEY          The public key or fingerprint that must have signed the export
 
 Environment
   DATABASE_URL           Use this PostgreSQL instead of the embedded one

@@ -2,6 +2,8 @@ import { isGatehouseError } from "@/lib/core/errors";
 import { consoleLog } from "@/lib/core/log";
 import { packageVersion } from "@/lib/core/package-root";
 import { isMisuse, parseCommand, type StartCommand } from "./arguments";
+import { runAuditCommand } from "./audit";
+import { parseAuditCommand } from "./audit-arguments";
 import { runConfigCommand } from "./config";
 import { takeEnvironment } from "./environment";
 import { type FileCommand, parseFileCommand } from "./file-arguments";
@@ -21,6 +23,9 @@ export async function runCommandLine(args: string[], startServer: StartServer): 
   try {
     const fileCommand = parseFileCommand(args);
     if (fileCommand) return await runFileCommand(fileCommand, lifetime);
+    const auditCommand = parseAuditCommand(args);
+    if (auditCommand)
+      return await runAuditCommand(auditCommand, { environment: takeEnvironment(process.env), lifetime });
     await dispatch(args, startServer, lifetime);
     return 0;
   } catch (error) {

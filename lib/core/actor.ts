@@ -22,6 +22,8 @@ const permissions = {
   "see the catalog": ["admin", "approver", "auditor"],
   "see the policy": ["admin", "approver", "auditor"],
   "see the audit log": ["admin", "auditor"],
+  "erase payloads": ["admin"],
+  "capture raw calls": ["admin"],
   "see users": ["admin", "auditor"],
   /** Includes reading a held call's masked arguments. A rule can narrow who decides. */
   "decide approvals": ["admin", "approver"],

@@ -19,7 +19,12 @@ type IdPrefix =
 
 /** Ids sort by time, which keeps index writes cheap and gives lists their order. They are not secrets. */
 export function newId(prefix: IdPrefix, now: number): string {
-  return `${prefix}_${now.toString(36).padStart(9, "0")}${randomUUID().slice(-12)}`;
+  return firstIdAt(prefix, now) + randomUUID().slice(-12);
+}
+
+/** Sorts after every id that was made earlier, and before all others. */
+export function firstIdAt(prefix: IdPrefix, time: number): string {
+  return `${prefix}_${time.toString(36).padStart(9, "0")}`;
 }
 
 export function isId(prefix: IdPrefix, text: string): boolean {

@@ -20,6 +20,8 @@ export const limitsSchema = z.strictObject({
   callSeconds: limit(60, 86_400),
   approvalSeconds: limit(3600, 30 * 86_400),
   runSeconds: limit(3600, 86_400),
+  /** How long the records of calls are kept. */
+  retentionDays: limit(90, 36_500),
 });
 
 export type Limits = z.output<typeof limitsSchema>;

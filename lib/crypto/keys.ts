@@ -14,6 +14,8 @@ const ROOT_KEY = "root key";
 export class Keys {
   /** The Ed25519 key that signs receipts. */
   readonly signing: KeyObject;
+  /** The Ed25519 key that signs checkpoints of the log. */
+  readonly checkpointSigning: KeyObject;
   readonly #root: string;
   readonly #sealing: KeyObject;
   readonly #hmacs = new Map<DigestPurpose, Hmac>();
@@ -22,6 +24,7 @@ export class Keys {
     this.#root = root;
     this.#sealing = deriveKey(root, "seal");
     this.signing = toSigningKey(deriveKey(root, "receipt"));
+    this.checkpointSigning = toSigningKey(deriveKey(root, "checkpoint"));
   }
 
   static createSealedRoot(masterKey: string): Sealed {

@@ -65,6 +65,16 @@ export async function eraseOldFindings({ db, clock }: Context): Promise<void> {
   await db.finding.deleteMany({ where: { id: { lt: newId("fnd", clock.now() - KEPT_FOR) } } });
 }
 
+/** The findings stay, and go on tightening their runs. */
+export async function eraseQuotes(db: Transaction, keys: Keys, callIds: string[]): Promise<void> {
+  for (const { id } of await db.finding.findMany({
+    where: { callId: { in: callIds } },
+    select: { id: true },
+  })) {
+    await db.finding.updateMany({ where: { id }, data: { sealedQuotes: keys.seal(quotesOf(id), "[]") } });
+  }
+}
+
 export function openQuotes(
   keys: Keys,
   { id, sealedQuotes }: Pick<FindingRow, "id" | "sealedQuotes">,

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { verifyRecords } from "@/lib/audit/verify";
 import { SECOND } from "@/lib/core/clock";
-import { verifyRecords } from "@/lib/records/verify";
 import { createDatabase } from "@/test/database";
 import { startDatabaseProxy } from "@/test/database-proxy";
 import { startGate } from "@/test/gate";

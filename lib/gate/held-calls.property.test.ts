@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { setAgentStatus } from "@/lib/agents/access";
+import { verifyRecords } from "@/lib/audit/verify";
 import { HOUR } from "@/lib/core/clock";
-import { verifyRecords } from "@/lib/records/verify";
 import { startGate } from "@/test/gate";
 import { eventually, startScene } from "@/test/scene";
 

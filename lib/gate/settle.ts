@@ -5,6 +5,7 @@ import { refund } from "@/lib/policy/budgets";
 import { type CallDetails, type CallEntry, PAYLOAD } from "@/lib/records/entry";
 import type { AdmittedCall, Answer } from "./call";
 import { takeDetails } from "./call";
+import { capture, isSampled } from "./capture";
 import type { Execution } from "./execute";
 import { inspectAnswer } from "./inspect-answer";
 import { answerWith } from "./messages";
@@ -28,6 +29,8 @@ export async function settle(
     answerFor(execution, call),
   );
   if (execution.kind === "not_sent" || execution.kind === "pin_changed") await refund(context, call.charges);
+
+  if (isSampled(context, call)) await capture(context, call, execution);
 
   const isUnknown = answer.status === "unknown";
   const callId = call.identity.traceId;

@@ -9,6 +9,7 @@ import type { OfferKind } from "@/lib/connectors/connector";
 import type { Context } from "@/lib/context";
 import { type Limits, limitsSchema } from "@/lib/core/limits";
 import type { Transaction } from "@/lib/db/client";
+import type { CaptureWindow } from "@/lib/db/generated/client";
 import type { AgentStatus } from "@/lib/db/generated/enums";
 import { loadMasking } from "@/lib/masking/admin/store";
 import type { MaskingPolicy } from "@/lib/masking/policy";
@@ -39,6 +40,8 @@ export interface Snapshot {
   masking: MaskingPolicy;
   maskingVersion: number;
   pauses: Pauses;
+  /** By agent. Some may have ended. */
+  captureWindows: Map<string, CaptureWindow>;
   agents: Map<string, GateAgent>;
   agentsByTokenHash: Map<string | null, GateAgent>;
   sources: LinkedSource[];
@@ -67,6 +70,7 @@ export function loadSnapshot(
         policy: await loadPolicy(db, keys, previous?.policy),
         ...(await loadMasking(db, keys, previous)),
         pauses: await loadPauses(db),
+        captureWindows: new Map((await db.captureWindow.findMany()).map((row) => [row.agentId, row])),
         agents: new Map(agents.map((agent) => [agent.id, agent])),
         agentsByTokenHash: new Map(agents.map((agent) => [agent.tokenHash, agent])),
         ...catalog,

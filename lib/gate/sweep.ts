@@ -7,6 +7,7 @@ import type { Context } from "@/lib/context";
 import { eraseOldFindings } from "@/lib/flow/findings";
 import { eraseOldReads } from "@/lib/flow/stored-reads";
 import { eraseOldSpends } from "@/lib/policy/budgets";
+import { eraseOldCaptures } from "@/lib/records/captures";
 import { IS_ABANDONED } from "./history";
 import { eraseOldKeys } from "./idempotency";
 import { startApproved } from "./start-approved";
@@ -31,6 +32,7 @@ export async function eraseWhatIsDue(context: Context): Promise<void> {
   await eraseOldAnswers(context);
   await eraseOldFindings(context);
   await eraseOldConstraints(context);
+  await eraseOldCaptures(context);
   await eraseOldKeys(context);
   await eraseOldSpends(context);
   await eraseOldReads(context);

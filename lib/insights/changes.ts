@@ -18,6 +18,8 @@ const changeSubjects = [
   "channel",
   "limits",
   "masking",
+  "payload",
+  "capture",
   "run",
 ] as const;
 

@@ -12,6 +12,11 @@ import { readPayload } from "@/lib/records/payloads";
 import { runCondition, traceCondition, traceQuery } from "./trace-filters";
 import type { TraceDetail, TraceView } from "./trace-schemas";
 
+/** Matches the first record of each trace. */
+export const OPENS_TRACE = Prisma.sql`status IS NOT NULL AND NOT EXISTS (
+  SELECT FROM records AS earlier
+  WHERE earlier.trace_id = records.trace_id AND earlier.id < records.id AND earlier.status IS NOT NULL OFFSET 0)`;
+
 /** The most recently active first. */
 export async function listTraces(context: Context, actor: Actor, query: unknown): Promise<Page<TraceView>> {
   const filters = parseInput(traceQuery, query);
@@ -35,11 +40,8 @@ export async function listEarlierTraces(
 ): Promise<{ items: TraceView[]; hasMore: boolean }> {
   const firsts = await context.db.$queryRaw<{ traceId: string }[]>(Prisma.sql`
     SELECT trace_id AS "traceId" FROM records
-    WHERE ${runCondition(runId)} AND status IS NOT NULL
+    WHERE ${runCondition(runId)} AND ${OPENS_TRACE}
       AND id < (SELECT id FROM (SELECT id FROM records WHERE trace_id = ${callId} OFFSET 0) AS own ORDER BY id LIMIT 1)
-      AND NOT EXISTS (
-        SELECT FROM records AS earlier
-        WHERE earlier.trace_id = records.trace_id AND earlier.id < records.id AND earlier.status IS NOT NULL OFFSET 0)
     ORDER BY id DESC LIMIT ${limit + 1}`);
   const byTrace = await readRecords(context, firsts.slice(0, limit));
   const items = [...byTrace.values()].map((records) => summarize(context, records));
@@ -80,7 +82,7 @@ export async function getTrace(context: Context, actor: Actor, id: string): Prom
   };
 }
 
-function summarize({ snapshots }: Context, allRecords: StoredRecord[]): TraceView {
+export function summarize({ snapshots }: Context, allRecords: StoredRecord[]): TraceView {
   const records = allRecords.filter((record) => record.status !== null);
   const [first, last] = [records[0], records.at(-1)];
   if (!first?.traceId || !first.agentId || !first.runId || !last) throw notFound("trace");

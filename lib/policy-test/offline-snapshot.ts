@@ -30,6 +30,7 @@ export async function offlineSnapshot(config: LoadedConfig, offers: OffersBySour
     masking: new MaskingPolicy(config.masking ?? defaultMaskingSettings),
     maskingVersion: 0,
     pauses: NO_PAUSES,
+    captureWindows: new Map(),
     agents: new Map(agents.map((agent) => [agent.id, agent])),
     agentsByTokenHash: new Map(),
     sources: [],

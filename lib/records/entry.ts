@@ -171,11 +171,13 @@ export interface CallEntry extends CallIdentity {
 type ChangeSubject =
   | "agent"
   | "approval"
+  | "capture"
   | "channel"
   | "gate"
   | "grant"
   | "limits"
   | "masking"
+  | "payload"
   | "policy"
   | "run"
   | "session"
@@ -185,7 +187,7 @@ type ChangeSubject =
   | "tool"
   | "user";
 
-/** Records are never erased, so `data` names people by id only and holds no secret or free text. */
+/** These records are kept for good, so `data` names people by id only and holds no secret or free text. */
 export interface ChangeEntry {
   kind: `${ChangeSubject}.${string}`;
   actorId?: string;

@@ -1,11 +1,18 @@
 import type { Context } from "@/lib/context";
 import type { Sealed } from "@/lib/crypto/cipher";
 import type { Keys } from "@/lib/crypto/keys";
+import type { Transaction } from "@/lib/db/client";
 import { Prisma } from "@/lib/db/generated/client";
 import type { Payload } from "./entry";
 
 /** By the `seq` of their records. */
 export type Payloads = Record<number, Payload>;
+
+interface Batch {
+  chain: string;
+  lastSeq: number;
+  sealed: Uint8Array;
+}
 
 interface RecordPlace {
   chain: string;
@@ -23,9 +30,36 @@ export async function readPayload({ db, keys }: Context, record: RecordPlace): P
     where: { chain, lastSeq: { gte: seq } },
     orderBy: { lastSeq: "asc" },
   });
-  if (!batch) return undefined;
-  const payloads: Payloads = JSON.parse(keys.open(boundTo({ chain, seq: batch.lastSeq }), batch.sealed));
-  return payloads[seq];
+  return batch ? openBatch(keys, batch)[seq] : undefined;
+}
+
+/** Seals each batch again without these records' payloads. The caller keeps other erasures out meanwhile. */
+export async function erasePayloads(db: Transaction, keys: Keys, records: RecordPlace[]): Promise<void> {
+  const batches = await db.$queryRaw<(Batch & { seqs: number[] })[]>`
+    SELECT chain, last_seq AS "lastSeq", sealed, seqs FROM payload_batches JOIN (
+      SELECT chain, array_agg(seq) AS seqs, (
+        SELECT min(last_seq) FROM payload_batches WHERE chain = record.chain AND last_seq >= record.seq) AS last_seq
+      FROM unnest(${records.map(({ chain }) => chain)}::text[], ${records.map(({ seq }) => seq)}::int[])
+        AS record(chain, seq)
+      GROUP BY 1, 3) AS wanted USING (chain, last_seq)`;
+
+  const emptied: Pick<Batch, "chain" | "lastSeq">[] = [];
+  for (const { seqs, ...batch } of batches) {
+    const { chain, lastSeq } = batch;
+    const payloads = openBatch(keys, batch);
+    for (const seq of seqs) delete payloads[seq];
+    if (Object.keys(payloads).length === 0) {
+      emptied.push({ chain, lastSeq });
+    } else {
+      const sealed = sealPayloads(keys, { chain, seq: lastSeq }, payloads);
+      await db.payloadBatch.updateMany({ where: { chain, lastSeq }, data: { sealed } });
+    }
+  }
+  if (emptied.length > 0) await db.payloadBatch.deleteMany({ where: { OR: emptied } });
+}
+
+function openBatch(keys: Keys, { chain, lastSeq, sealed }: Batch): Payloads {
+  return JSON.parse(keys.open(boundTo({ chain, seq: lastSeq }), sealed));
 }
 
 /** For many records, in one query. Each commit is decrypted when its first record is asked for. */
@@ -56,9 +90,13 @@ export async function readPayloads(
   return (position) => {
     const [record, commit] = [records[position], commits[position]];
     if (!record || !commit) return undefined;
-    const last = { chain: record.chain, seq: commit.lastSeq };
-    commit.payloads ??= JSON.parse(keys.open(boundTo(last), Buffer.from(commit.sealed, "base64")));
-    return commit.payloads?.[record.seq];
+    const { lastSeq, sealed } = commit;
+    commit.payloads ??= openBatch(keys, {
+      chain: record.chain,
+      lastSeq,
+      sealed: Buffer.from(sealed, "base64"),
+    });
+    return commit.payloads[record.seq];
   };
 }
 

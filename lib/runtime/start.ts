@@ -1,5 +1,8 @@
 import { setMaxListeners } from "node:events";
 import { catchUpLedger } from "@/lib/agents/ledger/ledger";
+import { signWhatIsNew } from "@/lib/audit/checkpoints";
+import { finishErasures } from "@/lib/audit/erasure";
+import { applyRetention } from "@/lib/audit/retention";
 import { applyConfig } from "@/lib/config/apply";
 import type { LoadedConfig } from "@/lib/config/load";
 import { reportStrayNames } from "@/lib/config/stray-names";
@@ -22,6 +25,9 @@ const ERASE_DELIVERIES_EVERY = 10 * MINUTE;
 const TALLY_EVERY = 2 * SECOND;
 const CHECK_ALERTS_EVERY = MINUTE;
 const ERASE_TALLIES_EVERY = HOUR;
+const CHECKPOINT_EVERY = 5 * MINUTE;
+const RETENTION_EVERY = 15 * MINUTE;
+const LAST_CHECKPOINT_WITHIN = 4 * SECOND;
 const DRAIN_FOR = 10 * SECOND;
 
 export interface Runtime extends Context {
@@ -45,6 +51,7 @@ export async function startRuntime(options: ContextOptions & { config?: LoadedCo
     // Calls that were cut short now record that their outcome is unknown.
     await finishesWithin(clock, DRAIN_FOR, inFlight.idle());
     await Promise.all(stopJobs.map((stopJob) => stopJob()));
+    if (stopJobs.length > 0) await signLastCheckpoint(context);
     await signals.stop();
     await context.close();
   }
@@ -69,6 +76,9 @@ export async function startRuntime(options: ContextOptions & { config?: LoadedCo
       ),
       repeat(clock, POLL_VERSION_EVERY, async () => void (await snapshots.refresh())),
       repeat(clock, SWEEP_EVERY, loggingFailure(context, "Sweeping calls", sweep)),
+      repeat(clock, CHECKPOINT_EVERY, loggingFailure(context, "Signing a checkpoint", signWhatIsNew)),
+      repeat(clock, RETENTION_EVERY, loggingFailure(context, "Applying retention", applyRetention)),
+      repeat(clock, ERASE_EVERY, loggingFailure(context, "Erasing payloads", finishErasures)),
       repeat(clock, ERASE_EVERY, loggingFailure(context, "Erasing old answers", eraseWhatIsDue)),
       repeat(clock, TALLY_EVERY, loggingFailure(context, "Adding up calls", tallyRecords)),
       repeat(clock, CHECK_ALERTS_EVERY, loggingFailure(context, "Checking for alerts", checkAlerts)),
@@ -83,8 +93,16 @@ export async function startRuntime(options: ContextOptions & { config?: LoadedCo
   return Object.assign(context, { stop: (otherWork?: Promise<void>) => (stopped ??= stop(otherWork)) });
 }
 
+/** A long backlog or a database that hangs does not hold up the stop. The next process signs the rest. */
+async function signLastCheckpoint(context: Context): Promise<void> {
+  const sign = loggingFailure(context, "Signing the last checkpoint", () =>
+    signWhatIsNew(context, AbortSignal.timeout(LAST_CHECKPOINT_WITHIN / 2)),
+  );
+  await finishesWithin(context.clock, LAST_CHECKPOINT_WITHIN, sign());
+}
+
 /** Only the first failure of a series is logged. */
-function loggingFailure(context: Context, attempt: string, job: (context: Context) => Promise<void>) {
+function loggingFailure(context: Context, attempt: string, job: (context: Context) => Promise<unknown>) {
   let failing = false;
   return async () => {
     try {

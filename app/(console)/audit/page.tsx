@@ -1,16 +1,18 @@
 import { ScrollText } from "lucide-react";
 import { consolePage } from "@/app/_console/console-page";
 import { ChangeList, subjectFilter } from "@/components/audit/change-list";
+import { CheckpointPanel, SaveCheckpoint } from "@/components/audit/checkpoint-panel";
 import { VerifyLog } from "@/components/audit/verify-log";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { FilterBar } from "@/components/ui/filter-bar";
 import { PageHeader } from "@/components/ui/page-header";
 import { Pagination } from "@/components/ui/pagination";
+import { getAuditState } from "@/lib/audit/views";
 import { nameThingsIn } from "@/lib/insights/change-names";
 import { listChanges } from "@/lib/insights/changes";
 import { traceFilterChoices } from "@/lib/insights/trace-filters";
-import { verifyLogAction } from "./actions";
+import { makeCheckpointAction, verifyLogAction } from "./actions";
 
 export const metadata = { title: "Audit log" };
 
@@ -25,8 +27,14 @@ export default consolePage("see the audit log", async ({ context, actor, query }
       <PageHeader
         title="Audit log"
         description="Who changed what, and by which route. Calls and the decisions on them are in their traces."
-        actions={<VerifyLog verify={verifyLogAction} />}
+        actions={
+          <>
+            <SaveCheckpoint make={makeCheckpointAction} />
+            <VerifyLog verify={verifyLogAction} />
+          </>
+        }
       />
+      <CheckpointPanel state={await getAuditState(context, actor)} />
       <FilterBar filters={[subjectFilter, { name: "agent", label: "Agent", options: agentOptions }]} />
       {items.length > 0 ? (
         <ChangeList changes={items} nameOf={nameOf} />

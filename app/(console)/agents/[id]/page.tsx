@@ -9,13 +9,16 @@ import { GrantHistory } from "@/components/agents/grant-history";
 import { chooseTab } from "@/components/agents/page-tabs";
 import { TokenSection } from "@/components/agents/token-section";
 import { WhitelistEditor } from "@/components/agents/whitelist/editor";
+import { CaptureNotice } from "@/components/capture/capture-notice";
 import { Tabs } from "@/components/ui/tabs";
 import { type AgentView, findCallWithToken, getAgent, listAgentChoices } from "@/lib/agents/agent-views";
 import { listGrantHistory } from "@/lib/agents/grant-history";
 import { findSampleTool, getWhitelist } from "@/lib/agents/whitelist-views";
+import { capturingOf } from "@/lib/audit/capture";
 import { may } from "@/lib/core/actor";
 import { SECOND } from "@/lib/core/clock";
 import { TIME_TO_RUN } from "@/lib/gate/wait";
+import { setCaptureAction } from "../../audit/actions";
 import { setObserveModeAction } from "../../policy/actions";
 import {
   checkFirstCallAction,
@@ -26,6 +29,7 @@ import {
   setGrantExpiryAction,
   updateAgentAction,
 } from "../actions";
+import { payloadsTab } from "./payloads-tab";
 
 export const metadata = { title: "Agent" };
 
@@ -34,10 +38,12 @@ type Request = PageRequest<{ id: string }>;
 export default consolePage<{ id: string }>("any role", async (request) => {
   const { context, actor, params, query } = request;
   const agent = await getAgent(context, actor, params.id);
+  const captures = may(actor, "capture raw calls");
   const { tabs, current } = chooseTab(`/agents/${agent.id}`, query.tab, [
     { id: "tools", label: "Tools", count: agent.toolCount, load: toolsTab },
     { id: "setup", label: "Set-up", load: setupTab },
     { id: "history", label: "History", load: historyTab },
+    ...(captures ? [{ id: "payloads", label: "Payloads", load: payloadsTab }] : []),
     { id: "settings", label: "Settings", load: settingsTab },
   ]);
   return (
@@ -46,6 +52,11 @@ export default consolePage<{ id: string }>("any role", async (request) => {
         agent={agent}
         setStatus={may(actor, "manage agents") ? setAgentStatusAction : undefined}
         observe={may(actor, "manage the policy") ? setObserveModeAction : undefined}
+      />
+      <CaptureNotice
+        agentId={agent.id}
+        capturing={capturingOf(context, agent.id)}
+        set={captures ? setCaptureAction : undefined}
       />
       <FreshTokenCard agent={agent} offerSetup={current.id !== "setup"} />
       <Tabs label="Agent" tabs={tabs} />

@@ -1,4 +1,6 @@
 import { consolePage } from "@/app/_console/console-page";
+import { ErasePayloads } from "@/components/audit/erase-payloads";
+import { OpenCapture } from "@/components/capture/open-capture";
 import { FindingCard } from "@/components/findings/finding-card";
 import { explainCode } from "@/components/traces/codes";
 import { FlowRows } from "@/components/traces/flow-rows";
@@ -10,10 +12,12 @@ import { TraceFacts } from "@/components/traces/trace-facts";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import { Section } from "@/components/ui/section";
+import { listCaptures } from "@/lib/audit/capture";
 import { nameActors } from "@/lib/auth/users";
 import { may } from "@/lib/core/actor";
 import { listFindings } from "@/lib/flow/findings-views";
 import { getTrace, listTraces } from "@/lib/insights/traces";
+import { erasePayloadsAction, openCaptureAction } from "../../audit/actions";
 import { dismissFindingAction } from "../../findings/actions";
 
 export const metadata = { title: "Trace" };
@@ -36,6 +40,9 @@ export default consolePage<{ id: string }>("any role", async ({ context, actor, 
     ...findings.items.map(({ dismissedBy }) => dismissedBy),
   ]);
   const { flow, observed } = records.findLast((record) => record.flow) ?? {};
+  const isCaptured =
+    may(actor, "capture raw calls") &&
+    (await listCaptures(context, actor, { call: trace.id })).items.length > 0;
   const leftOut = new Set(records.filter(({ kind }) => kind === "call.joined").slice(MOST_JOINS_SHOWN));
   const unnamed = tool ? "" : " The name that it asked for is its own text, and is not stored.";
   return (
@@ -48,6 +55,14 @@ export default consolePage<{ id: string }>("any role", async ({ context, actor, 
           triedBy
             ? `${nameOf(triedBy)} tried this call from the console.`
             : `${trace.agent ?? REMOVED_AGENT} made this call.${unnamed}`
+        }
+        actions={
+          may(actor, "erase payloads") && (
+            <>
+              {isCaptured && <OpenCapture callId={trace.id} open={openCaptureAction} />}
+              <ErasePayloads scope="trace" id={trace.id} erase={erasePayloadsAction} />
+            </>
+          )
         }
       />
       {code && <Notice tone={statusLabels[status].tone}>{explainCode(code) ?? code}</Notice>}

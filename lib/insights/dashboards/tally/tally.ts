@@ -61,7 +61,11 @@ async function tallyPass(db: Transaction, { chain, firstSeq, lastSeq }: Backlog)
 
 /** Drops the tallies that no range shows and no record needs, and the pointers to records that are gone. */
 export async function eraseOldTallies({ db, clock }: Context): Promise<void> {
-  const oldest = await db.record.findFirst({ orderBy: { id: "asc" }, select: { id: true } });
+  const oldest = await db.record.findFirst({
+    where: { traceId: { not: null } },
+    orderBy: { id: "asc" },
+    select: { id: true },
+  });
   if (!oldest) return;
   await db.callTally.deleteMany({
     where: { at: { lt: new Date(clock.now() - KEPT_FOR) }, lastId: { lt: oldest.id } },

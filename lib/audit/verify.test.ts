@@ -1,16 +1,14 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { digestJson } from "@/lib/json/canonical";
+import { tamper, writeRecords } from "@/test/audit";
 import { startGate } from "@/test/gate";
 import { startGateProcess } from "@/test/gate-process";
 import { startScene } from "@/test/scene";
+import { makeCheckpoint } from "./checkpoints";
 import { verifyRecords } from "./verify";
 
 const entry = (data = {}) => ({ kind: "agent.updated", data });
-
-async function tamper({ context: { db } }, sql) {
-  await db.$executeRawUnsafe("ALTER TABLE records DISABLE TRIGGER records_append_only");
-  await db.$executeRawUnsafe(sql);
-}
 
 test("two processes write 1,000 records each, and the log verifies", async () => {
   const { gate, token } = await startScene();
@@ -52,9 +50,9 @@ test.each([
   const gate = await startGate();
   for (const n of [1, 2, 3]) await gate.context.recorder.append(entry({ n }));
 
-  await tamper(gate, sql);
+  await tamper(gate.context, sql);
 
-  expect((await verifyRecords(gate.context)).faults).toMatchObject([{ seq: 2, fault }]);
+  expect((await verifyRecords(gate.context)).faults).toMatchObject([{ kind: fault, from: 2, to: 2 }]);
 });
 
 test("transactions that roll back, amid appends, leave no record and no gap", async () => {
@@ -93,4 +91,47 @@ test("any text can be recorded and verified", async () => {
   await Promise.all(samples.map((data) => context.recorder.append(entry(data))));
 
   expect(await verifyRecords(context)).toMatchObject({ records: 300, faults: [] });
+});
+
+test.each([
+  ["DELETE FROM records WHERE seq > 3", { kind: "cut", from: 4, to: 5 }],
+  ["DELETE FROM records", { kind: "gone", to: 5 }],
+])("a checkpoint shows what has gone from the end: %s", async (sql, fault) => {
+  const { context } = await startGate();
+  await writeRecords(context, "ccccc");
+  const saved = await makeCheckpoint(context);
+  await tamper(context, sql);
+
+  await makeCheckpoint(context);
+  expect((await verifyRecords(context)).faults).toMatchObject([fault]);
+
+  await context.db.checkpoint.deleteMany();
+  expect((await verifyRecords(context)).faults).toEqual([]);
+  expect((await verifyRecords(context, { saved })).faults).toMatchObject([{ kind: "other" }, fault]);
+});
+
+test("a checkpoint is signed at a clean stop, names the one before, and stops short of an altered record", async () => {
+  const first = await startGate();
+  await writeRecords(first.context, "ccc");
+  await first.stop();
+
+  const { context, admin } = await startGate({ databaseUrl: first.databaseUrl });
+  const atStop = (await admin("checkpoints/latest")).body;
+  expect(atStop).toMatchObject({ number: 1, previous: null, chains: [{ head: { seq: 3 } }] });
+
+  await writeRecords(context, "cccc");
+  await tamper(context, `UPDATE records SET tool = 'x' WHERE seq = 3 AND chain <> '${atStop.chains[0].id}'`);
+  expect((await admin("checkpoints", {})).body).toMatchObject({
+    number: 2,
+    previous: digestJson(atStop),
+    chains: [atStop.chains[0], { head: { seq: 2 }, broken: true }],
+  });
+});
+
+test("checkpoints that are asked for at once form one line", async () => {
+  const { context } = await startGate();
+  const made = await Promise.all([1, 2, 3, 4].map(() => makeCheckpoint(context)));
+
+  made.sort((a, b) => a.number - b.number);
+  expect(made.map(({ previous }) => previous)).toEqual([null, ...made.slice(0, 3).map(digestJson)]);
 });

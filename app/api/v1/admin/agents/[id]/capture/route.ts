@@ -1,0 +1,4 @@
+import { postCapture } from "@/lib/api/audit";
+import { toRoute } from "@/lib/http/route";
+
+export const POST = toRoute(postCapture);

@@ -1,0 +1,4 @@
+import { getKey } from "@/lib/api/audit";
+import { toRoute } from "@/lib/http/route";
+
+export const GET = toRoute(getKey);

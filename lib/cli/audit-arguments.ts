@@ -1,0 +1,48 @@
+import { defaultDataDir, misuse, parseOptions, resolvePath } from "./arguments";
+
+export interface VerifyCommand {
+  action: "verify";
+  file: string;
+  checkpointFile?: string;
+  key?: string;
+}
+
+export type AuditCommand = VerifyCommand | { action: "checkpoint" | "export" | "key"; dataDir: string };
+
+const OPTIONS = {
+  "data-dir": { type: "string" },
+  checkpoint: { type: "string" },
+  key: { type: "string" },
+} as const;
+
+/** Undefined for any other command, and for a request for help. */
+export function parseAuditCommand(args: string[]): AuditCommand | undefined {
+  if (args[0] !== "audit" || args.includes("--help") || args.includes("-h")) return undefined;
+
+  const { values, positionals } = parseOptions(args.slice(1), OPTIONS);
+  const [action, file, ...more] = positionals;
+  if (action !== "checkpoint" && action !== "export" && action !== "key" && action !== "verify")
+    throw misuse("After audit, write checkpoint, export, key or verify.");
+  const taken = action === "verify" ? ["checkpoint", "key"] : ["data-dir"];
+  for (const [option, value] of Object.entries(values)) {
+    if (!taken.includes(option)) throw misuse(`audit ${action} does not take --${option}.`);
+    if (value === "") throw misuse(`--${option} needs a value.`);
+  }
+
+  if (action !== "verify") {
+    if (file) throw misuse(`audit ${action} takes no file. It prints one: add > FILE.`);
+    return { action, dataDir: values["data-dir"] ? resolvePath(values["data-dir"]) : defaultDataDir() };
+  }
+  if (!file || more.length > 0) throw misuse("audit verify takes one file.");
+  const key = values.key?.trim().toLowerCase();
+  if (key !== undefined && !/^(ed25519|sha256):[0-9a-f]{64}$/.test(key))
+    throw misuse(
+      "--key takes the public key (ed25519:…) or its fingerprint (sha256:…), as audit key prints them.",
+    );
+  return {
+    action,
+    file: resolvePath(file),
+    checkpointFile: values.checkpoint && resolvePath(values.checkpoint),
+    key,
+  };
+}
