@@ -9,6 +9,9 @@ import { RecordCounter } from "./progress";
 /** 1 and 2 already mean a failure and a wrong command line. */
 const TAMPERED = 3;
 
+const EXACT_TEXT =
+  "Each record's exact text is signed, so a program that writes the JSON anew alters it too.";
+
 /** Resolves to the exit status. It opens no database. */
 export async function runVerify({ file, checkpointFile, key }: VerifyCommand, signal: AbortSignal) {
   const saved = checkpointFile ? readSavedCheckpoint(await readFile(checkpointFile, "utf8")) : undefined;
@@ -22,6 +25,7 @@ export async function runVerify({ file, checkpointFile, key }: VerifyCommand, si
     `Not verified: ${counted(listed.length + unlisted, "fault")}.`,
     ...listed.map((fault) => `  ${printable(describeFault(fault))}`),
     ...(unlisted > 0 ? [`  And ${unlisted} more.`] : []),
+    ...(listed.some(({ kind }) => kind === "altered") ? [EXACT_TEXT] : []),
   ]);
   return TAMPERED;
 }
