@@ -83,7 +83,10 @@ function warnOfOverrides(
   return `This lifts a refusal (${refusals.join(", ")}): when it matches, ${nameSome(covered)} will run with no approval. The verdict hold would ask a person.`;
 }
 
-function warnOfRead({ path, guarded }: Read, covered: CoveredTool[]): string | undefined {
+function warnOfRead(
+  { path, guarded }: Pick<Read, "path" | "guarded">,
+  covered: CoveredTool[],
+): string | undefined {
   const [variable, member, ...below] = path;
   if (member === undefined) return undefined;
   if (variable === "args") return warnOfArgument({ path, guarded }, covered);
@@ -101,7 +104,10 @@ function hasFacts({ argumentKinds }: CatalogTool, group: string): boolean {
   return Object.values(argumentKinds).some((kind) => (isSqlDialect(kind) ? "sql" : kind) === group);
 }
 
-function warnOfArgument({ path, guarded }: Read, covered: CoveredTool[]): string | undefined {
+function warnOfArgument(
+  { path, guarded }: Pick<Read, "path" | "guarded">,
+  covered: CoveredTool[],
+): string | undefined {
   const name = spellPath(path);
   const wanted = JSON.stringify(path.slice(1));
   const find = (tool: CoveredTool) =>
