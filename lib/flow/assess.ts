@@ -6,7 +6,7 @@ import type { Profile } from "@/lib/masking/policy";
 import { type Recognised, recognise, sensitiveValuesIn } from "./cargo";
 import type { Concern } from "./concerns";
 import { Kind } from "./fingerprints/fingerprint";
-import { OwnRecords, sightingsOfPhone } from "./own-records";
+import { OwnRecords } from "./own-records";
 import { hasPseudonym } from "./pseudonyms";
 import type { Read, RunMemory } from "./run-memory";
 import { isWithin, mapTexts, someText, textsIn } from "./texts";
@@ -153,10 +153,7 @@ class Assessor {
   #isOwn({ type, raw }: { type: string; raw: string }): boolean {
     if (!this.#own) return false;
     if (type === "name") return true;
-    const [memory, now] = [this.#memory, this.#now];
-    return this.#own.includeAny(
-      type === "phone" ? sightingsOfPhone(raw, memory, now) : memory.sightingsOfPiece(raw, now),
-    );
+    return this.#own.includeAny(this.#memory.sightingsOfValue(type, raw, this.#now));
   }
 
   #recognise(): Promise<Recognised> {

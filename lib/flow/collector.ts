@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import type { DataType } from "@/lib/masking/data-types";
 import type { Observer } from "@/lib/masking/observer";
 import { Kind, type Seed } from "./fingerprints/fingerprint";
-import { Fingerprinter, SHORTEST_LABEL } from "./fingerprints/fingerprinter";
+import { Fingerprinter } from "./fingerprints/fingerprinter";
 
 const CHARACTERS_PER_TURN = 200_000;
 /** A record with more addresses or numbers than this is a list of people, and none of them owns it. */
@@ -57,7 +57,7 @@ export class Collector implements Observer {
     }
     if (shown.length > CHARACTERS_PER_TURN)
       this.#longTexts.push({ record: this.#fingerprints.record, text: shown });
-    else if (shown.length * 2 >= SHORTEST_LABEL) this.#fingerprints.text(shown);
+    else this.#fingerprints.text(shown);
   }
 
   altered(words: string): void {

@@ -1,5 +1,4 @@
 import { Kind, NO_RECORD } from "./fingerprints/fingerprint";
-import { PHONE_TAIL } from "./fingerprints/fingerprinter";
 import type { Sighting } from "./fingerprints/table";
 import type { Read, RunMemory } from "./run-memory";
 
@@ -34,13 +33,9 @@ export class OwnRecords {
 /** An address has to match letter for letter, or `ja@nexample.com` would pass for `jane@xample.com`. */
 function sightingsOfContact(recipient: string, memory: RunMemory, now: number): Sighting<Read>[] {
   if (PHONE.test(recipient))
-    return sightingsOfPhone(recipient, memory, now).filter(({ kind }) => kind === Kind.phone);
+    return memory.sightingsOfValue("phone", recipient, now).filter(({ kind }) => kind === Kind.phone);
   const address = (NAMED_ADDRESS.exec(recipient)?.[1] ?? recipient).toLowerCase();
   return /^[^/]+@[^/]+$/.test(address) ? memory.sightingsOfExactly(address, now) : [];
-}
-
-export function sightingsOfPhone(phone: string, memory: RunMemory, now: number): Sighting<Read>[] {
-  return memory.sightingsOfPiece(phone.replace(/\D/g, "").slice(-PHONE_TAIL), now);
 }
 
 function placeOf({ read, record }: Sighting<Read>): string {

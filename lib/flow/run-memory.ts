@@ -1,6 +1,5 @@
 import { DAY, MINUTE, SECOND } from "@/lib/core/clock";
 import { Fingerprint, Kind, type Seed } from "./fingerprints/fingerprint";
-import { Letters } from "./fingerprints/letters";
 import { type Match, search } from "./fingerprints/search";
 import { FingerprintTable, type Sighting } from "./fingerprints/table";
 
@@ -121,10 +120,10 @@ export class RunMemory {
     return this.#sightingsOf(new Fingerprint(this.#seed).ofExactly(text), now);
   }
 
-  sightingsOfPiece(text: string, now: number): Sighting<Read>[] {
-    const letters = new Letters().read(text);
+  sightingsOfValue(type: string, value: string, now: number): Sighting<Read>[] {
     const fingerprint = new Fingerprint(this.#seed);
-    fingerprint.ofPiece(letters, 0, letters.length);
+    if (type === "phone") fingerprint.ofPhone(value);
+    else fingerprint.ofValue(value);
     return this.#sightingsOf(fingerprint, now);
   }
 

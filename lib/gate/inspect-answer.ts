@@ -7,7 +7,8 @@ import type { AdmittedCall, Answer } from "./call";
 import type { Execution } from "./execute";
 import { inspectorOf } from "./inspector";
 import { answerWith } from "./messages";
-import { excerptForTrace, summarizeResult } from "./summaries";
+import { summarizeResult } from "./summaries";
+import { excerptForTrace, excerptOfMaskedText, reasoningEcho } from "./trace-payloads";
 
 /** An answer that is fit for the agent, and what has to be durable before it is released. */
 export interface InspectedAnswer {
@@ -54,8 +55,15 @@ async function inspect(
     inspection: inspector.details,
   };
   if (said && !inspector.blockedBy) {
-    const kept = raw.result ? await inspector.forTrace(raw.result, said, origins) : said;
-    details[PAYLOAD] = { result: excerptForTrace(keys, snapshots.latest.masking, kept) };
+    const excerpt =
+      reasoningEcho(call.arguments, raw.result ?? said) ??
+      (inspector.masksFully ? excerptOfMaskedText(said) : undefined) ??
+      excerptForTrace(
+        keys,
+        snapshots.latest.masking,
+        await inspector.forTrace(raw.result ?? said, said, origins),
+      );
+    details[PAYLOAD] = { result: excerpt };
   }
   if (answer.result) answer.result = withNotices(answer.result, [...call.notices, ...inspector.notices]);
 

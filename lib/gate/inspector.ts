@@ -51,6 +51,12 @@ export class Inspector {
     return this.#details;
   }
 
+  /** Whether the agent is shown no more than a trace may keep. */
+  get masksFully(): boolean {
+    const { tool, profile } = this.#call;
+    return tool.content === "records" && profile === this.#context.snapshots.latest.masking.full;
+  }
+
   async result(result: JsonObject, origins?: ColumnOrigins): Promise<JsonObject> {
     const defused = this.#noteDefused(await defuse(result, this.#call.tool.content)) as JsonObject;
     const masked = await maskResult(defused, this.#options(origins));
@@ -60,9 +66,9 @@ export class Inspector {
 
   /** Only lineage tells what a column under an alias holds, so one that the agent may see is masked anew for the trace. */
   async forTrace(raw: JsonObject, shown: JsonObject, origins?: ColumnOrigins): Promise<JsonObject> {
-    const { content, profile, sql } = this.#options(origins);
+    const { sql } = this.#options(origins);
     const { full } = this.#context.snapshots.latest.masking;
-    if (!sql || (content === "records" && profile === full)) return shown;
+    if (!sql || this.masksFully) return shown;
     return this.#hideRestored(
       (await maskResult(raw, { content: "records", profile: full, sql })).result,
     ) as JsonObject;

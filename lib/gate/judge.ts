@@ -17,7 +17,8 @@ import type { Lookups } from "./lookups";
 import { type Preparation, prepare } from "./prepare";
 import type { Snapshot } from "./snapshot";
 import type { Stopwatch } from "./stopwatch";
-import { excerptForTrace, summarizeArguments } from "./summaries";
+import { summarizeArguments } from "./summaries";
+import { excerptForTrace } from "./trace-payloads";
 
 export interface Proposal {
   id: string;

@@ -79,10 +79,24 @@ test("a trace keeps a bounded, masked payload, and reasoning only as its length 
     reasoning: { length: REASONING.length, digest: expect.any(String) },
   });
 
+  const echoed = await call("crm__echo", { m: { thought: REASONING } });
+  expect(textOf(echoed)).toContain(REASONING);
+  expect(JSON.stringify(await recordsOf(echoed))).not.toMatch(ANY_MARKER);
+
   const [record] = await recordsOf(await read("crm", `${PROSE}\n`.repeat(500)));
   expect(record.payload.result.cut).toBe(true);
   expect(record.payload.result.text.length).toBeLessThanOrEqual(4000);
   expect(record.inspection.masked).toEqual({ email: 500, phone: 500, card: 500, secret: 500 });
+});
+
+test("a name is masked in a row that says nothing else about a person", async () => {
+  const { read } = await startCompany();
+  const rows = [{ name: "홍길동" }, { name: "Alice Adams" }, { name: "Walnut Standing Desk" }];
+  expect(JSON.parse(textOf(await read("crm", JSON.stringify(rows))))).toEqual([
+    { name: "홍**" },
+    { name: "A*** A***" },
+    rows[2],
+  ]);
 });
 
 test("an image is marked as uninspected, and a choice can block it or any type", async () => {

@@ -2,11 +2,8 @@ import type { Keys } from "@/lib/crypto/keys";
 import { canonicalJson } from "@/lib/json/canonical";
 import { stringifyJson } from "@/lib/json/stringify";
 import { isExactNumber, isJsonObject, type Json, type JsonObject, setMember } from "@/lib/json/value";
-import { excerptOf } from "@/lib/masking/excerpt";
-import type { MaskingPolicy } from "@/lib/masking/policy";
-import type { Excerpt, PayloadSummary } from "@/lib/records/entry";
+import type { PayloadSummary } from "@/lib/records/entry";
 
-const EXCERPT_CHARACTERS = 4000;
 const MAX_PARTS = 32;
 export const OTHERS = "(others)";
 const CONTENT_TYPES = new Set<unknown>(["text", "image", "audio", "resource", "resource_link"]);
@@ -37,14 +34,6 @@ export function summarizeResult(keys: Keys, result: JsonObject): PayloadSummary 
     if (value !== undefined) shape[member] = describe(value);
   }
   return summary(keys, stringifyJson(result), shape);
-}
-
-/** What a trace shows of a payload. A model's reasoning is kept only as its length and digest. */
-export function excerptForTrace(keys: Keys, masking: MaskingPolicy, payload: JsonObject): Excerpt {
-  return excerptOf(payload, masking.full, EXCERPT_CHARACTERS, (reasoning) => {
-    const text = typeof reasoning === "string" ? reasoning : canonicalJson(reasoning);
-    return { length: text.length, digest: keys.digest("payload", text) };
-  });
 }
 
 function summary(keys: Keys, text: string, shape: Record<string, string>): PayloadSummary {

@@ -1,4 +1,5 @@
 import type { Keys } from "@/lib/crypto/keys";
+import { DIGIT, letterOf, STAR, scriptOf, weightOf } from "./characters";
 import type { Letters } from "./letters";
 
 /** What a fingerprint was taken of. The numbers are stored. */
@@ -23,6 +24,9 @@ export type Kind = (typeof Kind)[keyof typeof Kind];
 
 /** A fingerprint covers at most this weight of letters, so that a search need look no further from each start. */
 export const LONGEST_PIECE = 32;
+export const PHONE_TAIL = 9;
+/** A shorter number turns up by chance. */
+export const SHORTEST_NUMBER = 7;
 /** Stands for the records of a read beyond those that can be told apart. */
 export const NO_RECORD = 0x1fff;
 /** A stored fingerprint is two words: 48 bits of hash, 3 of kind and 13 of record. */
@@ -63,10 +67,9 @@ export class Fingerprint {
     this.#second = this.#seed[1];
   }
 
-  add(code: number): void {
-    this.#first = Math.imul(this.#first ^ code, 0x01000193);
-    const second = Math.imul(this.#second + code, 0x9e3779b1);
-    this.#second = second ^ (second >>> 15);
+  add(letter: number): void {
+    this.#first = extendFirst(this.#first, letter);
+    this.#second = extendSecond(this.#second, letter);
   }
 
   /** Takes the letters from `start`, up to `end` or the longest piece. Returns where it stopped. */
@@ -74,22 +77,66 @@ export class Fingerprint {
     this.restart();
     let position = start;
     for (let weight = 0; position < end && weight < LONGEST_PIECE; position++) {
-      this.add(letters.codes[position] as number);
-      weight += letters.weightAt(position);
+      this.add(letters.at(position));
+      weight += weightOf(letters.at(position));
     }
     return position;
   }
 
+  /** The same as `ofPiece`, straight from a short text. Returns the weight that it took, not counting stars. */
+  ofValue(text: string, start = 0): number {
+    let first = this.#seed[0];
+    let second = this.#seed[1];
+    let weight = 0;
+    let stars = 0;
+    for (let position = start, end = text.length; position < end && weight < LONGEST_PIECE; position++) {
+      const letter = letterOf(text.charCodeAt(position));
+      if (letter === 0) continue;
+      first = extendFirst(first, letter);
+      second = extendSecond(second, letter);
+      weight += weightOf(letter);
+      if (scriptOf(letter) === STAR) stars++;
+    }
+    this.#first = first;
+    this.#second = second;
+    return weight - stars;
+  }
+
   ofExactly(text: string): this {
-    this.restart();
-    for (let position = 0; position < text.length; position++) this.add(text.charCodeAt(position));
+    let first = this.#seed[0];
+    let second = this.#seed[1];
+    for (let position = 0, end = text.length; position < end; position++) {
+      const code = text.charCodeAt(position);
+      first = extendFirst(first, code);
+      second = extendSecond(second, code);
+    }
+    this.#first = first;
+    this.#second = second;
     return this;
+  }
+
+  /** The end of a phone number is the same however its country and area are written. False if it is too short. */
+  ofPhone(phone: string): boolean {
+    let start = phone.length;
+    for (let digits = 0; start > 0 && digits < PHONE_TAIL; ) {
+      if (scriptOf(letterOf(phone.charCodeAt(--start))) === DIGIT) digits++;
+    }
+    return this.ofValue(phone, start) >= SHORTEST_NUMBER;
   }
 
   /** The second of its stored words. The first is `high`. */
   tagged(kind: Kind, record: number): number {
     return (this.low << 16) | (kind << 13) | record;
   }
+}
+
+function extendFirst(hash: number, letter: number): number {
+  return Math.imul(hash ^ letter, 0x01000193);
+}
+
+function extendSecond(hash: number, letter: number): number {
+  const product = Math.imul(hash + letter, 0x9e3779b1);
+  return product ^ (product >>> 15);
 }
 
 export function readTag(word: number): { kind: Kind; record: number } {

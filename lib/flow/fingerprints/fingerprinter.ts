@@ -1,14 +1,22 @@
 import type { DataType } from "@/lib/masking/data-types";
-import { Fingerprint, Kind, NO_RECORD, type Seed, WORDS_PER_FINGERPRINT } from "./fingerprint";
-import { DIGIT, JOINED, Letters, SENTENCE_BREAK, UNSPACED, WORD_BREAK } from "./letters";
+import { letterOf, UNSPACED, weightOf } from "./characters";
+import {
+  Fingerprint,
+  Kind,
+  NO_RECORD,
+  type Seed,
+  SHORTEST_NUMBER,
+  WORDS_PER_FINGERPRINT,
+} from "./fingerprint";
+import { JOINED, Letters, SENTENCE_BREAK } from "./letters";
 import { isTelling } from "./telling";
 
-/** The end of a phone number is the same however its country and area are written. */
-export const PHONE_TAIL = 9;
-export const SHORTEST_LABEL = 16;
+const SHORTEST_LABEL = 16;
 const LONGEST_LABEL = 40;
 const SHORTEST_PASSAGE = 24;
 
+/** Most short fields are one of these, and have no two words to tell them by. */
+const TIME_OR_ID = /^(?:[\da-fTZ :.+-]{0,40}|[ -~]{0,15})$/;
 const URL = /\bhttps?:\/\/[^\s<>"'`)\]\\]+/g;
 const EMAIL = /(?<![\w.+*-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}/g;
 
@@ -17,8 +25,7 @@ export class Fingerprinter {
   /** The row or document that the next ones belong to. */
   record = 0;
   count = 0;
-  #words = new Int32Array(16);
-  readonly #letters = new Letters();
+  #words = new Int32Array(8);
   readonly #fingerprint: Fingerprint;
 
   constructor(seed: Seed) {
@@ -31,18 +38,13 @@ export class Fingerprinter {
 
   /** A value too short or too plain to single anyone out, such as a first name or a city, is left out. */
   personal(type: DataType, raw: string, kind: Kind = Kind.personal): void {
-    const letters = this.#letters.read(raw);
-    if (!singlesOut(type, letters)) return;
-    const start = type === "phone" ? Math.max(0, letters.length - PHONE_TAIL) : 0;
-    this.#fingerprint.ofPiece(letters, start, letters.length);
-    this.#keep(kind);
+    const fingerprint = this.#fingerprint;
+    if (type === "phone" ? fingerprint.ofPhone(raw) : singlesOut(type, raw, fingerprint.ofValue(raw)))
+      this.#keep(kind);
   }
 
   whole(kind: Kind, text: string): void {
-    const letters = this.#letters.read(text);
-    if (letters.isBlank) return;
-    this.#fingerprint.ofPiece(letters, 0, letters.length);
-    this.#keep(kind);
+    if (this.#fingerprint.ofValue(text) > 0) this.#keep(kind);
   }
 
   exact(text: string): void {
@@ -51,18 +53,19 @@ export class Fingerprinter {
   }
 
   text(text: string): void {
+    if (text.length * 2 < SHORTEST_LABEL || TIME_OR_ID.test(text)) return;
     const prose = text.includes("://") ? text.replace(URL, (url) => this.#takeUrl(url)) : text;
     if (prose.includes("@")) for (const [address] of prose.matchAll(EMAIL)) this.whole(Kind.label, address);
 
-    const letters = this.#letters.read(prose);
-    const kind = letters.length * letters.weightAt(0) <= LONGEST_LABEL ? Kind.label : Kind.passage;
+    const letters = new Letters(prose);
+    const kind = letters.length * weightOf(letters.at(0)) <= LONGEST_LABEL ? Kind.label : Kind.passage;
     const leastWeight = kind === Kind.label ? SHORTEST_LABEL : SHORTEST_PASSAGE;
     // Pieces begin anew with each sentence and line, which is where copying usually begins.
     for (let start = 0, sentenceEnd = 0; start < letters.length; ) {
       if (start >= sentenceEnd) sentenceEnd = letters.breaks.indexOf(SENTENCE_BREAK, start + 1);
       let end = this.#fingerprint.ofPiece(letters, start, sentenceEnd);
       if (isTelling(letters, start, end, leastWeight)) this.#keep(kind);
-      while (letters.breaks[end] === JOINED && letters.scripts[end] !== UNSPACED) end++;
+      while (letters.breaks[end] === JOINED && letters.scriptAt(end) !== UNSPACED) end++;
       start = end;
     }
   }
@@ -84,10 +87,8 @@ export class Fingerprinter {
   }
 }
 
-function singlesOut(type: DataType, { length, scripts, breaks }: Letters): boolean {
-  if (length < 3) return false;
-  if (type.startsWith("custom:")) return true;
-  if (type === "name")
-    return (scripts[0] as number) > DIGIT || breaks.lastIndexOf(WORD_BREAK, length - 1) > 0;
-  return length >= 7 && (type !== "address" || scripts.lastIndexOf(DIGIT, length - 1) >= 0);
+function singlesOut(type: DataType, raw: string, weight: number): boolean {
+  if (type === "name") return weight >= 5 && (raw.includes(" ") || weightOf(letterOf(raw.charCodeAt(0))) > 1);
+  if (type === "address") return weight >= SHORTEST_NUMBER && /\d/.test(raw);
+  return weight >= SHORTEST_NUMBER || (weight >= 3 && type.startsWith("custom:"));
 }

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { Fingerprint, Kind, LONGEST_PIECE, type Seed } from "./fingerprint";
-import { PHONE_TAIL } from "./fingerprinter";
-import { ALPHABETIC, DIGIT, JOINED, Letters, STAR, UNSPACED } from "./letters";
+import { ALPHABETIC, DIGIT, STAR, UNSPACED, weightOf } from "./characters";
+import { Fingerprint, Kind, LONGEST_PIECE, PHONE_TAIL, type Seed } from "./fingerprint";
+import { JOINED, Letters } from "./letters";
 import type { FingerprintTable, Sighting } from "./table";
 
 const LETTERS_PER_TURN = 32_768;
@@ -19,7 +19,7 @@ export async function search<Read>(
   seed: Seed,
   text: string,
 ): Promise<Match<Read>[]> {
-  const letters = new Letters().read(text);
+  const letters = new Letters(text);
   const fingerprint = new Fingerprint(seed);
   const lengths = new Map<number, number>();
   let maskedUntil = 0;
@@ -31,8 +31,8 @@ export async function search<Read>(
     let longestMask: number | undefined;
     fingerprint.restart();
     for (let end = start, weight = 0; end < letters.length && weight < LONGEST_PIECE; ) {
-      fingerprint.add(letters.codes[end] as number);
-      weight += letters.weightAt(end++);
+      fingerprint.add(letters.at(end));
+      weight += weightOf(letters.at(end++));
       const handle = weight >= LONGEST_PIECE || mayEnd(letters, end) ? table.find(fingerprint) : undefined;
       if (handle === undefined) continue;
       if (table.kindOf(handle) !== Kind.mask) lengths.set(handle, end - start);
@@ -44,15 +44,17 @@ export async function search<Read>(
 }
 
 /** A phone's tail may begin inside a number, and a mask directly after Markdown's stars. */
-function mayStart({ breaks, scripts }: Letters, position: number): boolean {
+function mayStart(letters: Letters, position: number): boolean {
+  const { breaks } = letters;
   if (breaks[position] !== JOINED) return true;
-  const script = scripts[position];
+  const script = letters.scriptAt(position);
   return (
     script === UNSPACED || script === STAR || (script === DIGIT && breaks[position + PHONE_TAIL] !== JOINED)
   );
 }
 
 /** Korean particles follow a name with no space. */
-function mayEnd({ breaks, scripts }: Letters, position: number): boolean {
-  return breaks[position] !== JOINED || (scripts[position] !== ALPHABETIC && scripts[position] !== DIGIT);
+function mayEnd(letters: Letters, position: number): boolean {
+  const script = letters.scriptAt(position);
+  return letters.breaks[position] !== JOINED || (script !== ALPHABETIC && script !== DIGIT);
 }

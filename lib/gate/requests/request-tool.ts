@@ -13,7 +13,8 @@ import type { CallRequest, Outcome } from "../call";
 import { isUsable } from "../list-tools";
 import { answerWith } from "../messages";
 import type { GateAgent, Snapshot } from "../snapshot";
-import { excerptForTrace, summarizeArguments } from "../summaries";
+import { summarizeArguments } from "../summaries";
+import { excerptForTrace } from "../trace-payloads";
 import { awaitHeldCall } from "../wait";
 import { type Asking, askPerson, digestOfNeed } from "./ask-person";
 import {

@@ -4,6 +4,9 @@ import { packageLoader } from "@/lib/core/package-loader";
 const LATIN_LOCALES =
   "en en_AU en_IN en_NG en_ZA cs_CZ da de es fi fr hr hu it nb_NO nl pl pt_BR pt_PT ro sv tr";
 
+/** Every Korean form and textbook uses these, and lists of today's names lack them. */
+const STOCK_KOREAN_NAMES = ["길동", "철수", "영희", "춘향", "꺽정", "몽룡"];
+
 /** Entries are folded by `fold`. */
 export interface LatinLists {
   given: Set<string>;
@@ -23,7 +26,7 @@ export function latinLists(): LatinLists {
 }
 
 export function koreanGivenNames(): Set<string> {
-  koreanGiven ??= setOf([definitions("ko").person.first_name]);
+  koreanGiven ??= setOf([definitions("ko").person.first_name, STOCK_KOREAN_NAMES]);
   return koreanGiven;
 }
 
