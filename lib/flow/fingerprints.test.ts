@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { finish } from "@/lib/masking/engine/steps";
 import { recognise } from "./cargo";
 import { Collector } from "./collector";
 import { readingsOf } from "./decode";
@@ -97,7 +98,7 @@ test("decoding never gives more than a few times its input", () => {
   fc.assert(
     fc.property(fc.array(pieces, { maxLength: 400, size: "max" }), (parts) => {
       const text = parts.join("");
-      expect(readingsOf(text).join("").length).toBeLessThanOrEqual(text.length * 32);
+      expect(finish(readingsOf(text)).join("").length).toBeLessThanOrEqual(text.length * 32);
     }),
     settings,
   );
