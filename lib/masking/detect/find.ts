@@ -11,7 +11,13 @@ import { findLatinNames, findUncapitalisedNames } from "./names/latin";
 import { findNumbers } from "./numbers/find-numbers";
 import { FOUND } from "./patterns";
 import { findAssignedSecrets } from "./secrets/assignment";
-import { findAuthorizations, findUrlPasswords, findWebhookPaths } from "./secrets/http";
+import {
+  findAuthorizations,
+  findCommandPasswords,
+  findSessionCookies,
+  findUrlPasswords,
+  findWebhookPaths,
+} from "./secrets/http";
 import { findPrivateKeys } from "./secrets/private-key";
 import { findProviderKeys } from "./secrets/provider-key";
 import { Has, type Survey, survey, toPlain } from "./survey";
@@ -31,6 +37,8 @@ const SECRETS: Detector[] = [
   { find: findUrlPasswords, needs: Has.at | Has.colon, length: 9, digits: 0 },
   { find: findWebhookPaths, needs: Has.dot, length: 44, digits: 1 },
   { find: findAuthorizations, needs: Has.space, length: 18, digits: 0 },
+  { find: findSessionCookies, needs: Has.colon, length: 27, digits: 0 },
+  { find: findCommandPasswords, needs: Has.space, length: 12, digits: 0 },
   { find: findAssignedSecrets, needs: 0, length: 7, digits: 0 },
 ];
 

@@ -11,6 +11,10 @@ const AUTHORIZATION =
   /(?:authorization["'\]]{0,2} ?[:=,] ?["'`]?(?:(?:bearer|basic|token|bot|api-?key) )?|bearer )([\w.~+/-]{8,}=*)/gi;
 const WEBHOOK =
   /(?:hooks\.slack\.com\/(?:services|workflows|triggers)\/|discord(?:app)?\.com\/api\/webhooks\/|api\.telegram\.org\/bot)([\w/:-]{24,})/g;
+const SESSION_COOKIE =
+  /(?:sess(?:ion)?_?(?:id)?|sid)=(?=[\w%.+/=:-]{16})(?<=cookie["']?:[^\n]{1,400})([\w%.+/=:-]+)/gi;
+const COMMAND_PASSWORD =
+  /(?:curl (?:[^\n]{0,200}? )?(?:-u|--user) ["']?[^\s:"']{1,64}:|mysql(?:dump)? (?:[^\n|;&]{0,200}? )?-p["']?)([^\s"'`;\\]{4,128})/g;
 const HAS_SCHEME = /^authorization\W+\w+ \S/i;
 
 export function findUrlPasswords(text: string): Span[] {
@@ -19,6 +23,19 @@ export function findUrlPasswords(text: string): Span[] {
 
 export function findWebhookPaths(text: string): Span[] {
   return findValues(WEBHOOK, text, "is the secret part of a webhook's URL", () => true);
+}
+
+export function findSessionCookies(text: string): Span[] {
+  return findValues(SESSION_COOKIE, text, "is a session's cookie", looksRandom);
+}
+
+export function findCommandPasswords(text: string): Span[] {
+  return findValues(
+    COMMAND_PASSWORD,
+    text,
+    "is the password in a command",
+    (value) => !/^\d{4,5}:\d+$/.test(value),
+  );
 }
 
 export function findAuthorizations(text: string): Span[] {

@@ -1,8 +1,8 @@
 import { ahead, anyOf, behind, isAt } from "../patterns";
 import { isPlaceholder, looksRandom } from "./placeholder";
 
-/** How surely a key announces a secret. Parsers have tokens, and tests pass. */
-export type Strength = "password" | "credential" | "token" | "doubtful";
+/** How surely a key announces a secret. Parsers have tokens, maps have keys, and tests pass. */
+export type Strength = "password" | "credential" | "token" | "key" | "doubtful";
 
 export interface Assignment {
   text: string;
@@ -21,6 +21,7 @@ const VERSION_PATH_OR_URL = /^[\^~>=]{0,2}\d+\.\d+\.[\dx]|^(?:~|\.{0,2})\/[A-Za-
 const PASSPHRASE = new RegExp(
   `^(?!.*\\b${anyOf("the a an is are to of for be must not or in required pass\\w*")}\\b)[a-z\\d]+(?: [a-z\\d]+){1,11}$`,
 );
+const LONG_KEY = /^(?:[a-z]{2,8}[_:-]){0,2}[A-Za-z\d+/]{16}[\w+/=-]*$/;
 const SECRET_WORD = /pass|pwd|secret|token|key|credential|auth/gi;
 const BOAST = /^(?:super|very|top|my)[_-]?secret|very[_-]secret/i;
 
@@ -41,6 +42,7 @@ export function isLiteralSecret(assignment: Assignment): boolean {
   const value = assignment.value.slice(0, 200);
   if (value.length < 4 || isPlaceholder(value) || VERSION_PATH_OR_URL.test(value)) return false;
   if (value.includes(" ")) return strength === "password" && PASSPHRASE.test(value);
+  if (strength === "key") return LONG_KEY.test(value) && looksRandom(value);
   if (strength === "token" && !(value.length >= 12 && looksRandom(value))) return false;
   if ((strength === "doubtful" || /[^ -~]/.test(value)) && !DIGIT_OR_SYMBOL.test(value)) return false;
   if (strength === "doubtful" && /[^ -~]/.test(value)) return false;
@@ -57,7 +59,10 @@ function repeatsKey(key: string, value: string): boolean {
 }
 
 /** Without quotes, a value is a literal in a settings file, a command or prose, and a variable in code. */
-function isSecretWord({ text, start, keyStart, opensLine, operator }: Assignment, value: string): boolean {
+function isSecretWord(
+  { text, start, key, keyStart, opensLine, operator }: Assignment,
+  value: string,
+): boolean {
   const end = start + value.length;
   if ([CALL_OR_INDEX, MEMBER, OTHER_CODE].some((code) => code.test(value))) {
     return operator === "=" && opensLine && /\d/.test(value) && !/[.)\]]$|\.[a-z]/.test(value);
@@ -66,6 +71,8 @@ function isSecretWord({ text, start, keyStart, opensLine, operator }: Assignment
   if (!IDENTIFIER.test(value) && DIGIT_OR_SYMBOL.test(value)) return true;
   if (operator === "=" && isAt(AMONG_PARAMETERS, text, keyStart) && !/[,)]/.test(text.charAt(end)))
     return true;
+  // A variable set for one command, as in `PGPASSWORD=swordfish psql`.
+  if (operator === "=" && /^[A-Z_]+$/.test(key) && /^ [a-z.]/.test(text.slice(end, end + 2))) return true;
   if (operator === " = " && text[end] === ";") return false;
   if (/\d/.test(value)) {
     const looksLikeVariable = /^[A-Za-z_$]+\d$/.test(value) || /^\d{1,5}$/.test(value);
