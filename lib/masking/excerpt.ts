@@ -123,10 +123,11 @@ class ExcerptWriter {
       if (label === undefined) break;
       if (typeof value === "string") container.hear(field, value);
 
+      const own = typeof value === "string" ? container.fieldOfText(field) : field;
       const standIn = this.#standInFor(object, key, value);
       const text =
         standIn === undefined
-          ? yield* this.#value(field.settle?.(siblingsNamed(pass, keys), -1) ?? field, container, value)
+          ? yield* this.#value(own.settle?.(siblingsNamed(pass, keys), -1) ?? own, container, value)
           : this.#take(stringifyJson(standIn));
       if (text !== undefined) written.push(label + text);
     }

@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import { describe, expect, test } from "vitest";
 import { ExactNumber } from "@/lib/json/value";
 import { maskedText, policyWith, profileWith, records, textIn, textResult } from "@/test/masking";
+import { excerptOf } from "./excerpt";
 import { explainSample } from "./explain";
 import { formatPseudonym } from "./masks";
 import { maskResult, maskValue } from "./result";
@@ -65,6 +66,27 @@ describe("structure in text", () => {
     ],
     ["id      | 1\nsurname | Zorp\n", "id      | 1\nsurname | Z***\n"],
     ["- name: Zorp\n  dob: 1985-03-15", "- name: Z***\n  dob: 1985-**-**"],
+    [
+      '<c:Surname lang="en"><![CDATA[Zorp]]></c:Surname>',
+      '<c:Surname lang="en"><![CDATA[Z***]]></c:Surname>',
+    ],
+    ["GET /a?id=1&last_name=Zorp HTTP/1.1", "GET /a?id=1&last_name=Z*** HTTP/1.1"],
+    ['level=info owner="Zorp Quux" ms=3', 'level=info owner="Z*** Q***" ms=3'],
+    ["Key (surname)=(Zorp) already exists.", "Key (surname)=(Z***) already exists."],
+    [
+      "INSERT INTO app.users (id, name, at, password_hash) VALUES (1, 'o''zorp', now(), 'abc'), (2, 'quux', NULL, 'de')",
+      "INSERT INTO app.users (id, name, at, password_hash) VALUES (1, 'o***', now(), '[hidden:secret]'), (2, 'q***', NULL, '[hidden:secret]')",
+    ],
+    [
+      "INSERT INTO t (id, surname) VALUES\n(1, 'Zorp'),\n(2, 'Quux');",
+      "INSERT INTO t (id, surname) VALUES\n(1, 'Z***'),\n(2, 'Q***');",
+    ],
+    [
+      "select 1 from customers c where c.name in ('zorp', 'quux') and tier = 'VIP'",
+      "select 1 from customers c where c.name in ('z***', 'q***') and tier = 'VIP'",
+    ],
+    ["update users set password = '%s'", "update users set password = '%s'"],
+    ["update tracks set name = 'Zorp'", "update tracks set name = 'Zorp'"],
     ["<surname>Zorp</surname>", "<surname>Z***</surname>"],
     ["https://x.test/?to=zorp%40acme.io&a=1", "https://x.test/?to=z***@acme.io&a=1"],
     ['{"note":"Ask Zorpix first","surname":"Zorpix"}', '{"note":"Ask Z*** first","surname":"Z***"}'],
@@ -86,6 +108,35 @@ test.each([
 ])("a bare name in %j is a person's: %s", (value, isPerson) => {
   expect(JSON.stringify(maskValue(value, records).result).includes("Zorp")).toBe(!isPerson);
   expect(maskedText(JSON.stringify(value)).includes("Zorp")).toBe(!isPerson);
+});
+
+test.each([
+  { Name: "family_name", Value: "Zorp" },
+  { type: "phone", label: "work", value: "4155550132" },
+  { name: "DB_PASSWORD", value: "Zorp" },
+  { surname: { S: "Zorp" }, phone: { N: "4155550132" } },
+  { surname: { 0: "Zorp" } },
+  { "Last name": { rich_text: [{ text: { content: "Zorp" }, plain_text: "Zorp" }] } },
+  { Phone__c: "4155550132", "D.O.B.": "03/02/1980", real_name_normalized: "Zorp" },
+  { USER_NM: "Zorp", BRDT: "19800302", PSWD: "Zorp1", 입금자명: "Zorpa" },
+  { watchers: [{ displayName: "Zorp" }] },
+])("%j is masked, as a value, as text and in a trace", (value) => {
+  const forms = [
+    JSON.stringify(maskValue(value, records).result),
+    maskedText(JSON.stringify(value)),
+    excerptOf(value, records.profile, 4000).text,
+  ];
+  expect(forms.join()).not.toMatch(/Zorp|555|03\/?02/);
+});
+
+test.each([
+  { name: "Mobile", value: 1_532_000 },
+  { mobile: 153_200, hp: 12_000, births: 2, cell: "A12345" },
+  { owner: "Platform Engineering", manager: "Package Manager" },
+  { fixVersions: [{ name: "10.4.1.2" }], milestone: { title: "Sierra Madre" } },
+])("%j is left alone", (value) => {
+  expect(maskValue(value, records).result).toBe(value);
+  expect(maskedText(JSON.stringify(value))).toBe(JSON.stringify(value));
 });
 
 test("an address nested only in structured content is masked, and shape and numbers are intact", async () => {

@@ -35,6 +35,12 @@ test.each([
     { name: "Zorp", email: null },
     { name: "Zorp", email: null },
   ],
+  ["SELECT histogram_bounds::text AS x FROM pg_stats", { x: "{Zorp}" }, { x: HIDDEN }],
+  [
+    "SELECT * FROM pg_catalog.pg_stats",
+    { attname: "a", most_common_vals: "{Zorp}" },
+    { attname: "a", most_common_vals: HIDDEN },
+  ],
   ["SELEC surname AS x FROM t", { x: "Zorp" }, { x: HIDDEN }],
 ])("%s", async (sql, row, masked) => {
   const options = await optionsFor(sql);

@@ -16,6 +16,8 @@ export interface Meaning {
   /** What the values are if they are not personal, however much they look it. */
   harmless?: "identifier" | "version" | "label";
   subject?: Subject;
+  /** Its part in a pair such as `{ name: "DB_PASSWORD", value: … }`. */
+  inPair?: "label" | "value";
   evidence: number;
 }
 
@@ -29,14 +31,16 @@ const PEOPLE = `customer cust client user member employee emp staff person peopl
   instructor professor doctor physician nurse author owner manager assignee reporter requester recipient sender receiver
   buyer seller guest passenger driver applicant candidate lead subscriber attendee participant holder cardholder
   accountholder beneficiary payee payer tenant resident spouse guardian mother father reviewer approver committer
-  creator signer rep salesperson worker volunteer donor visitor borrower colleague friend supervisor personnel`;
+  creator signer rep salesperson worker volunteer donor visitor borrower colleague friend supervisor personnel
+  watcher organi[sz]er invitee follower caller next_of_kin`;
 const PEOPLE_IN_KOREAN = `고객 회원 사용자 직원 사원 임직원 담당자 환자 학생 작성자 수령인 수취인 수신자 발신자 주문자 구매자
-  신청자 예금주 대표자 보호자 가입자 계약자 지원자 받는분 받는사람 보내는분 보내는사람 소유자 예약자`;
+  신청자 예금주 대표자 보호자 가입자 계약자 지원자 받는분 받는사람 보내는분 보내는사람 소유자 예약자
+  입금자 송금인 요청자 문의자 접수자 상담원 승인자 결재자 참석자 수강생 임차인 임대인`;
 const THINGS = `file folder directory dir path repo repository branch tag label product item sku track song album artist band
   playlist genre media_?type category project package module library dependency table column field schema database index
   tool function method class service app application host server cluster bucket queue topic channel workflow job step
   plan model device brand course book movie film game event city country region state language template role asset
-  attachment document page feature metric resource variable parameter`;
+  attachment document page feature metric resource variable parameter milestone sprint component`;
 const THINGS_IN_KOREAN = "파일 폴더 상품 제품 품목 프로젝트 서비스 메뉴 도서 과목 앨범 테이블 카테고리";
 const ORGANISATIONS = `company companie organi[sz]ation org business store shop vendor supplier merchant bank school
   university hospital hotel restaurant department warehouse airline airport publisher`;
@@ -55,7 +59,7 @@ const TYPES: [DataType, RegExp][] = [
   [
     "secret",
     ending(
-      `[a-z]*password passwd passphrase passcode pass_?hash password_(?:hash|digest) secret client_?secret api_?key
+      `[a-z]*password passwd pswd passphrase passcode pass_?hash password_(?:hash|digest) secret client_?secret api_?key
        (?:secret|private|signing|encryption|master)_?key secret_access_key cvv cvc card_pin pin_code
        (?:access|refresh|auth|api|bearer|session|bot|id|oauth|reset|private)_?token`,
       "비밀번호 비번 패스워드 암호 비밀키 인증키",
@@ -66,7 +70,7 @@ const TYPES: [DataType, RegExp][] = [
   [
     "phone",
     ending(
-      `(?:[a-z]*phone|tel|mobile|cell|fax|whatsapp|hp)(?:_?(?:number|num|no))? msisdn contact_?(?:number|no)`,
+      `(?:[a-z]*phone|tel|telefono?|mbl|mobile|cell|fax|whatsapp|hp)(?:_?(?:number|num|no))? msisdn contact_?(?:number|no)`,
       "전화 전화번호 연락처 휴대폰 휴대폰번호 핸드폰 핸드폰번호 폰번호 팩스 팩스번호",
     ),
   ],
@@ -74,13 +78,13 @@ const TYPES: [DataType, RegExp][] = [
   ["iban", ending("iban(?:_?(?:number|code))?")],
   [
     "bank_account",
-    ending("bank_?(?:account|acct) (?:bank_?)?(?:account|acct)_?(?:number|num|no)", "계좌 계좌번호"),
+    ending("bank_?(?:account|acct) actno (?:bank_?)?(?:account|acct)_?(?:number|num|no)", "계좌 계좌번호"),
   ],
   ["ssn", ending("ssn social_?security(?:_?(?:number|no))? national_?id(?:_?number)? tax_?id")],
   [
     "resident_number",
     ending(
-      "rrn jumin(?:_?no)? (?:resident|alien|foreigner)_?(?:registration_?)?(?:number|no|id)",
+      "rrno? jumin(?:_?no)? (?:resident|alien|foreigner)_?(?:registration_?)?(?:number|no|id)",
       "주민번호 주민등록번호 외국인등록번호 외국인번호",
     ),
   ],
@@ -94,7 +98,10 @@ const TYPES: [DataType, RegExp][] = [
   ],
   [
     "birth_date",
-    ending("dob birth birth_?(?:date|day|dt) date_?of_?birth born(?:_on|_at)?", "생년월일 생일 출생일"),
+    ending(
+      "dob d_o_b brdt birth birth_?(?:date|day|dt) date_?of_?birth born(?:_on|_at)?",
+      "생년월일 생일 출생일",
+    ),
   ],
   [
     "address",
@@ -107,7 +114,7 @@ const TYPES: [DataType, RegExp][] = [
     "name",
     ending(
       `(?:first|last|middle|given|family|maiden|sur|fore|real|legal|birth|f|l)_?name name_(?:first|last|given|family)
-       ${anyOf(PEOPLE.replace(/ user /, " "))}_?(?:full_?)?(?:name|nm) (?:billing|shipping|ship)_?name name_on_card`,
+       ${anyOf(PEOPLE.replace(/ user /, " "))}_?(?:full_?)?(?:name|nm) (?:billing|shipping|ship)_?name name_on_card (?:user|mbr)_nm`,
       `성명 성함 실명 ${anyOf(PEOPLE_IN_KOREAN)}_?(?:명|이름)`,
     ),
   ],
@@ -152,7 +159,9 @@ const OF_A_PERSON = exactly(
 const OWN_DETAIL =
   /^(?:(?:home|work|mobile|primary|personal|contact|first|last|birth|date_of|street|e)_)?[^_]+(?:_(?:number|no|address))?$/;
 const QUALIFIER =
-  /(?:_(?:value|text|raw|str|list|info|data|table|tbl|master|primary|formatted|en|ko|kr|kor|eng|정보|목록))+$|(?:정보|목록)$/;
+  /(?:_(?:value|text|raw|str|list|info|data|table|tbl|master|primary|formatted|normali[sz]ed|c|en|ko|kr|kor|eng|정보|목록))+$|(?:정보|목록)$/;
+const PAIR_LABEL = /^(?:(?:field|attribute|parameter|meta)_?)?(?:name|key|label|type|title|field|system)$/i;
+const PAIR_VALUE = /^(?:(?:field|attribute|parameter|meta|string)_?)?values?$/i;
 const LONGEST_NAME = 80;
 
 /** `billingAddress2`, `BILLING-ADDRESS` and `Billing address (home)` all give `billing_address`. */
@@ -172,6 +181,13 @@ function firstMatch<Kind>(table: [Kind, RegExp][], words: string): Kind | undefi
 }
 
 export function meaningOf(name: string): Meaning {
+  const meaning = meaningAlone(name);
+  if (PAIR_LABEL.test(name)) meaning.inPair = "label";
+  else if (PAIR_VALUE.test(name)) meaning.inPair = "value";
+  return meaning;
+}
+
+function meaningAlone(name: string): Meaning {
   if (/^\d+$/.test(name)) return { evidence: Evidence.numberedKey };
   const words = name.length > LONGEST_NAME ? "" : wordsIn(name);
   if (BARE_NAME.test(words)) return { isBareName: true, isWeak: /full/.test(words), evidence: Evidence.none };
@@ -218,9 +234,11 @@ const PARTS: Partial<Record<DataType, RegExp>> = {
   address: exactly(`${WHOLE_VALUE} line detail road building house unit apartment suite`),
   birth_date: exactly(`${WHOLE_VALUE} date day month`),
 };
+/** DynamoDB, Firestore and Notion wrap each value, and pandas keys a column's values by their row. */
+const WRAPPED_VALUE = /^(?:[SN]|SS|stringValue|rich_text|plain_text|content|\d{1,7})$/;
 const ANY_PART = exactly(`${WHOLE_VALUE} national international e`);
 
 /** Whether a member of a sensitive field holds its value or a part of it, as `first` does in `name: { first }`. */
 export function isPartOf(type: DataType, member: string): boolean {
-  return (PARTS[type] ?? ANY_PART).test(wordsIn(member.slice(0, LONGEST_NAME)));
+  return WRAPPED_VALUE.test(member) || (PARTS[type] ?? ANY_PART).test(wordsIn(member.slice(0, LONGEST_NAME)));
 }

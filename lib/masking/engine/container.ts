@@ -29,6 +29,9 @@ export class Container implements Siblings {
   #shownKeys: Map<string, number> | undefined = undefined;
   /** Its texts so far, if they may be the names of columns. */
   #columnNames: string[] | undefined = undefined;
+  /** Its last two texts that may say what its `value` is. */
+  #label: string | undefined = undefined;
+  #earlierLabel: string | undefined = undefined;
 
   constructor(pass: Pass, field: Field, parent: Container | undefined, isList: boolean, isOneValue = false) {
     this.#pass = pass;
@@ -80,11 +83,25 @@ export class Container implements Siblings {
     if (!this.isInRecord) this.#pass.observer?.nextRecord();
   }
 
-  /** Hears each short text, to learn the header of rows that come as lists. */
+  /** Hears each short text, to learn the header of rows that come as lists, and the label of a pair. */
   hear(field: Field, text: string): void {
+    if (field.meaning.inPair === "label") {
+      this.#earlierLabel = this.#label;
+      this.#label = text;
+    }
     const list = field.meaning.isBareName && !this.isList ? this.parent : this;
     const names = list ? list.#columnNames : undefined;
     if (names && names.length < MOST_COLUMNS) names.push(text);
+  }
+
+  /** The field by which to mask a string: in `{ name: "phone", value: … }`, that of the label. */
+  fieldOfText(field: Field): Field {
+    if (field.meaning.inPair !== "value" || field.claim) return field;
+    const { profile, fields } = this.#pass;
+    const label = [this.#label, this.#earlierLabel].find(
+      (text) => text !== undefined && COLUMN_NAME.test(text) && profile.meaningOf(text).type,
+    );
+    return label === undefined ? field : fields.named(label);
   }
 
   /** Two keys may have one mask, and an object must keep both. */

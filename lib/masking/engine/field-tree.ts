@@ -16,6 +16,8 @@ export class FieldTree {
   readonly sql: SqlOutputs | undefined;
   readonly #profile: Profile;
   readonly #secretsOnly: boolean;
+  /** The parent of fields that a text names, which are no outputs of a statement. */
+  readonly #outside = new Field();
   #kept = 0;
   #byPosition: Field[] | undefined;
 
@@ -34,6 +36,11 @@ export class FieldTree {
     parent.members ??= new Map();
     parent.members.set(name, field);
     return field;
+  }
+
+  /** The field that a label or a table's name stands for, wherever that is written. */
+  named(name: string): Field {
+    return this.member(this.#outside, name);
   }
 
   /** The field of a list's items, or of a table's rows. */
@@ -116,6 +123,8 @@ export class FieldTree {
     if (declared || inherited)
       return this.#claim(field, inherited?.basis === "derived" ? inherited : (declared ?? inherited));
 
+    if (field.meaning.isBareName && parent.harmless === "version")
+      return Object.assign(field, { harmless: "version" });
     if (field.meaning.isBareName) return this.#ofBareName(field, parent.subject, undefined);
     if (parent.subject === "thing" && /^title$/i.test(field.name)) field.harmless = "label";
     // A wrapper, or a key that is an id, leaves the subject as it was.

@@ -1,9 +1,11 @@
 import type { DataType } from "../data-types";
+import { describeWord } from "../detect/names/latin-words";
 import type { Field } from "./field";
 
 const ONE_ADDRESS = /^[^\s@,;<>"]{1,64}@[\p{L}\d.-]{1,255}$/u;
 const ONE_ASCII_ADDRESS = /^[\w.+-]{1,64}@[\w.-]{1,255}$/;
 const FIVE_DIGITS = /^(?:\D{0,24}\d){5}/;
+const SEVEN_DIGITS = /^(?:\D{0,24}\d){7}/;
 const IP_ADDRESS = /^(?:\d{1,3}(?:\.\d{1,3}){3}|[\da-f]{0,4}(?::[\da-f]{0,4}){2,7})$/i;
 const NOBODYS_IP_ADDRESS = /^(?:127\.|0\.0\.0\.0|::1?$)/;
 const NO_VALUE =
@@ -39,7 +41,8 @@ export function typeOfValue(type: DataType, value: string, isWeak: boolean): Dat
     case "birth_date":
       return /\d/.test(value) ? type : undefined;
     default:
-      return FIVE_DIGITS.test(value) && !(value.length === UUID_LENGTH && UUID.test(value))
+      return (type === "phone" ? SEVEN_DIGITS : FIVE_DIGITS).test(value) &&
+        !(value.length === UUID_LENGTH && UUID.test(value))
         ? type
         : undefined;
   }
@@ -51,7 +54,14 @@ function isWords(value: string): boolean {
 }
 
 function looksLikeName(value: string): boolean {
-  return (CAPITALISED_WORDS.test(value) || KOREAN_NAME.test(value)) && !NOT_A_PERSON.test(value);
+  if (NOT_A_PERSON.test(value)) return false;
+  return KOREAN_NAME.test(value) || (CAPITALISED_WORDS.test(value) && !value.split(" ").every(isOnlyAWord));
+}
+
+/** As both are in `Platform Engineering`. */
+function isOnlyAWord(written: string): boolean {
+  const { common, given, family } = describeWord(written, 0);
+  return common && !given && !family;
 }
 
 /** A timestamp or a UUID, in which no detector need look. */

@@ -6,6 +6,7 @@ import type { Field } from "./field";
 import { isExplainedBy, isInUuid } from "./field-values";
 import { findLabelled } from "./labels";
 import type { Pass } from "./pass";
+import { findSqlLiterals } from "./sql-literals";
 import { finish } from "./steps";
 
 export interface Finding extends Span {
@@ -23,6 +24,8 @@ export function findIn(pass: Pass, field: Field, text: string): Finding[] {
   if (!pass.secretsOnly) {
     const labelled = findLabelled(pass, field, text);
     if (labelled.length > 0) found = [...labelled, ...found];
+    const literals = findSqlLiterals(pass, text);
+    if (literals.length > 0) found = [...literals, ...found];
   }
   if (MAY_HAVE_ESCAPES.test(text)) found = [...detectEscaped(pass, text, IN_FREE_TEXT), ...found];
   return found.length === 0 ? found : tidy(field, text, found);

@@ -165,7 +165,8 @@ export class JsonScanner {
 
   #value(field: Field, open: Container, start: number, code: number): Outcome {
     this.#field = undefined;
-    if (code === QUOTE || code === APOSTROPHE) return this.#string(field, open, start, code);
+    if (code === QUOTE || code === APOSTROPHE)
+      return this.#string(open.fieldOfText(field), open, start, code);
     if (isOpener(code)) return this.#enter(field, start);
 
     const number = this.#tokens.match(NUMBER, start);

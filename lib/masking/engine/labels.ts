@@ -1,4 +1,5 @@
 import { Evidence } from "../detect/fields";
+import { eachMatch } from "../detect/patterns";
 import type { Claim, Field } from "./field";
 import { typeOfValue } from "./field-values";
 import type { Finding } from "./findings";
@@ -6,10 +7,13 @@ import type { Pass } from "./pass";
 
 /** `Name: `, `- **Name:** `, `name | `, `"name": ` or `<name>`, at the start of a line or after another pair. */
 const LABEL =
-  /(?:^[ \t>*|•-]{0,40}|[,;|{\t] ?)["']?(\p{L}[\p{L}\d_.-]{0,40}(?: [\p{L}\d_]{1,20}){0,3})["'*]{0,2}[ \t]{0,60}([:|=])(?:\*\*(?= ))?[ \t]{0,60}|<(\p{L}[\p{L}\d_-]{0,40})>/gmu;
+  /(?:^[ \t>*|•-]{0,40}|[,;|{\t] ?)["']?(\p{L}[\p{L}\d_.-]{0,40}(?: [\p{L}\d_]{1,20}){0,3})["'*]{0,2}[ \t]{0,60}([:|=])(?:\*\*(?= ))?[ \t]{0,60}|<(?:\w{1,20}:)?(\p{L}[\p{L}\d_-]{0,40})(?: [^<>\n]{0,120}["'])?>(?:<!\[CDATA\[)?/gmu;
+/** A parameter of a URL, a pair in a log line, or PostgreSQL's `Key (surname)=(…)`. Matched from the rarer `=`. */
+const PARAMETER =
+  /=(?<=[ &?(](\p{L}[\p{L}\d_.-]{0,40})\)?=)(?:"([^"\n]{1,300})"|(?<=\)=)\(([^()\n]{1,300})\)|([^\s&"'<>(),;]{1,300}))/gu;
 const HAS_SEPARATOR = /[:|=>]/;
 const VALUE = /"([^"\n]{1,300})"|'([^'\n]{1,300})'(?!\w)|[^\n\r|<\t]{1,300}/y;
-const NEXT_PAIR = /[,;] ?["']?\p{L}[\p{L}\d_ ]{0,30}["']?[:=]|[,;\s]+$/u;
+const NEXT_PAIR = /[,;] ?["']?\p{L}[\p{L}\d_ ]{0,30}["']?[:=]|[,;\s]+$|\]\]>/u;
 const LEADING_NUMBER = /^[A-Z]{0,2}[\d+(](?:[\d ().+-]|[A-Z](?![a-z]))*\d(?![\d*-]| \*)/;
 const CAPITALISED =
   /^[\p{Lu}\p{Lo}][\p{L}'’.-]*(?: (?:[\p{Lu}][\p{L}'’.-]*|van|von|der?|da|del))*(?![\p{L}\d*_(])/u;
@@ -21,15 +25,15 @@ interface Pair {
   start: number;
   value: string;
   /** Shared by the pairs of one block of lines. */
-  siblings: { evidence: number; count: number };
+  siblings?: { evidence: number; count: number };
 }
 
 /** Values that follow their field's name in free text: YAML, XML, forms, and rows printed one column to a line. */
 export function findLabelled(pass: Pass, parent: Field, text: string): Finding[] {
   const findings: Finding[] = pass.isError ? quotedInError(pass, text) : [];
   if (!HAS_SEPARATOR.test(text)) return findings;
-  for (const pair of pairsIn(pass, parent, text)) {
-    const field = pair.field.settle?.(pair.siblings, 0) ?? pair.field;
+  for (const pair of [...pairsIn(pass, parent, text), ...parametersIn(pass, text)]) {
+    const field = (pair.siblings && pair.field.settle?.(pair.siblings, 0)) ?? pair.field;
     const value = field.claim && claimedPart(field.claim, pair.value);
     if (!field.claim || !value) continue;
     findings.push({
@@ -71,6 +75,16 @@ function pairsIn(pass: Pass, parent: Field, text: string): Pair[] {
     const value = quoted ?? match[0].split(NEXT_PAIR, 1)[0] ?? "";
     pairs.push({ field, siblings, value, start: lastEnd + (quoted ? 1 : 0) });
   }
+  return pairs;
+}
+
+function parametersIn(pass: Pass, text: string): Pair[] {
+  const pairs: Pair[] = [];
+  eachMatch(PARAMETER, text, ({ index, 1: name = "", 2: quoted, 3: bracketed, 4: bare }) => {
+    const field = pass.fields.named(name);
+    if (field.claim)
+      pairs.push({ field, value: quoted ?? bracketed ?? bare ?? "", start: index + (bare ? 1 : 2) });
+  });
   return pairs;
 }
 

@@ -99,7 +99,10 @@ function numberFits({ type, basis }: Claim, digits: string): boolean {
   if (basis === "declared" || basis === "derived") return true;
   if (basis === "row") return LONG_NUMBER.test(digits);
   if (basis === "possible" || type === "name" || type === "address" || type === "email") return false;
-  return type === "secret" || type === "birth_date" || /^\d{5}/.test(digits);
+  // `mobile` and `births` count things too.
+  if (type === "phone") return /^\d{7}/.test(digits);
+  if (type === "birth_date") return /^-?\d{3}/.test(digits);
+  return type === "secret" || /^\d{5}/.test(digits);
 }
 
 /** Only a card has the checksum and the prefix to be told from other numbers without its field's help. */

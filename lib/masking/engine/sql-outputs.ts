@@ -24,6 +24,10 @@ export interface Column {
 /** An invoice or an order holds an address too, which nothing marks once the row is one text. */
 const UNKNOWN_ROW: Claim = { type: "address", basis: "row", why: "is a whole row without its column names" };
 
+/** The planner's statistics quote values from every column of every table. */
+const SAMPLED_VALUES = /^(?:most_common_(?:vals|elems)|histogram(?:_bounds)?|stavalues\d)$/i;
+const STATISTICS = /(?:^|\.)(?:pg_stat(?:s|istic)\w*|column_stat(?:s|istics))$/i;
+
 const ENVELOPE_KEY =
   /^(?:rows?|data|results?|records|items|values|content|columns|fields|headers?|command|oid|status|success|ok|truncated|notice|message|error|(?:row_?count|affected_?rows|rows_?affected|(?:last_?)?insert_?id|(?:execution_?time|duration|elapsed)(?:_?ms)?))$/i;
 
@@ -172,6 +176,8 @@ export class SqlOutputs {
 
     const declared = this.#profile.declaredType(keys);
     if (declared) return claiming(declared, "declared");
+    if ((column === "*" || SAMPLED_VALUES.test(column)) && tables.some((name) => STATISTICS.test(name)))
+      return claiming("name", "derived");
     if (column === "*") return subject === "person" ? claiming("name", "row") : { keys, subject };
     const { type, isWeak, isBareName, harmless } = this.#profile.meaningOf(column);
     if (type) return claiming(type, isWeak ? "possible" : "likely");

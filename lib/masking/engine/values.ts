@@ -43,8 +43,9 @@ export function* maskJson(pass: Pass, field: Field, parent: Container | undefine
     } else if (child.settle && length < STEP) {
       container.defer(child, (settled) => show(index, maskAtOnce(pass, settled, container, member)));
     } else {
-      const shown = maskScalar(pass, child, member);
-      show(index, shown !== undefined ? shown : yield* maskText(pass, child, container, member as string));
+      const own = typeof member === "string" ? container.fieldOfText(child) : child;
+      const shown = maskScalar(pass, own, member);
+      show(index, shown !== undefined ? shown : yield* maskText(pass, own, container, member as string));
     }
     if (pass.pace.isDueAfter(length + COST_OF_A_MEMBER)) yield;
   }
