@@ -13,6 +13,8 @@ import { textsIn } from "./texts";
 
 /** Even without the shape of a mask, as in `010****1234`, this many letters of one are no accident. */
 const UNMISTAKABLE_MASK = 8;
+/** As in `홍**`. The `0` that stands for a hidden number is a part of many other masks. */
+const SHORTEST_MASK = 3;
 
 /** The remembered things that arguments hold. Each is given as the places where the run read it. */
 export type Recognised = Sighting<Read>[][];
@@ -38,7 +40,8 @@ export async function recognise(args: JsonObject, memory: RunMemory, now: number
       recognised.push(sightings.filter(isSure));
     }
     const masks = findMasks(reading).map(({ start, end }) => reading.slice(start, end));
-    for (const { sightings } of await memory.matchesIn(masks.join("\n"), now)) {
+    for (const { letters, sightings } of await memory.matchesIn(masks.join("\n"), now)) {
+      if (letters < SHORTEST_MASK) continue;
       recognised.push(sightings.filter(({ kind }) => kind === Kind.mask || kind === Kind.cover));
     }
   }
