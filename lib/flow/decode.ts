@@ -7,7 +7,7 @@ const MOST_MISALIGNED_STARTS = 8;
 const PERCENT_RUN = /(?:%[0-9a-f]{2})+/gi;
 const ESCAPE = /\\u([0-9a-f]{4})|\\x([0-9a-f]{2})|&#x([0-9a-f]{1,4});|&#(\d{1,5});|\\[nrt]/gi;
 const BASE64_RUN = /[\w+/-]{7,}={0,2}/g;
-const WRAPPED_BASE64 = /(?<![\w+/-])(?:[\w+/-]{16,}\r?\n)+[\w+/-]*={0,2}/g;
+const WRAPPED_BASE64 = /(?<![\w+/-])(?:[\w+/-]{16,1000}\r?\n)+[\w+/-]*={0,2}/g;
 const HEX = /^(?:[0-9a-f]{2})+$/i;
 /** Decoding one run or escape takes about as long as masking this many characters. */
 const COST_OF_A_MATCH = 64;

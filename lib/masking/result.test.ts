@@ -86,6 +86,11 @@ describe("structure in text", () => {
       "select 1 from customers c where c.name in ('z***', 'q***') and tier = 'VIP'",
     ],
     ["update users set password = '%s'", "update users set password = '%s'"],
+    [
+      '7,Zorp,"Quux",4155550132,zorp@acme.io,Seattle,Active,1767225600',
+      '7,Z***,"Q***",415***0132,z***@acme.io,Seattle,Active,1767225600',
+    ],
+    ["Zorpix, zorp@acme.io, Quux", "Zorpix, z***@acme.io, Quux"],
     ["update tracks set name = 'Zorp'", "update tracks set name = 'Zorp'"],
     ["<surname>Zorp</surname>", "<surname>Z***</surname>"],
     ["https://x.test/?to=zorp%40acme.io&a=1", "https://x.test/?to=z***@acme.io&a=1"],

@@ -8,6 +8,7 @@ import { findLabelled } from "./labels";
 import type { Pass } from "./pass";
 import { findSqlLiterals } from "./sql-literals";
 import { finish } from "./steps";
+import { findInStrayRows } from "./stray-rows";
 
 export interface Finding extends Span {
   /** The value, if the text spells it with escapes. */
@@ -22,6 +23,7 @@ const MAY_HAVE_ESCAPES = /\\[unrt]|%[\dA-Fa-f]{2}|&#/;
 export function findIn(pass: Pass, field: Field, text: string): Finding[] {
   let found = detect(pass, text);
   if (!pass.secretsOnly) {
+    if (found.length > 0) found = [...found, ...findInStrayRows(text, found)];
     const labelled = findLabelled(pass, field, text);
     if (labelled.length > 0) found = [...labelled, ...found];
     const literals = findSqlLiterals(pass, text);
