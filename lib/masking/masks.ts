@@ -1,5 +1,6 @@
 // Browser code may import this file.
 
+import { codeAt } from "@/lib/core/code-at";
 import type { DataType } from "./data-types";
 
 /** The markers are spelled so that no ordinary text or source code holds them by chance. */
@@ -63,7 +64,7 @@ const isAsciiLetter = (code: number) => (code | 0x20) >= 0x61 && (code | 0x20) <
 
 /** The count of stars is fixed, so that it does not give the length away. Empty if no letter is at `index`. */
 function initialOf(raw: string, index: number): string {
-  const code = raw.charCodeAt(index);
+  const code = codeAt(raw, index);
   const initial = raw.charAt(index);
   if (!isAsciiLetter(code) && !LETTER.test(initial)) return "";
   return code >= FIRST_CJK ? `${initial}**` : `${initial}***`;
@@ -71,7 +72,7 @@ function initialOf(raw: string, index: number): string {
 
 function maskName(raw: string): string {
   let mask = initialOf(raw, 0);
-  if (raw.charCodeAt(0) >= FIRST_CJK) return mask || LEFT_OUT;
+  if (codeAt(raw, 0) >= FIRST_CJK) return mask || LEFT_OUT;
   let space = raw.indexOf(" ");
   for (let words = 1; space !== -1 && words < MOST_INITIALS; words++) {
     const initial = initialOf(raw, space + 1);
@@ -84,7 +85,7 @@ function maskName(raw: string): string {
 function maskEmail(raw: string): string {
   const at = raw.indexOf("@");
   if (at < 1) return LEFT_OUT;
-  const first = raw.charCodeAt(0);
+  const first = codeAt(raw, 0);
   return `${at > 1 && (isAsciiLetter(first) || isDigit(first)) ? raw.charAt(0) : ""}***${raw.slice(at)}`;
 }
 
@@ -99,7 +100,7 @@ const KOREAN_PROVINCE =
   /^(?:서울|부산|대구|인천|광주|대전|울산|세종|경기|강원|충[청북남]|전[라북남]|경[상북남]|제주)[가-힣]{0,4}[시도]? /;
 
 function maskAddress(raw: string): string {
-  if (raw.charCodeAt(0) < FIRST_CJK) return LEFT_OUT;
+  if (codeAt(raw, 0) < FIRST_CJK) return LEFT_OUT;
   return (KOREAN_PROVINCE.exec(raw)?.[0] ?? "") + LEFT_OUT;
 }
 
@@ -117,13 +118,13 @@ function starOut(raw: string, head: number, tail: number): string {
   if (raw.length > LONGEST_NUMBER) return LEFT_OUT;
   const isSeparator = (code: number) => code >= SPACE && code < 0x30 && code !== STAR;
   let length = 0;
-  for (let index = 0; index < raw.length; index++) if (!isSeparator(raw.charCodeAt(index))) length++;
+  for (let index = 0; index < raw.length; index++) if (!isSeparator(codeAt(raw, index))) length++;
   if (length - tail < FEWEST_HIDDEN || raw === LEFT_OUT) return LEFT_OUT;
 
   const firstHidden = length - tail - head >= FEWEST_HIDDEN ? head : 0;
   let mask = "";
   for (let index = 0, seen = 0; index < raw.length; index++) {
-    const isKept = isSeparator(raw.charCodeAt(index)) || ++seen <= firstHidden || seen > length - tail;
+    const isKept = isSeparator(codeAt(raw, index)) || ++seen <= firstHidden || seen > length - tail;
     mask += isKept ? raw.charAt(index) : "*";
   }
   return mask;

@@ -1,3 +1,4 @@
+import { codeAt } from "@/lib/core/code-at";
 import type { Keys } from "@/lib/crypto/keys";
 import { DIGIT, letterOf, STAR, scriptOf, weightOf } from "./characters";
 import type { Letters } from "./letters";
@@ -90,7 +91,7 @@ export class Fingerprint {
     let weight = 0;
     let stars = 0;
     for (let position = start, end = text.length; position < end && weight < LONGEST_PIECE; position++) {
-      const letter = letterOf(text.charCodeAt(position));
+      const letter = letterOf(codeAt(text, position));
       if (letter === 0) continue;
       first = extendFirst(first, letter);
       second = extendSecond(second, letter);
@@ -106,7 +107,7 @@ export class Fingerprint {
     let first = this.#seed[0];
     let second = this.#seed[1];
     for (let position = 0, end = text.length; position < end; position++) {
-      const code = text.charCodeAt(position);
+      const code = codeAt(text, position);
       first = extendFirst(first, code);
       second = extendSecond(second, code);
     }
@@ -119,7 +120,7 @@ export class Fingerprint {
   ofPhone(phone: string): boolean {
     let start = phone.length;
     for (let digits = 0; start > 0 && digits < PHONE_TAIL; ) {
-      if (scriptOf(letterOf(phone.charCodeAt(--start))) === DIGIT) digits++;
+      if (scriptOf(letterOf(codeAt(phone, --start))) === DIGIT) digits++;
     }
     return this.ofValue(phone, start) >= SHORTEST_NUMBER;
   }

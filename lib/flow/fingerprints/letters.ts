@@ -1,3 +1,4 @@
+import { codeAt } from "@/lib/core/code-at";
 import { letterOf, SEPARATOR, scriptOf } from "./characters";
 
 /** What stands before a letter. */
@@ -27,7 +28,7 @@ export class Letters {
     let pending = SENTENCE_BREAK;
     let previous = SEPARATOR;
     for (let position = 0; position < text.length; position++) {
-      const code = text.charCodeAt(position);
+      const code = codeAt(text, position);
       const letter = letterOf(code);
       const script = scriptOf(letter);
       if (script !== SEPARATOR) {
@@ -35,7 +36,7 @@ export class Letters {
         breaks[length++] = script === previous ? JOINED : pending;
         pending = WORD_BREAK;
       } else if (
-        code === SPACE ? ENDS_BEFORE_SPACE.has(text.charCodeAt(position - 1)) : SENTENCE_ENDS.has(code)
+        code === SPACE ? ENDS_BEFORE_SPACE.has(codeAt(text, position - 1)) : SENTENCE_ENDS.has(code)
       ) {
         pending = SENTENCE_BREAK;
       }

@@ -1,3 +1,4 @@
+import { codeAt } from "@/lib/core/code-at";
 import { Container } from "./container";
 import type { Edit } from "./edits";
 import { type Escaping, IN_DOUBLE_QUOTES, IN_SINGLE_QUOTES, unescaped } from "./escapes";
@@ -77,7 +78,7 @@ export class JsonScanner {
     while (this.#open !== outside && this.#position < limit) {
       const open = this.#open as Container;
       const start = this.#position;
-      const code = text.charCodeAt(start);
+      const code = codeAt(text, start);
       let outcome: Outcome = "moved";
       if (code === COMMA || isSpace(code)) {
         this.#position++;
@@ -134,7 +135,7 @@ export class JsonScanner {
     escaping: Escaping | undefined,
   ): Outcome {
     const colon = this.#tokens.skipSpace(end);
-    const separator = this.#text.charCodeAt(colon);
+    const separator = codeAt(this.#text, colon);
     if (separator !== COLON && separator !== EQUALS) return "broken";
     const previous = open.lastMember;
     const field = open.member(name);
@@ -186,7 +187,7 @@ export class JsonScanner {
 
   #enter(field: Field, start: number, isCall = false): Outcome {
     if ((this.#open?.depth ?? 0) >= DEEPEST) return "broken";
-    const isList = this.#text.charCodeAt(start) !== OPEN_BRACE;
+    const isList = codeAt(this.#text, start) !== OPEN_BRACE;
     // The arguments of `Decimal('1.5')` are parts of one value, and not the cells of a row.
     const isWrapper = isCall && !field.sqlLevel;
     this.#open = new Container(this.#reading.pass, field, this.#open, isList, isWrapper);

@@ -1,3 +1,5 @@
+import { codeAt } from "@/lib/core/code-at";
+
 /** The first tokens of JSON, or of the rows that Python and Node print. Brackets in prose seldom begin so. */
 export const JSON_START =
   /(?:\[\s{0,40}){0,4}\{\s{0,80}(?:"[^"\n]{0,100}"\s{0,4}:|'[^'\n]{0,100}':|[A-Za-z_]\w{0,40}: ['\d])|\[\s{0,40}(?:["']|[[(]\s{0,40}(?:["']|-?\d{1,20},)|[A-Z]\w{0,30}\([\w[(']{1,40}[=(,'])|^\((?:\d{1,20}, |'[^'\n]{0,100}',)/m;
@@ -41,7 +43,7 @@ export class JsonTokens {
       index = text.indexOf(quote, index + 1)
     ) {
       let before = index - 1;
-      while (text.charCodeAt(before) === BACKSLASH) before--;
+      while (codeAt(text, before) === BACKSLASH) before--;
       if ((index - before) % 2 === 1) return index;
     }
     return -1;
@@ -57,13 +59,13 @@ export class JsonTokens {
 
   endsValue(index: number): boolean {
     const next = this.skipSpace(index);
-    const code = this.#text.charCodeAt(next);
+    const code = codeAt(this.#text, next);
     return code === COMMA || isCloser(code) || next === this.#text.length;
   }
 
   skipSpace(start: number): number {
     let index = start;
-    while (isSpace(this.#text.charCodeAt(index))) index++;
+    while (isSpace(codeAt(this.#text, index))) index++;
     return index;
   }
 
