@@ -3,15 +3,21 @@ import { parseArgs } from "node:util";
 import { measureApprovals } from "./approvals";
 import { type Comparison, compare } from "./compare";
 import { connectorComparisons } from "./connectors";
+import { measureConsole } from "./console";
 import { gatewayComparisons } from "./gateways";
 import { measureScale } from "./scale";
 import { MCP_PROXY_VERSION, Servers } from "./servers";
 
 const { values: flags, positionals: chosen } = parseArgs({
   allowPositionals: true,
-  options: { rounds: { type: "string", default: "5" }, seconds: { type: "string", default: "1" } },
+  options: {
+    rounds: { type: "string", default: "5" },
+    seconds: { type: "string", default: "1" },
+    traces: { type: "string", default: "5000000" },
+  },
 });
 const settings = { rounds: Number(flags.rounds), seconds: Number(flags.seconds) };
+const traces = Number(flags.traces);
 
 async function printEach(comparisons: Comparison[]): Promise<void> {
   for (const comparison of comparisons) console.log(await compare(comparison, settings));
@@ -22,10 +28,16 @@ const parts: Record<string, (servers: Servers) => Promise<void>> = {
   connectors: async (servers) => printEach(await connectorComparisons(servers)),
   approvals: async (servers) => console.log(await measureApprovals(servers, settings.rounds)),
   scale: async (servers) => console.log(await measureScale(servers, settings.seconds)),
+  console: async (servers) => console.log(await measureConsole(servers, traces, settings.rounds)),
 };
 
-if (!chosen.every((name) => Object.hasOwn(parts, name)) || !(settings.rounds >= 1 && settings.seconds > 0)) {
-  console.error(`Usage: npm run bench -- [--rounds N] [--seconds S] [${Object.keys(parts).join("] [")}]`);
+if (
+  !chosen.every((name) => Object.hasOwn(parts, name)) ||
+  !(settings.rounds >= 1 && settings.seconds > 0 && traces >= 1000)
+) {
+  console.error(
+    `Usage: npm run bench -- [--rounds N] [--seconds S] [--traces N] [${Object.keys(parts).join("] [")}]`,
+  );
   process.exit(2);
 }
 

@@ -2,13 +2,15 @@ import { z } from "zod";
 import { visibleAgents } from "@/lib/auth/visibility";
 import type { Context } from "@/lib/context";
 import { type Actor, may } from "@/lib/core/actor";
+import { finishesWithin, SECOND } from "@/lib/core/clock";
 import { isId } from "@/lib/core/ids";
 import { filterText } from "@/lib/core/page";
 import { Prisma } from "@/lib/db/generated/client";
 import { holdingConcerns } from "@/lib/flow/concerns";
 import { type TraceStatus, traceStatuses } from "@/lib/records/entry";
 import { FIGURES, type Figure } from "./dashboards/tally/figures";
-import { countedTowards, idsBetween } from "./dashboards/tally/read";
+import { countedTowards, idsBetween, unplanned } from "./dashboards/tally/read";
+import { tallyRecords } from "./dashboards/tally/tally";
 import { recordQuery } from "./record-query";
 
 export const traceQuery = recordQuery.extend({
@@ -59,16 +61,21 @@ export async function traceCondition(
   }: z.output<typeof traceQuery>,
 ): Promise<Prisma.Sql> {
   const agentIds = (await visibleAgents(context, actor, agent, team)).agentId?.in;
+  // Reading every stopped call to list a few would be slow, so they come from the tallies, brought up to date.
+  const listsStopped = flow && !cause && !counted;
+  if (listsStopped) await finishesWithin(context.clock, 2 * SECOND, tallyRecords(context));
+  const figure = listsStopped ? "stopped" : counted;
+
   const conditions = [
-    counted ? countedCondition(counted, status) : latestCondition(status),
+    figure ? countedCondition(figure, status) : latestCondition(status),
     (since || until) && (await idsBetween(context, since, until)),
     tool !== undefined && Prisma.sql`tool = ${tool}`,
     agentIds && oneOf("agent_id", agentIds),
     cursor && Prisma.sql`id < ${BigInt(cursor)}`,
-    since && Prisma.sql`at >= ${since}`,
-    until && Prisma.sql`at < ${until}`,
+    since && unplanned(Prisma.sql`at >= ${since}`),
+    until && unplanned(Prisma.sql`at < ${until}`),
     difference && differenceCondition(difference),
-    (flow || cause) && stoppedCondition(cause),
+    (flow || cause) && !listsStopped && stoppedCondition(cause),
     q && searchCondition(context, q),
   ];
   return Prisma.join(

@@ -92,12 +92,13 @@ export class Calendar {
   }
 }
 
-/** Sorts items into the periods that they fall in. Those outside all of them are left out. */
+/** Parts items that are in order of time into the periods that they fall in. Those outside all of them are left out. */
 export function byPeriod<Item>(periods: Period[], items: Item[], timeOf: (item: Item) => number): Item[][] {
-  const groups = periods.map((): Item[] => []);
-  for (const item of items) {
-    const at = timeOf(item);
-    groups[periods.findIndex(({ since, until }) => at < until && at >= since)]?.push(item);
+  const times = items.map(timeOf);
+  let position = 0;
+  function firstFrom(moment: number): number {
+    while ((times[position] ?? moment) < moment) position++;
+    return position;
   }
-  return groups;
+  return periods.map(({ since, until }) => items.slice(firstFrom(since), firstFrom(until)));
 }

@@ -13,7 +13,7 @@ export function share(count: number, of: number): number | null {
 
 /** The least value that this fraction of the values do not exceed. */
 export function percentile(values: number[], fraction: number): number | null {
-  return Float64Array.from(values).sort()[Math.ceil(values.length * fraction) - 1] ?? null;
+  return new Float64Array(values).sort()[Math.ceil(values.length * fraction) - 1] ?? null;
 }
 
 /** By how much the least-squares line through evenly spaced values rises at each step. */

@@ -144,8 +144,8 @@ function promptSheet(scope: Scope, prompts: PromptCounts[]): Sheet {
 }
 
 function countByHour(decisions: Decision[], { calendar }: Scope): Row["values"] {
-  const byHour = groupBy(decisions, ({ at }) => String(calendar.hourOfDay(at)));
-  return Object.fromEntries(HOURS.map((hour) => [hour, byHour.get(hour)?.length ?? 0]));
+  const byHour = groupBy(decisions, ({ at }) => calendar.hourOfDay(at));
+  return Object.fromEntries(HOURS.map((hour) => [hour, byHour.get(Number(hour))?.length ?? 0]));
 }
 
 function countUntimed(decisions: Decision[]): Record<Way, number> {

@@ -33,11 +33,14 @@ export function measure(decisions: Decision[]) {
 
 /** One person's load, from their decisions in order. */
 export function pace(decisions: Decision[], calendar: Calendar) {
-  const activeHours = new Set(decisions.map(({ at }) => calendar.startOf("hour", at)));
-  let [first, busiestHour] = [0, 0];
+  let [activeHours, hourEnd, first, busiestHour] = [0, 0, 0, 0];
   for (const [position, { at }] of decisions.entries()) {
+    if (at >= hourEnd) {
+      activeHours++;
+      hourEnd = calendar.startOf("hour", at) + HOUR;
+    }
     while (at - (decisions[first]?.at ?? at) >= HOUR) first++;
     busiestHour = Math.max(busiestHour, position - first + 1);
   }
-  return { perHour: share(decisions.length, activeHours.size), busiestHour };
+  return { perHour: share(decisions.length, activeHours), busiestHour };
 }

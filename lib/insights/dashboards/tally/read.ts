@@ -66,9 +66,14 @@ export async function idsBetween({ db }: Context, since = new Date(0), until?: D
     : Prisma.sql`id BETWEEN ${first} AND ${_max.lastId}`;
 }
 
+/** Keeps PostgreSQL from taking a condition for a rare one, and then sorting all the matches to show fifty. */
+export function unplanned(condition: Prisma.Sql): Prisma.Sql {
+  return Prisma.sql`coalesce(${condition}, false)`;
+}
+
 /** Matches the one record of each call that counted towards the figure. */
 export function countedTowards(figure: Figure): Prisma.Sql {
   return figure === "allow"
-    ? Prisma.sql`data::text LIKE '%"verdict":"allow"%' AND data ->> 'verdict' = 'allow'`
+    ? unplanned(Prisma.sql`data ->> 'verdict' = 'allow'`)
     : Prisma.sql`id IN (SELECT record_id FROM counted_records WHERE figure = ${figure})`;
 }

@@ -7,22 +7,36 @@ const MOST_TIMED = 32;
 
 const each = (names: readonly string[], write: (name: string) => string) => names.map(write).join(", ");
 
-/** A held call is judged again when it is approved. Only its first verdict counts. */
+/** Most records are of an allowed call with nothing to mask. Searching the text for that is quicker than parsing it. */
+const IS_PLAIN = `
+  kind IN ('call.settled', 'call.dispatched')
+  AND strpos(data::text, '"verdict":"allow"') > 0 AND strpos(data::text, '"masked":') = 0`;
+
+const IS_JUDGEMENT = "kind IN ('call.held', 'call.denied')";
+
+const IS_BY_FLOW = `
+  (data ->> 'code' = 'FLOW_DENIED' OR (data -> 'reasons')::jsonb ?| '{${Object.keys(holdingConcerns)}}')`;
+
+const noneEarlier = (condition: string) => `NOT EXISTS (
+  SELECT FROM records AS earlier WHERE trace_id = records.trace_id AND id < records.id AND ${condition} OFFSET 0)`;
+
+/** A held call is judged again when it is approved. Only its first verdict counts, and it is stopped only once. */
 const BATCH = `
-  SELECT id, trace_id, agent_id, tool, at, kind, date_bin('15 minutes', at, 'epoch') AS quarter, code,
-    CASE WHEN kind NOT IN ('call.held', 'call.denied') OR NOT EXISTS (
-      SELECT FROM records AS earlier WHERE earlier.trace_id = records.trace_id AND earlier.id < records.id OFFSET 0)
-    THEN verdict END AS verdict,
-    coalesce(code = 'FLOW_DENIED' OR reasons && '{${Object.keys(holdingConcerns)}}', false) AS by_flow,
-    CASE WHEN inspection IS NULL THEN 0
-      ELSE (SELECT coalesce(sum(value::int), 0) FROM json_each_text(inspection -> 'masked')) END AS masked
-  FROM records, json_to_record(data) AS details(verdict text, code text, reasons text[], inspection json)
-  WHERE chain = $1 AND seq > $2 AND seq <= $3 AND status IS NOT NULL`;
+  SELECT id, trace_id, agent_id, tool, at, kind, date_bin('15 minutes', at, 'epoch') AS quarter,
+    CASE WHEN is_plain THEN 'allow' WHEN NOT ${IS_JUDGEMENT} OR ${noneEarlier("true")} THEN data ->> 'verdict' END AS verdict,
+    CASE WHEN ${IS_JUDGEMENT} AND ${IS_BY_FLOW} THEN ${noneEarlier(IS_BY_FLOW)} END AS stopped,
+    CASE WHEN kind = 'call.denied' THEN data ->> 'code' END AS code,
+    CASE WHEN is_plain OR strpos(data::text, '"masked":') = 0 THEN 0
+      ELSE (SELECT coalesce(sum(value::int), 0) FROM json_each_text(data #> '{inspection,masked}')) END AS masked
+  FROM (
+    SELECT *, ${IS_PLAIN} AS is_plain FROM records
+    WHERE chain = $1 AND seq > $2 AND seq <= $3 AND status IS NOT NULL OFFSET 0
+  ) AS records`;
 
 const QUARTERS = `
   SELECT agent_id, quarter, min(id) AS first_id, max(id) AS last_id,
     ${each(VERDICTS, (verdict) => `count(*) FILTER (WHERE verdict = '${verdict}') AS ${verdict}`)},
-    count(*) FILTER (WHERE by_flow AND verdict IS NOT NULL) AS stopped, sum(masked) AS masked,
+    count(*) FILTER (WHERE stopped) AS stopped, sum(masked) AS masked,
     array_agg(trace_id) FILTER (WHERE kind = 'call.settled') AS ended
   FROM batch GROUP BY agent_id, quarter`;
 
@@ -69,7 +83,7 @@ const ADD_TALLIES = `
 const ADD_COUNTED = `
   INSERT INTO counted_records (figure, record_id)
   SELECT verdict, id FROM batch WHERE verdict <> 'allow'
-  UNION ALL SELECT 'stopped', id FROM batch WHERE by_flow AND verdict IS NOT NULL
+  UNION ALL SELECT 'stopped', id FROM batch WHERE stopped
   UNION ALL SELECT 'masked', id FROM batch WHERE masked > 0`;
 
 const ADD_USES = `
