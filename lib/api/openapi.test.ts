@@ -90,6 +90,9 @@ test("real requests and answers of every route fit the document, with no field l
   for (const { id } of (await send("GET /admin/traces")).items) await send("GET /admin/traces/{id}", { id });
   await send("GET /admin/grant-events");
   await send("GET /admin/masking");
+  await send("GET /admin/traces/{id}/case", { id: held.id });
+  await send("POST /admin/replays", { body: { rules: [{ name: "none", verdict: "deny" }] } });
+  await send("GET /admin/suggestions");
 
   await send("POST /admin/agents/{id}/capture", { id: agent.id, body: { percent: 100, hours: 1 } });
   const captured = await gate.call(agent.token, "crm__look");

@@ -26,6 +26,9 @@ import { traceQuery } from "@/lib/insights/trace-filters";
 import { traceDetailSchema, traceSchema } from "@/lib/insights/trace-schemas";
 import { jsonObjectSchema } from "@/lib/json/schema";
 import { maskingViewSchema } from "@/lib/masking/admin/views";
+import { exportedCaseSchema } from "@/lib/replay/export/export-case";
+import { rangeSchema, replayRequestSchema, reportSchema } from "@/lib/replay/schemas";
+import { suggestionsSchema } from "@/lib/replay/suggestions/schemas";
 import { callQuery, callRequestSchema, outcomeSchema } from "./calls";
 
 const pageOf = (item: z.ZodType) =>
@@ -69,6 +72,10 @@ export const bodies = {
   TracePage: pageOf(traceSchema),
   ToolRequest: needSchema,
   ToolRequestOutcome: requestOutcomeSchema,
+  TestCase: exportedCaseSchema,
+  ReplayRequest: replayRequestSchema,
+  Replay: reportSchema,
+  Suggestions: suggestionsSchema,
   GrantEvent: grantEventSchema,
   GrantEventPage: pageOf(grantEventSchema),
   Checkpoint: checkpointSchema,
@@ -277,6 +284,28 @@ export const operations: Record<string, Operation> = {
     summary: "Read the records of one call, by the call's id.",
     token: "admin",
     answer: "TraceDetail",
+  },
+  exportTestCase: {
+    route: "GET /admin/traces/{id}/case",
+    summary: "Write a trace as a case for `gatehouse policy test`.",
+    token: "admin",
+    answer: "TestCase",
+    refusals: { 409: "Its agent or its tool does not exist." },
+  },
+  replayRules: {
+    route: "POST /admin/replays",
+    summary: "Run rules over recorded calls, by default of the last 7 days. Closing the connection stops it.",
+    token: "admin",
+    body: "ReplayRequest",
+    answer: "Replay",
+  },
+  suggestRules: {
+    route: "GET /admin/suggestions",
+    summary:
+      "Find the narrow rules that would have removed the most prompts, by default in the last 30 days.",
+    token: "admin",
+    query: rangeSchema,
+    answer: "Suggestions",
   },
   listGrantEvents: {
     route: "GET /admin/grant-events",

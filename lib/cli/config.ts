@@ -3,12 +3,9 @@ import { loadConfig } from "@/lib/config/load";
 import { applyAndReview, previewConfig, type Review, warningsAbout } from "@/lib/config/review";
 import { validateConfig } from "@/lib/config/validate";
 import type { ConfigCommand } from "./file-arguments";
-import { counted, print, printLines, warn } from "./output";
+import { counted, print, printLines, WOULD_CHANGE, warn } from "./output";
 import type { Invocation } from "./storage";
 import { visitInstallation } from "./visit";
-
-/** 1 and 2 already mean a failure and a wrong command line. */
-const WOULD_CHANGE = 3;
 
 /** Resolves to the exit status. */
 export async function runConfigCommand(command: ConfigCommand, invocation: Invocation): Promise<number> {

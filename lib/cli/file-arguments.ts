@@ -12,14 +12,24 @@ export interface PolicyTestCommand {
   partial: boolean;
 }
 
+export interface PolicyReplayCommand {
+  name: "replay";
+  configPath: string;
+  dataDir: string;
+  range: { last?: string; since?: string; until?: string };
+}
+
 /** A command that reads or writes files, and then ends. */
-export type FileCommand = ConfigCommand | PolicyTestCommand;
+export type FileCommand = ConfigCommand | PolicyTestCommand | PolicyReplayCommand;
 
 const OPTIONS = {
   config: { type: "string" },
   "data-dir": { type: "string" },
   "without-secrets": { type: "boolean" },
   partial: { type: "boolean" },
+  last: { type: "string" },
+  since: { type: "string" },
+  until: { type: "string" },
 } as const;
 
 const OPTIONS_TAKEN: Record<string, string[]> = {
@@ -28,6 +38,7 @@ const OPTIONS_TAKEN: Record<string, string[]> = {
   "config apply": ["data-dir"],
   "config export": ["data-dir"],
   "policy test": ["config", "partial"],
+  "policy replay": ["config", "data-dir", "last", "since", "until"],
 };
 
 /** Undefined for any other command, and for a request for help. */
@@ -44,7 +55,7 @@ export function parseFileCommand(args: string[]): FileCommand | undefined {
     throw misuse(
       name === "config"
         ? "After config, write validate, diff, apply or export."
-        : "After policy, write test.",
+        : "After policy, write test or replay.",
     );
   for (const [option, value] of Object.entries(values)) {
     if (!taken.includes(option)) throw misuse(`${title} does not take --${option}.`);
@@ -53,13 +64,18 @@ export function parseFileCommand(args: string[]): FileCommand | undefined {
 
   const { partial = false, "without-secrets": withoutSecrets = false } = values;
   const files = operands.map(resolvePath);
+  const dataDir = values["data-dir"] ? resolvePath(values["data-dir"]) : defaultDataDir();
+  if (action === "replay") {
+    const { config, last, since, until } = values;
+    if (!config || files.length > 0) throw misuse(`${title} takes --config FILE, and no other file.`);
+    return { name: action, configPath: resolvePath(config), dataDir, range: { last, since, until } };
+  }
   if (name === "policy") {
     if (!values.config || files.length === 0)
       throw misuse(`${title} takes --config FILE and at least one case file.`);
     return { name, configPath: resolvePath(values.config), files, partial };
   }
 
-  const dataDir = values["data-dir"] ? resolvePath(values["data-dir"]) : defaultDataDir();
   const [file] = files;
   if (action === "export") {
     if (file) throw misuse(`${title} takes no file. It prints one: add > FILE.`);

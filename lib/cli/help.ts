@@ -17,6 +17,7 @@ Usage
   gatehouse audit export [--data-dir DIR]          Print the whole log, ending with a checkpoint
   gatehouse audit key [--data-dir DIR]             Print the key that checks them, and its fingerprint
   gatehouse audit verify FILE                      Check an export, with no database; exits 3 on a fault
+  gatehouse policy replay --config FILE            Run its rules over recorded calls; exits 3 if any may change
   gatehouse --help | --version
 
 Options
@@ -34,6 +35,10 @@ Options of config validate
 Options of audit verify
   --checkpoint FILE  A checkpoint that was saved earlier, away from the database
   --key KEY          The public key or fingerprint that must have signed the export
+
+Options of policy replay
+  --last TIME                 How far back to go, such as 24h (7d)
+  --since TIME, --until TIME  Or between two moments, such as 2030-01-31T09:00:00Z
 
 Environment
   DATABASE_URL           Use this PostgreSQL instead of the embedded one

@@ -9,6 +9,7 @@ import { takeEnvironment } from "./environment";
 import { type FileCommand, parseFileCommand } from "./file-arguments";
 import { help } from "./help";
 import { Lifetime } from "./lifetime";
+import { runPolicyReplay } from "./policy-replay";
 import { runPolicyTest } from "./policy-test";
 import { resetPassword } from "./reset-password";
 import type { Invocation } from "./storage";
@@ -37,6 +38,7 @@ export async function runCommandLine(args: string[], startServer: StartServer): 
 
 function runFileCommand(command: FileCommand, lifetime: Lifetime): Promise<number> {
   const invocation = { environment: takeEnvironment(process.env), lifetime };
+  if (command.name === "replay") return runPolicyReplay(command, invocation);
   return command.name === "config"
     ? runConfigCommand(command, invocation)
     : runPolicyTest(command, invocation);

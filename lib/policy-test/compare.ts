@@ -59,7 +59,7 @@ export function explain(explanation: Explanation): string[] {
 }
 
 /** A refused call has no reasons to hold it, so its own are the rows that refuse. */
-function reasonsOf({ told, reasons, flow }: Explanation): string[] {
+export function reasonsOf({ told, reasons, flow }: Explanation): string[] {
   if (told.code !== "FLOW_DENIED" || !flow) return reasons;
   return flow.concerns.filter((row) => denies(row as Concern) && !flow.overridden?.includes(row));
 }

@@ -1,0 +1,4 @@
+import { getTraceCase } from "@/lib/api/replay";
+import { toRoute } from "@/lib/http/route";
+
+export const GET = toRoute(getTraceCase);

@@ -1,0 +1,65 @@
+import { Whitelist } from "@/lib/agents/whitelist";
+import type { Context } from "@/lib/context";
+import { canonicalJson } from "@/lib/json/canonical";
+import { type CompiledRule, stageOf } from "@/lib/policy/compile-rule";
+import type { Rule } from "@/lib/policy/rule";
+import { readRules } from "@/lib/policy/store";
+
+/** A rule as replay compares it with those of other versions. */
+export interface ComparedRule {
+  rule: Rule;
+  tools: Whitelist;
+  stage: CompiledRule["stage"];
+  /** Two rules with the same question come out the same for a call, whatever verdict each then gives. */
+  question: string;
+  /** All that bears on a verdict. */
+  behaviour: string;
+}
+
+export function compared(rule: Rule): ComparedRule {
+  const { name, when, set, clamp, mask, budget, consult, verdict, overrides, zone, content, shadow } = rule;
+  const stage = stageOf(rule);
+  const spends = budget && [name, budget.per, budget.sum, budget.by];
+  const question = keyOf([stage, when, set, clamp, mask, verdict === "mask", spends, consult?.url]);
+  const behaviour = keyOf([name, question, budget?.limit, verdict, overrides, zone, content, shadow]);
+  return { rule, tools: new Whitelist(rule.tools ?? ["*"]), stage, question, behaviour };
+}
+
+function keyOf(parts: unknown[]): string {
+  return canonicalJson(parts.map((part) => (Array.isArray(part) ? keyOf(part) : (part ?? null))));
+}
+
+/** The versions of the policy that traces name, each read once. */
+export class Versions {
+  readonly #context: Context;
+  readonly #loaded = new Map<number, ComparedRule[]>();
+
+  constructor(context: Context) {
+    this.#context = context;
+  }
+
+  async load(versions: number[]): Promise<void> {
+    const { db, keys } = this.#context;
+    for (const version of new Set(versions)) {
+      if (!this.#loaded.has(version))
+        this.#loaded.set(version, (await readRules(db, keys, version)).map(compared));
+    }
+  }
+
+  rulesOf(version: number): ComparedRule[] {
+    const rules = this.#loaded.get(version);
+    if (!rules) throw new Error("A version was used before it was loaded.");
+    return rules;
+  }
+
+  /** The budgets that may have spent something before this moment. */
+  async budgetsBefore(moment: number): Promise<Rule[]> {
+    const { _max } = await this.#context.db.policyVersion.aggregate({
+      where: { createdAt: { lt: new Date(moment) } },
+      _max: { version: true },
+    });
+    const version = _max.version ?? 0;
+    await this.load([version]);
+    return this.rulesOf(version).flatMap(({ rule }) => (rule.budget ? rule : []));
+  }
+}
