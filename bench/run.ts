@@ -5,6 +5,7 @@ import { type Comparison, compare } from "./compare";
 import { connectorComparisons } from "./connectors";
 import { measureConsole } from "./console";
 import { gatewayComparisons } from "./gateways";
+import { measureReplay } from "./replay";
 import { measureScale } from "./scale";
 import { MCP_PROXY_VERSION, Servers } from "./servers";
 
@@ -27,6 +28,7 @@ const parts: Record<string, (servers: Servers) => Promise<void>> = {
   gateways: async (servers) => printEach(await gatewayComparisons(servers)),
   connectors: async (servers) => printEach(await connectorComparisons(servers)),
   approvals: async (servers) => console.log(await measureApprovals(servers, settings.rounds)),
+  replay: async (servers) => console.log(await measureReplay(servers, settings)),
   scale: async (servers) => console.log(await measureScale(servers, settings.seconds)),
   console: async (servers) => console.log(await measureConsole(servers, traces, settings.rounds)),
 };

@@ -42,6 +42,9 @@ test("a file is checked, tested, compared, applied and exported from the command
 
     expect(await run("config diff next.yaml --data-dir data", env)).toEqual(ended(3, "+ rule closed"));
     expect(await codeOfCall()).toBeUndefined();
+    expect(await run("policy replay --config next.yaml --data-dir data --last 1h", env)).toEqual(
+      ended(3, "allow -> deny: "),
+    );
     expect(await run("config apply next.yaml --data-dir data", env)).toEqual(ended(0, "Applied 1 change."));
     await expect.poll(codeOfCall).toBe("POLICY_DENIED");
 

@@ -4,11 +4,18 @@ import { PageHeader } from "@/components/ui/page-header";
 import { Tabs } from "@/components/ui/tabs";
 import { type Actor, may } from "@/lib/core/actor";
 
-export function PolicyHeader({ actor, current }: { actor: Actor; current: "Rules" | "Tester" | "Versions" }) {
+export function PolicyHeader({
+  actor,
+  current,
+}: {
+  actor: Actor;
+  current: "Rules" | "Tester" | "Suggestions" | "Versions";
+}) {
   const manages = may(actor, "manage the policy");
   const tabs = [
     { label: "Rules", href: "/policy" },
     ...(manages ? [{ label: "Tester", href: "/policy/test" }] : []),
+    { label: "Suggestions", href: "/policy/suggestions" },
     { label: "Versions", href: "/policy/versions" },
   ];
   return (

@@ -1,4 +1,5 @@
 import { Undo2 } from "lucide-react";
+import { ReplayPanel } from "@/components/replay/replay-panel";
 import type { Action } from "@/components/ui/action-result";
 import { Button } from "@/components/ui/button";
 import { Description, DescriptionList } from "@/components/ui/description-list";
@@ -17,6 +18,7 @@ export function RollBackDialog({ detail, rollBack }: { detail: VersionDetail; ro
     <ConfirmDialog
       // Someone else's save closes it, so that nobody confirms a list that they have not read.
       key={latest}
+      wide
       trigger={
         <Button>
           <Undo2 aria-hidden />
@@ -37,6 +39,7 @@ export function RollBackDialog({ detail, rollBack }: { detail: VersionDetail; ro
           </Description>
         ))}
       </DescriptionList>
+      <ReplayPanel change={{ kind: "roll-back", version }} />
     </ConfirmDialog>
   );
 }

@@ -6,9 +6,11 @@ import { describeUntimed, FatigueStats } from "@/components/dashboards/fatigue-s
 import { Figure } from "@/components/dashboards/figure";
 import { Panels } from "@/components/dashboards/panel";
 import { ScopeBar, sheetsOf } from "@/components/dashboards/scope-bar";
+import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page-header";
+import { may } from "@/lib/core/actor";
 import { listAlerts } from "@/lib/insights/dashboards/alerts/list";
 import { readFatigue } from "@/lib/insights/dashboards/fatigue/fatigue";
 import { type Scope, scopeChoices } from "@/lib/insights/dashboards/scope";
@@ -43,6 +45,11 @@ export default consolePage("any role", async (request) => {
       <PageHeader
         title="Fatigue"
         description="Whether the people who approve calls are still reading them."
+        actions={
+          may(actor, "see the policy") && (
+            <ButtonLink href="/policy/suggestions">Rules for fewer prompts</ButtonLink>
+          )
+        }
       />
       <ScopeBar dashboard="fatigue" choices={choices} filters={scope.filters} />
       <Alerts alerts={alerts.filter(({ kind }) => kind === "rubber_stamping")} />

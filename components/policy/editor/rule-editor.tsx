@@ -3,6 +3,7 @@
 import { useRouter } from "next/navigation";
 import { type ReactNode, type SubmitEvent, useRef, useState } from "react";
 import { flushSync } from "react-dom";
+import { ReplayDraft } from "@/components/replay/replay-panel";
 import type { Action } from "@/components/ui/action-result";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Field, Input } from "@/components/ui/field";
@@ -156,6 +157,7 @@ export function RuleEditor({
               {wasSent && shownMistakes.length > 0 && "Correct what is marked above."}
             </p>
             <ButtonLink href="/policy">Cancel</ButtonLink>
+            <ReplayDraft change={{ kind: "edit", ...edit }} isReady={isSound} />
             <Button type="submit" variant="primary" pending={isSaving}>
               Save rule
             </Button>

@@ -4,6 +4,7 @@ import { SearchX } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { ManagedBadge } from "@/components/catalog/labels";
+import { ReplayPanel } from "@/components/replay/replay-panel";
 import type { Action } from "@/components/ui/action-result";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -81,6 +82,7 @@ export function SavedRule({ current, manages, remove, names, actions }: SavedRul
             )}
             {!readOnly && (
               <ConfirmDialog
+                wide
                 trigger={<Button>Remove</Button>}
                 title={`Remove ${name}?`}
                 description="It stops applying at once. Earlier versions of the policy keep it."
@@ -92,7 +94,11 @@ export function SavedRule({ current, manages, remove, names, actions }: SavedRul
                   setRemoved(true);
                   router.push("/policy");
                 }}
-              />
+              >
+                {!isRemoved && (
+                  <ReplayPanel change={{ kind: "removal", name, stamp: base?.stamp ?? stamp }} />
+                )}
+              </ConfirmDialog>
             )}
           </>
         }

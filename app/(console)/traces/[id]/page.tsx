@@ -2,6 +2,7 @@ import { consolePage } from "@/app/_console/console-page";
 import { ErasePayloads } from "@/components/audit/erase-payloads";
 import { OpenCapture } from "@/components/capture/open-capture";
 import { FindingCard } from "@/components/findings/finding-card";
+import { ExportCase } from "@/components/replay/export-case";
 import { explainCode } from "@/components/traces/codes";
 import { FlowRows } from "@/components/traces/flow-rows";
 import { REMOVED_AGENT, statusLabels, TraceStatusBadge, UNKNOWN_TOOL } from "@/components/traces/labels";
@@ -19,6 +20,7 @@ import { listFindings } from "@/lib/flow/findings-views";
 import { getTrace, listTraces } from "@/lib/insights/traces";
 import { erasePayloadsAction, openCaptureAction } from "../../audit/actions";
 import { dismissFindingAction } from "../../findings/actions";
+import { exportCaseAction } from "../../policy/replay-actions";
 
 export const metadata = { title: "Trace" };
 
@@ -57,10 +59,13 @@ export default consolePage<{ id: string }>("any role", async ({ context, actor, 
             : `${trace.agent ?? REMOVED_AGENT} made this call.${unnamed}`
         }
         actions={
-          may(actor, "erase payloads") && (
+          may(actor, "see the policy") && (
             <>
+              {tool && trace.agent && <ExportCase id={trace.id} write={exportCaseAction} />}
               {isCaptured && <OpenCapture callId={trace.id} open={openCaptureAction} />}
-              <ErasePayloads scope="trace" id={trace.id} erase={erasePayloadsAction} />
+              {may(actor, "erase payloads") && (
+                <ErasePayloads scope="trace" id={trace.id} erase={erasePayloadsAction} />
+              )}
             </>
           )
         }
