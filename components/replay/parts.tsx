@@ -4,7 +4,7 @@ import { Button } from "@/components/ui/button";
 import { Select } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { AbsoluteTime } from "@/components/ui/time";
-import { timeOfId } from "@/lib/core/ids";
+import { timeOfId } from "@/lib/core/id-time";
 import type { SomeCalls } from "@/lib/replay/schemas";
 import type { LongWork } from "./use-long-work";
 

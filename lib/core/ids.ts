@@ -30,8 +30,3 @@ export function firstIdAt(prefix: IdPrefix, time: number): string {
 export function isId(prefix: IdPrefix, text: string): boolean {
   return text.startsWith(`${prefix}_`) && /^[a-z]+_[0-9a-z]{21}$/.test(text);
 }
-
-/** The `now` that an id was made with. */
-export function timeOfId(id: string): number {
-  return Number.parseInt(id.slice(-21, -12), 36);
-}

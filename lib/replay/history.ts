@@ -1,5 +1,5 @@
 import type { Context } from "@/lib/context";
-import { timeOfId } from "@/lib/core/ids";
+import { timeOfId } from "@/lib/core/id-time";
 import { Prisma } from "@/lib/db/generated/client";
 import type { Verdict } from "@/lib/policy/rule";
 import type { CallDetails, Excerpt } from "@/lib/records/entry";

@@ -14,7 +14,8 @@ import { keptArguments, keptFacts } from "../kept";
 import { type Replayer, startReplayers } from "../replayer";
 import { type Watcher, walkHistory } from "../walk";
 import { aspectsOf, type Sample } from "./aspects";
-import { type Clause, FEWEST_APPROVALS, fitClauses } from "./fit";
+import { type Clause, fitClauses } from "./fit";
+import { FEWEST_APPROVALS } from "./schemas";
 
 /** Of each kind of request, the latest. Proof is not limited to them. */
 const MOST_SAMPLES = 1000;

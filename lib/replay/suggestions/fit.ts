@@ -1,7 +1,6 @@
 import { ABSENT, type Aspect, type Sample } from "./aspects";
+import { FEWEST_APPROVALS } from "./schemas";
 
-/** Fewer approvals than this say too little about what people accept. */
-export const FEWEST_APPROVALS = 10;
 const FEWEST_FOR_A_VALUE = 3;
 const MOST_VALUES = 6;
 /** A clause that nothing calls for is added if it keeps this share of the approved calls. */

@@ -1,5 +1,10 @@
 import { z } from "zod";
 
+// Browser code may import this file.
+
+/** Fewer approvals than this say too little about what people accept. */
+export const FEWEST_APPROVALS = 10;
+
 const count = z.number().int();
 
 const suggestionSchema = z.object({

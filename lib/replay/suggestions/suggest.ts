@@ -12,8 +12,7 @@ import { rulesInForce } from "../requests";
 import { rangeOf, rangeSchema } from "../schemas";
 import { type Watcher, walkHistory } from "../walk";
 import { type Candidate, findCandidates, isRefused, withoutMark } from "./candidates";
-import { FEWEST_APPROVALS } from "./fit";
-import type { Suggestion, Suggestions } from "./schemas";
+import { FEWEST_APPROVALS, type Suggestion, type Suggestions } from "./schemas";
 
 const USUAL_DAYS = 30;
 const MOST_PROVED = 10;
