@@ -5,7 +5,7 @@ import { checkScreen } from "./support/screen";
 import { button, test } from "./support/support-bot";
 
 test("an agent asks for a tool, a person grants it, and the grant expires", async ({ page, product }) => {
-  const { id, token } = await product.act("createAgentAction", { name: "helper" });
+  const { id, token } = await product.act("createAgentAction", { name: "courier" });
   const request = (need: string) => product.api("tool-requests", { need }, token);
   const findOrder = async () => (await ask(product, "shop__find_order", {}, token)).status;
 
@@ -21,7 +21,7 @@ test("an agent asks for a tool, a person grants it, and the grant expires", asyn
   });
 
   await test.step("a person picks the tool and the time", async () => {
-    await expect(headline(page)).toHaveText("helper asks for a tool");
+    await expect(headline(page)).toHaveText("courier asks for a tool");
     await expect(page.getByRole("blockquote")).toHaveText(/^Look up the order of (?!ann@).* <b>now<\/b>$/);
     await expect(page.getByRole("radio", { name: /shop__find_order/ })).toBeChecked();
     await expect(button(page, "Approve")).toBeEnabled();
@@ -58,7 +58,7 @@ test("an agent asks for a tool, a person grants it, and the grant expires", asyn
 
     await page.goto(`/agents/${id}?tab=history`);
     await expect(page.getByRole("table", { name: "Grant history" }).locator("tbody tr")).toHaveText([
-      /granted without askinghelper/,
+      /granted without askingcourier/,
       /ExpiredGatehouse/,
       /Requested, and approvedFirst Admin/,
     ]);

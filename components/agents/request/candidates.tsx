@@ -25,7 +25,7 @@ export function Candidates({ request: { candidates, mayGrantAnything }, tool, se
   return (
     <Section
       title="Pick a tool"
-      description="Found by their words alone, the closest first. None may be right."
+      description="Found by their words alone, the closest first. Perhaps none is right."
     >
       {candidates.length === 0 && (
         <Notice tone="warning">None of the tools that matched can be called now.</Notice>
