@@ -69,8 +69,6 @@ export async function conclude(
   await db.approval.updateMany({ where: { id: approvalId }, data: { ...conclusion, escalateAt: null } });
   if (status === "approved") {
     await db.heldCall.updateMany({ where: { id: call.id }, data: { status } });
-    await signal(db, "approved", call.id);
-    await signal(db, "call", call.id);
   } else {
     await endHeldCalls(db, { id: call.id }, { status, code: "APPROVAL_REJECTED" }, decidedAt);
   }

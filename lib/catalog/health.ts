@@ -21,12 +21,14 @@ export class HealthReporter {
     const { db, clock } = this.#context;
     const id = this.#sourceId;
     await this.#attempt(async () => {
-      await db.source.updateMany({ where: { id }, data: { checkedAt: new Date(clock.now()) } });
-      const changed = await db.source.updateMany({
-        where: { id, health: { not: health } },
-        data: { health },
+      const [source] = await db.source.updateManyAndReturn({
+        where: { id },
+        data: { checkedAt: new Date(clock.now()) },
+        select: { health: true },
       });
-      if (changed.count > 0) await signal(db, "source", id);
+      if (source?.health === health) return;
+      await db.source.updateMany({ where: { id }, data: { health } });
+      await signal(db, "source", id);
     });
   }
 

@@ -9,8 +9,8 @@ const CHANNEL = "gatehouse";
 /**
  * - `snapshot`: something that the gate decides from has changed.
  * - `source`: a source's health has changed; carries its id.
- * - `call`: a held call has moved on; carries its id.
- * - `approved`: a held call may now be started; carries its id.
+ * - `call`: a held call has moved on; carries its id. A trigger sends it for a new status and for a delivery.
+ * - `approved`: a held call may now be started; carries its id. The same trigger sends it.
  * - `delivery`: a notification was queued, or an attempt at one has ended.
  * - `finding`: planted instructions were found in a result.
  * - `mcp`: one process has a message for the process that serves an MCP request.

@@ -1,7 +1,6 @@
 import type { Context } from "@/lib/context";
 import type { Transaction } from "@/lib/db/client";
 import type { HeldCall } from "@/lib/db/generated/client";
-import { signal } from "@/lib/db/signals";
 import { charge, toCharges } from "@/lib/policy/budgets";
 import type { RecordedTransaction } from "@/lib/records/recorder";
 import { type AdmittedCall, takeDetails } from "./call";
@@ -59,10 +58,7 @@ export function claim(
       });
       return count === 1;
     },
-    async giveBack(db) {
-      await db.heldCall.updateMany({ where: { id }, data: { status: "approved" } });
-      await signal(db, "approved", id);
-    },
+    giveBack: (db) => db.heldCall.updateMany({ where: { id }, data: { status: "approved" } }),
     async announce({ db, record }) {
       const { unknownCallIds } = judgement.history;
       if (unknownCallIds.length > 0) {
@@ -78,7 +74,6 @@ export function claim(
         data: { steps, policyVersion, rules, shadowRules, approvalId: approvalId ?? undefined },
         opensDispatch: argumentsDigest,
       });
-      await signal(db, "call", id);
     },
   });
 }

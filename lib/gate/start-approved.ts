@@ -32,7 +32,7 @@ export function startApproved(context: Context, callId: string): void {
   const attempt = { askedAgain: false };
   starting.set(callId, attempt);
   context.inFlight.enter(callId);
-  runIfApproved(context, callId)
+  runIfApproved(context, callId, attempt)
     .catch((error) => context.log.error(`Starting the approved call ${callId}`, error))
     .finally(() => {
       starting.delete(callId);
@@ -41,7 +41,11 @@ export function startApproved(context: Context, callId: string): void {
     });
 }
 
-async function runIfApproved(context: Context, callId: string): Promise<void> {
+async function runIfApproved(
+  context: Context,
+  callId: string,
+  attempt: { askedAgain: boolean },
+): Promise<void> {
   const held = await context.db.heldCall.findUnique({ where: { id: callId, status: "approved" } });
   if (!held?.sealedRequest || !held.approvalId || !isWanted(context, held)) return;
   const approval = await context.db.approval.findUniqueOrThrow({
@@ -76,7 +80,10 @@ async function runIfApproved(context: Context, callId: string): Promise<void> {
   if (sourceFault || !isWanted(context, held)) return;
   call.guard = openPreview(context.keys, approval)?.effect.guard;
   call.consent = consentOf(approval);
-  if (await claim(context, held, judgement, call)) await runClaimed(context, held, judged);
+  if (!(await claim(context, held, judgement, call))) return;
+  // Whoever has asked so far wanted this very start.
+  attempt.askedAgain = false;
+  await runClaimed(context, held, judged);
 }
 
 /** What the rules have made different from the call that was approved. */

@@ -12,6 +12,10 @@ import { IS_ABANDONED } from "./history";
 import { eraseOldKeys } from "./idempotency";
 import { startApproved } from "./start-approved";
 
+const ANY_ABANDONED = `
+  SELECT EXISTS (SELECT FROM dispatches WHERE NOT unknown AND ${IS_ABANDONED})
+    OR EXISTS (SELECT FROM idempotency_keys WHERE process_id IS NOT NULL AND ${IS_ABANDONED}) AS found`;
+
 /** Does what a crash or a lost signal left undone, and what has fallen due. Any number of processes may sweep at once. */
 export async function sweep(context: Context): Promise<void> {
   await settleAbandonedCalls(context);
@@ -43,6 +47,12 @@ export async function eraseWhatIsDue(context: Context): Promise<void> {
 async function settleAbandonedCalls(context: Context): Promise<void> {
   const { processId, inFlight } = context;
   const givenUp = [...inFlight.unrecorded];
+  const [{ found }] = await context.db.$queryRawUnsafe<[{ found: boolean }]>(
+    ANY_ABANDONED,
+    processId,
+    givenUp,
+  );
+  if (!found && givenUp.length === 0) return;
 
   await context.recorder.transaction(async ({ db, record }) => {
     const abandoned = await db.$queryRawUnsafe<Parameters<typeof identityOf>[0][]>(

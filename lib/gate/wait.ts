@@ -4,7 +4,6 @@ import { REQUEST_TOOL } from "@/lib/catalog/names";
 import type { Context } from "@/lib/context";
 import { SECOND } from "@/lib/core/clock";
 import type { HeldCall } from "@/lib/db/generated/client";
-import { signal } from "@/lib/db/signals";
 import { actingAgent } from "./acting-agent";
 import type { Caller } from "./authenticate";
 import type { Answer, Attendance, Outcome } from "./call";
@@ -80,12 +79,7 @@ function pendingAnswer(call: Held): Answer {
 /** From here on, approval runs the call even though nobody is waiting. */
 async function notePendingHeard({ db }: Context, call: Held): Promise<void> {
   if (call.heardPending) return;
-  const { status } = await db.heldCall.update({
-    where: { id: call.id },
-    data: { heardPending: true },
-    select: { status: true },
-  });
-  if (status === "approved") await signal(db, "approved", call.id);
+  await db.$executeRaw`UPDATE held_calls SET heard_pending = true WHERE id = ${call.id}`;
 }
 
 async function deliver(context: Context, caller: Caller, call: Held, status: EndStatus): Promise<Answer> {
