@@ -111,8 +111,9 @@ class Assessor {
 
     const forgotten = this.#memory.forgottenRead(this.#now);
     if (forgotten) this.#note("flow_overflow", forgotten);
-    const recent = this.#memory.readWithinWindow(this.#now);
-    if (recent && tool.effect !== "read" && !this.#own) this.#note("after_confidential_read", recent);
+    if (tool.effect === "read" || this.#own) return;
+    for (const recent of this.#memory.readsWithinWindow(this.#now))
+      this.#note("after_confidential_read", recent);
   }
 
   async checkWhatIsWritten(): Promise<void> {

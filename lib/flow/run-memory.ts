@@ -47,7 +47,8 @@ export class RunMemory {
   #expiredReads = 0;
   #size = 0;
   #liveSize = 0;
-  #latestRead: Read | undefined;
+  /** By source. */
+  readonly #latestReads = new Map<string, Read>();
   #latestOverflow: Read | undefined;
 
   constructor(seed: Seed) {
@@ -65,7 +66,9 @@ export class RunMemory {
 
   add(read: Read, remembrance: Remembrance): void {
     const { opensWindow, overflowed, fingerprints, pseudonyms = {} } = remembrance;
-    if (opensWindow && read.at >= (this.#latestRead?.at ?? 0)) this.#latestRead = read;
+    if (opensWindow && read.at >= (this.#latestReads.get(read.sourceId)?.at ?? 0)) {
+      this.#latestReads.set(read.sourceId, read);
+    }
     if (overflowed && read.at >= (this.#latestOverflow?.at ?? 0)) this.#latestOverflow = read;
     if (fingerprints) this.#table.add(read, fingerprints);
     for (const [pseudonym, value] of Object.entries(pseudonyms)) {
@@ -89,10 +92,10 @@ export class RunMemory {
     return this.#liveSize;
   }
 
-  readWithinWindow(now: number): Read | undefined {
-    return this.#latestRead && now - this.#latestRead.at < WINDOW + WINDOW_SLACK
-      ? this.#latestRead
-      : undefined;
+  /** The latest of each source, the newest first. */
+  readsWithinWindow(now: number): Read[] {
+    const reads = [...this.#latestReads.values()].filter(({ at }) => now - at < WINDOW + WINDOW_SLACK);
+    return reads.sort((a, b) => b.at - a.at);
   }
 
   plantedWithinWindow(now: number): RunMemory["planted"] {

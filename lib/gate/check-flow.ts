@@ -87,7 +87,10 @@ function eachArgumentAlone(departure: Departure, declared: Set<string>): [string
 
 function flowDetails(snapshot: Snapshot, assessment: Assessment, { overridden }: Decision): FlowDetails {
   const from = [...assessment].flatMap(([concern, causes]) => {
-    const distinct = new Map(causes.map((cause) => [cause.traceId, cause]));
+    // One of each source comes first, so that a standing approval for one source cannot overlook another.
+    const sources = [...new Set(causes.map(({ sourceId }) => sourceId))];
+    const firsts = sources.flatMap((id) => causes.find(({ sourceId }) => sourceId === id) ?? []);
+    const distinct = new Map([...firsts, ...causes].map((cause) => [cause.traceId, cause]));
     return [...distinct.values()].slice(0, MOST_CAUSES).map(({ traceId, tool }) => {
       const offers = Object.values(snapshot.toolsByName).map((byName) => byName.get(tool));
       return { concern, traceId, tool, source: offers.find(Boolean)?.sourceName ?? tool };
