@@ -51,7 +51,8 @@ export function sqlHeadline(facts: Facts["sql"]): Headline | undefined {
   };
 }
 
-function sqlDeed({ kinds, tables, writtenTables, changesEveryRow, statements, selectInto }: Facts["sql"]) {
+function sqlDeed(facts: Facts["sql"]) {
+  const { kinds, tables, writtenTables, changesEveryRow, statements, selectInto, writesInCte } = facts;
   const deeds = SQL_DEEDS.filter(([kind]) => kinds.includes(kind));
   const [first] = deeds;
   const written = listed(writtenTables);
@@ -62,7 +63,7 @@ function sqlDeed({ kinds, tables, writtenTables, changesEveryRow, statements, se
   }
 
   // Facts do not say which statement acts on which table.
-  if (deeds.length > 1 || statements > 1) {
+  if (deeds.length > 1 || statements > 1 || (writesInCte && writtenTables.length > 1)) {
     const verbs = deeds.map(([kind]) => kind.toUpperCase()).join(", ");
     const what = statements > 1 ? `${counted(statements, "statement")} (${verbs})` : verbs;
     return `runs ${what}${written && ` on ${written}`}${changesEveryRow ? ", changing every row of a table" : ""}`;

@@ -60,6 +60,8 @@ export interface SqlPreview extends Previewed {
   tableRows?: RowCount;
   /** The first few of `rows`. A long value is cut, and says so at its end. */
   samples: SampleRow[];
+  /** By column, the names in the expression of its new value, which may be a copy of a more sensitive column. */
+  madeFrom?: Record<string, string[]>;
   reached: ReachedTable[];
   /** The triggers and rules that may fire. What they do is not previewed. */
   triggers: { kind: "trigger" | "rule"; name: string; table: string }[];

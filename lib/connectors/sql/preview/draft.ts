@@ -34,8 +34,9 @@ export async function fillIn(draft: SqlPreview, inspector: Inspector): Promise<v
   const isFollowed = await orNothing(followKeys(inspector, plan.touched, salt, reached).then(() => true));
   describeReach(draft, reached, Boolean(isFollowed));
 
-  const { samples, notes } = await new Sampler(inspector, statement).sample(plan);
+  const { samples, madeFrom, notes } = await new Sampler(inspector, statement).sample(plan);
   draft.samples = samples;
+  draft.madeFrom = madeFrom;
   draft.notes.push(...notes);
 
   if (plan.doubt) throw new Unpinned(plan.doubt);

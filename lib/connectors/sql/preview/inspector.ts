@@ -10,6 +10,7 @@ import { isSqlRefusal } from "../refusal";
 import type { Change } from "./change";
 import type { PreviewDialect, Reference, Table } from "./dialect";
 import { Template } from "./parameters";
+import { cutAt, piecesOf, splitAt, textOf } from "./pieces";
 import { type OtherStatement, readStatement } from "./read-statement";
 import { isUnpinned, Unpinned, unknownForm } from "./unpinned";
 import { type Variation, variationOf } from "./variation";
@@ -68,6 +69,12 @@ export class Inspector {
       ({ kind }) => kind === "word" || kind === "name",
     );
     return names.map((token) => spellingOf(sql, token));
+  }
+
+  /** The expressions in the list of a query's first SELECT. */
+  selectedIn(query: string): string[] {
+    const [, afterSelect = []] = cutAt(piecesOf(query, this.#reader.syntax), "select");
+    return splitAt(cutAt(afterSelect, "from")[0]).map(textOf);
   }
 
   nameInSql({ schema, table }: TableName): string {

@@ -69,7 +69,8 @@ export async function previewSql(
   giveUp.abort();
   if (!why) return draft;
   const { guard: _, ...known } = structuredClone(draft);
-  return { ...known, enforcement: notEnforced(why) };
+  // The draft speaks only of the main statement's table.
+  return { ...known, ...(facts.writesInCte && { sentence }), enforcement: notEnforced(why) };
 }
 
 /** A statement that cannot be pinned down is no fault of the connection. */

@@ -1,6 +1,6 @@
 import type { Syntax } from "@/lib/facts/sql/tokens";
 import type { Change, Grammar } from "./change";
-import { indexOfWords, type Piece, piecesOf, skipWords, splitAt, takePath } from "./pieces";
+import { indexOfWords, nameOf, type Piece, piecesOf, skipWords, splitAt, takePath } from "./pieces";
 import { readInsertion } from "./read-insertion";
 import { readRowChange } from "./read-row-change";
 import { Unpinned } from "./unpinned";
@@ -27,7 +27,11 @@ export function readStatement(sql: string, syntax: Syntax, grammar: Grammar): Ch
   const follows = ({ word }: Piece, at: number) => VERBS.includes(word) && pieces[at - 1]?.kind === "group";
   const verbAt = pieces[0]?.word === "with" ? pieces.findIndex(follows) : 0;
   const word = pieces[verbAt]?.word ?? "";
-  if (word === "delete" || word === "update") return readRowChange(pieces, verbAt, grammar);
+  if (word === "delete" || word === "update") {
+    const change = readRowChange(pieces, verbAt, grammar);
+    refuseShadowedTarget(change, pieces.slice(0, verbAt), grammar);
+    return change;
+  }
   if (word === "insert" || word === "replace") return readInsertion(pieces, verbAt, grammar);
 
   const isLoss = (piece: Piece, at: number) =>
@@ -39,6 +43,18 @@ export function readStatement(sql: string, syntax: Syntax, grammar: Grammar): Ch
     dropsPart: word === "alter" && pieces.some(isLoss),
     cascades: /^(drop|truncate)$/.test(word) && indexOfWords(pieces, "cascade") >= 0,
   };
+}
+
+/** The statement would write the table, but a SELECT made of its clauses would read the WITH query of that name. */
+function refuseShadowedTarget({ targets }: Change, withClause: Piece[], { fold }: Grammar): void {
+  const names = splitAt(withClause.slice(1)).flatMap((query) =>
+    query
+      .slice(0, query[0]?.word === "recursive" ? 2 : 1)
+      .flatMap((piece) => (piece.kind === "group" ? [] : nameOf(piece, fold))),
+  );
+  if (targets.some(({ path }) => path.length === 1 && names.includes(path[0] ?? ""))) {
+    throw new Unpinned("Its WITH clause has a query with the name of the table that it changes.");
+  }
 }
 
 function subjectOf([verb, ...rest]: Piece[], { fold }: Grammar): string[] | undefined {

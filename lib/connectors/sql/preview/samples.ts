@@ -1,6 +1,6 @@
 import { stringifyJson } from "@/lib/json/stringify";
 import type { Json, JsonObject } from "@/lib/json/value";
-import type { SampleRow } from "../../preview";
+import type { SampleRow, SqlPreview } from "../../preview";
 import { counted, listed, shortened } from "../../wording";
 import { decodeJson } from "../values";
 import type { Change, Insertion } from "./change";
@@ -15,6 +15,7 @@ const SAMPLE_COLUMNS = 100;
 const VALUE_LENGTH = 500;
 /** A join finds some rows more than once. */
 const JOINED_ROWS = 50;
+const MOST_NAMES = 50;
 
 /** A column, with the SQL of its value. */
 type Cell = [column: TableColumn, value: string];
@@ -25,6 +26,7 @@ export class Sampler {
   readonly #change: Change;
   /** The columns whose new value is not shown. */
   readonly #unknown = new Set<string>();
+  readonly #madeFrom = new Map<string, string[]>();
   readonly #notes: string[] = [];
 
   constructor(inspector: Inspector, change: Change) {
@@ -32,7 +34,11 @@ export class Sampler {
     this.#change = change;
   }
 
-  async sample({ table, touched: [rows], action }: Plan): Promise<{ samples: SampleRow[]; notes: string[] }> {
+  async sample({
+    table,
+    touched: [rows],
+    action,
+  }: Plan): Promise<Pick<SqlPreview, "samples" | "madeFrom" | "notes">> {
     const change = this.#change;
     const existing = rows ? await orNothing(this.#existing(rows)) : [];
     const added = change.verb === "insert" ? await orNothing(this.#added(table, change)) : [];
@@ -49,7 +55,8 @@ export class Sampler {
         "The rows that would be overwritten are shown apart from the rows that the statement offers.",
       );
     }
-    return { samples: [...(existing ?? []), ...(added ?? [])], notes };
+    const madeFrom = Object.fromEntries(this.#madeFrom);
+    return { samples: [...(existing ?? []), ...(added ?? [])], madeFrom, notes };
   }
 
   async #existing(rows: RowSet): Promise<SampleRow[]> {
@@ -79,6 +86,10 @@ export class Sampler {
       ...(values.size > 0 && { after: whole ? readRow(row, after, before.length) : {} }),
     }));
     const distinct = new Map(samples.map((sample) => [stringifyJson(sample.before), sample]));
+    const outcomes = new Set(samples.map((sample) => stringifyJson(sample)));
+    if (rows.mayRepeat && outcomes.size > distinct.size) {
+      this.#notes.push("The join gives some rows several new values, and the server may store any of them.");
+    }
     return (rows.mayRepeat ? [...distinct.values()] : samples).slice(0, SAMPLE_ROWS);
   }
 
@@ -87,6 +98,8 @@ export class Sampler {
     const filled = filledColumns(table, insertion);
     const shown = this.#first(filled, () => false);
     if (typeof source === "string") {
+      const selected = this.#inspector.selectedIn(source);
+      for (const [at, column] of shown.entries()) this.#noteNames(column, selected[at] ?? "");
       const cells = shown.map(
         (column, at): Cell => [column, this.#inspector.dialect.stored(fieldAt(at), column.type)],
       );
@@ -121,11 +134,17 @@ export class Sampler {
     const cells: Cell[] = [];
     for (const column of columns) {
       const value = sqlOf(column);
+      this.#noteNames(column, value ?? "");
       if (value && (await this.#isComputable(value)))
         cells.push([column, this.#inspector.dialect.stored(value, column.type)]);
       else this.#unknown.add(column.name);
     }
     return cells;
+  }
+
+  #noteNames({ name }: TableColumn, expression: string): void {
+    const names = new Set([...(this.#madeFrom.get(name) ?? []), ...this.#inspector.namesIn(expression)]);
+    this.#madeFrom.set(name, [...names].slice(0, MOST_NAMES));
   }
 
   async #isComputable(value: string): Promise<boolean> {
