@@ -25,6 +25,7 @@ const explanations: Record<string, string> = {
   APPROVAL_REJECTED: "A person rejected the call.",
   APPROVAL_EXPIRED:
     "The call was not approved and started in time (limit approvalSeconds, or the end of its run).",
+  EFFECT_CHANGED: "It would no longer have done what was approved, so nothing was changed.",
   OUTCOME_UNKNOWN:
     "The call was sent, but no answer was recorded, so it may have happened. Check at the source. Gatehouse does not send it again, and an identical call needs a person.",
   TOOL_ERROR: "The tool ran and reported an error, which was passed on to the agent.",

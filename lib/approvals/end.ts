@@ -3,11 +3,9 @@ import { DAY, HOUR, MINUTE } from "@/lib/core/clock";
 import type { Sealed } from "@/lib/crypto/cipher";
 import type { Transaction } from "@/lib/db/client";
 import type { Prisma } from "@/lib/db/generated/client";
-import { signal } from "@/lib/db/signals";
-import { notify } from "@/lib/notifications/notify";
+import { followUp, notify } from "@/lib/notifications/notify";
 import type { RecordedTransaction } from "@/lib/records/recorder";
 import { type EndStatus, IDENTITY_COLUMNS, identityOf, UNSTARTED } from "./held-call";
-import { erasePreviews } from "./kept-preview";
 
 export const KEPT_AFTER_DELIVERY = 10 * MINUTE;
 const KEPT_UNDELIVERED = DAY;
@@ -26,7 +24,7 @@ interface Ending {
 
 /**
  * Ends the held calls that `where` matches, by one conditional update: of two that compete for a
- * call, one finds that it no longer matches. Erases their arguments and previews, wakes their waiters, and returns them.
+ * call, one finds that it no longer matches. Erases their arguments and previews, and returns them.
  */
 export async function endHeldCalls(
   db: Transaction,
@@ -45,12 +43,19 @@ export async function endHeldCalls(
     },
     select: IDENTITY_COLUMNS,
   });
-  await erasePreviews(
-    db,
-    ended.map(({ id }) => id),
-  );
-  for (const call of ended) await signal(db, "call", call.id);
+  const ids = ended.map(({ id }) => id);
+  await retireApprovals(db, ids, now);
   return ended;
+}
+
+/** Erases the previews of these calls, and tells those who heard of an approval what came of it. */
+export async function retireApprovals(db: Transaction, callIds: string[], now: Date): Promise<void> {
+  if (callIds.length === 0) return;
+  const approvals = await db.$queryRaw<{ id: string; wasAnnounced: boolean }[]>`
+    UPDATE approvals SET sealed_preview = NULL, escalate_at = NULL WHERE call_id = ANY (${callIds})
+    RETURNING id,
+      status = 'approved' AND EXISTS (SELECT FROM deliveries WHERE approval_id = approvals.id) AS "wasAnnounced"`;
+  for (const { id, wasAnnounced } of approvals) if (wasAnnounced) await followUp(db, id, now);
 }
 
 export function cancelHeldCalls(
@@ -103,9 +108,7 @@ export async function markDelivered(context: Context, callId: string): Promise<v
       data: { openKey: null, deliveredAt: new Date(now), eraseAt },
       select: IDENTITY_COLUMNS,
     });
-    if (!call) return;
-    record({ kind: "call.collected", ...identityOf(call), data: {} });
-    await signal(db, "call", callId);
+    if (call) record({ kind: "call.collected", ...identityOf(call), data: {} });
   });
 }
 

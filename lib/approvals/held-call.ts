@@ -4,6 +4,7 @@ import type { Keys } from "@/lib/crypto/keys";
 import type { Transaction } from "@/lib/db/client";
 import type { HeldCall } from "@/lib/db/generated/client";
 import type { HeldStatus } from "@/lib/db/generated/enums";
+import type { Restorations } from "@/lib/flow/pseudonyms";
 import { parseStored } from "@/lib/json/stored";
 import { stringifyJson } from "@/lib/json/stringify";
 import type { JsonObject } from "@/lib/json/value";
@@ -27,6 +28,8 @@ export interface HeldRequest {
   arguments: JsonObject;
   /** As the agent sent them or a person edited them, if that differs. */
   proposedArguments?: JsonObject;
+  /** The values in `arguments` that the agent knows only by their pseudonyms. */
+  restorations?: Restorations;
   /** As the agent sent them, if a person has edited them since. */
   editedFrom?: JsonObject;
   run: { id: string; subject?: string; claims?: JsonObject; expiresAt?: number; triedBy?: string };

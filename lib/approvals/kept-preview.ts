@@ -1,12 +1,10 @@
 import { z } from "zod";
 import type { Preview } from "@/lib/connectors/preview";
-import type { Context } from "@/lib/context";
 import type { Keys } from "@/lib/crypto/keys";
-import type { Transaction } from "@/lib/db/client";
 import type { Approval } from "@/lib/db/generated/client";
 import { parseStored } from "@/lib/json/stored";
 import { stringifyJson } from "@/lib/json/stringify";
-import { maskedView } from "./shown";
+import type { View } from "./shown";
 
 /** What a request keeps of its call's effect, with raw values. */
 export interface KeptPreview {
@@ -17,22 +15,29 @@ export const summarySchema = z.object({
   sentence: z.string().describe("Masked, and without a full stop."),
   previewed: z.boolean().describe("Whether the source worked the effect out."),
   enforced: z.boolean(),
+  firesTriggers: z.literal(true).optional().describe("Triggers or rules may do more than the sentence says."),
   grave: z.string().optional().describe("For the gravest calls, the word to type in the console."),
 });
 
 /** What stays of a preview once its call has ended. */
 export type Summary = z.output<typeof summarySchema>;
 
-export function summarize(context: Context, { sentence, kind, enforcement, grave }: Preview): Summary {
-  const masked = maskedView(context)(sentence);
-  return { sentence: masked, previewed: kind !== "none", enforced: enforcement.enforced, grave };
+function summarize(effect: Preview, masked: View): Summary {
+  const { sentence, kind, enforcement, grave } = effect;
+  const firesTriggers = (kind === "sql" && effect.triggers.length > 0) || undefined;
+  return {
+    sentence: masked(sentence),
+    previewed: kind !== "none",
+    enforced: enforcement.enforced,
+    firesTriggers,
+    grave,
+  };
 }
 
-export function sealPreview(context: Context, approvalId: string, preview: KeptPreview) {
-  const { keys } = context;
+export function sealPreview(keys: Keys, approvalId: string, preview: KeptPreview, masked: View) {
   return {
     sealedPreview: keys.seal(`preview of ${approvalId}`, stringifyJson(preview)),
-    sealedSummary: keys.seal(`summary of ${approvalId}`, stringifyJson(summarize(context, preview.effect))),
+    sealedSummary: keys.seal(`summary of ${approvalId}`, stringifyJson(summarize(preview.effect, masked))),
   };
 }
 
@@ -49,12 +54,4 @@ export function openSummary(keys: Keys, approval: Pick<Approval, "id" | "sealedS
   return (
     approval.sealedSummary && parseStored(keys.open(`summary of ${approval.id}`, approval.sealedSummary))
   );
-}
-
-export async function erasePreviews(db: Transaction, callIds: string[]): Promise<void> {
-  if (callIds.length === 0) return;
-  await db.approval.updateMany({
-    where: { callId: { in: callIds } },
-    data: { sealedPreview: null, escalateAt: null },
-  });
 }

@@ -3,11 +3,10 @@ import { GatehouseError } from "@/lib/core/errors";
 import { newId } from "@/lib/core/ids";
 import type { Transaction } from "@/lib/db/client";
 import type { HeldCall } from "@/lib/db/generated/client";
-import { signal } from "@/lib/db/signals";
 import { notify } from "@/lib/notifications/notify";
 import type { RecordedTransaction } from "@/lib/records/recorder";
-import { identityOf, UNSTARTED } from "./held-call";
-import { erasePreviews } from "./kept-preview";
+import { retireApprovals } from "./end";
+import { identityOf } from "./held-call";
 import { approvalColumns, callColumns, type Question } from "./question";
 
 type Binding = Pick<HeldCall, "runId" | "tool" | "pin" | "argumentsDigest">;
@@ -24,10 +23,10 @@ export async function findTwinOrRoom(
   db: Transaction,
   call: Binding,
 ): Promise<string | undefined> {
-  const held = await db.heldCall.findUnique({ where: { openKey: openKeyOf(call) }, select: { id: true } });
-  if (held) return held.id;
-
-  const waiting = await db.heldCall.count({ where: { runId: call.runId, status: { in: UNSTARTED } } });
+  const [{ twinId, waiting }] = await db.$queryRaw<[{ twinId: string | null; waiting: number }]>`
+    SELECT (SELECT id FROM held_calls WHERE open_key = ${openKeyOf(call)}) AS "twinId", count(*)::int AS waiting
+    FROM held_calls WHERE run_id = ${call.runId} AND status IN ('pending', 'approved')`;
+  if (twinId) return twinId;
   if (waiting < limits.pendingApprovalsPerRun) return undefined;
   throw new GatehouseError(
     "TOO_MANY_PENDING",
@@ -51,16 +50,17 @@ export function holdCall(
     await checkRoom?.(db);
 
     const now = context.clock.now();
-    await db.heldCall.create({
+    const approvalId = newId("apr", now);
+    await db.heldCall.createMany({
       data: {
         ...call,
+        approvalId,
         ...callColumns(context, call.id, question, now),
         openKey: openKeyOf(call),
         createdAt: new Date(now),
       },
-      select: { id: true },
     });
-    await askPeople(context, transaction, call, question);
+    await askPeople(context, transaction, { ...call, approvalId }, question);
     return call.id;
   });
 }
@@ -76,34 +76,33 @@ export async function holdAgain(
   question: Question,
 ): Promise<void> {
   await context.recorder.transaction(async (transaction) => {
+    const now = context.clock.now();
+    const approvalId = newId("apr", now);
     const reopened = await transaction.db.heldCall.updateMany({
       where: { id: call.id, status, approvalId: call.approvalId },
-      data: { status: "pending", ...callColumns(context, call.id, question, context.clock.now()) },
+      data: { status: "pending", approvalId, ...callColumns(context, call.id, question, now) },
     });
     if (reopened.count === 0) return;
-    await erasePreviews(transaction.db, [call.id]);
-    await askPeople(context, transaction, call, question, status === "running");
+    await retireApprovals(transaction.db, [call.id], new Date(now));
+    await askPeople(context, transaction, { ...call, approvalId }, question, status === "running");
   });
 }
 
 async function askPeople(
   context: Context,
   { db, record }: RecordedTransaction,
-  call: NewHeldCall,
+  call: NewHeldCall & { approvalId: string },
   question: Question,
   closesDispatch = false,
 ): Promise<void> {
   const now = context.clock.now();
-  const approval = { id: newId("apr", now), callId: call.id, createdAt: new Date(now) };
-  const approvalId = approval.id;
-  await db.approval.create({
+  const { approvalId } = call;
+  const approval = { id: approvalId, callId: call.id, createdAt: new Date(now) };
+  await db.approval.createMany({
     data: { ...approval, ...approvalColumns(context, approval, question, now) },
-    select: { id: true },
   });
-  await db.heldCall.updateMany({ where: { id: call.id }, data: { approvalId } });
 
   const data = { ...question.details, reasons: question.reasons, approvalId };
   record({ kind: "call.held", ...identityOf(call), status: "pending", data, closesDispatch });
   await notify(db, { type: "approval.requested", approvalId }, now);
-  await signal(db, "call", call.id);
 }

@@ -6,6 +6,7 @@ import { type HeldRequest, sealRequest } from "./held-call";
 import { type KeptPreview, sealPreview } from "./kept-preview";
 import type { HoldReason } from "./reasons";
 import { escalateDue, type Requirement } from "./requirements";
+import { maskedView } from "./shown";
 
 /** A read that a call's data came from. */
 export interface Origin {
@@ -51,10 +52,11 @@ export function approvalColumns(
   question: Question,
   now: number,
 ) {
+  const masked = maskedView(context, question.request.restorations);
   return {
     reasons: question.reasons,
     origins: question.origins.map(({ traceId, tool, source }) => ({ traceId, tool, source })),
     ...escalateDue(question.requirements, approval.createdAt.getTime(), now),
-    ...sealPreview(context, approval.id, question.preview),
+    ...sealPreview(context.keys, approval.id, question.preview, masked),
   };
 }

@@ -42,3 +42,20 @@ test("an HTTP request is masked in its address, headers and body", () => {
   };
   expect(JSON.stringify(show(effect, maskedView))).not.toMatch(/kowalska|Zx9kQ2mVb7Lp/i);
 });
+
+test.each([
+  ["application/json", '{"thoughts":"my \\"inner\\" plan","amount":12}'],
+  [
+    "application/x-www-form-urlencoded",
+    "thoughts=my+inner+plan&full_name=%ED%99%8D%EA%B8%B8%EB%8F%99&amount=12",
+  ],
+])("encoding hides neither a name nor reasoning from masking, in a query or a body of %s", (type, body) => {
+  const url = "https://shop.example/find?full_name=%ED%99%8D%EA%B8%B8%EB%8F%99&reasoning=a%20plan&q=a%20b";
+  const effect = { kind: "http", sentence: "", url, headers: [["content-type", type]], body };
+
+  const shown = show(effect, maskedView);
+
+  expect(shown.url).toBe("https://shop.example/find?full_name=홍**&reasoning=[hidden:reasoning]&q=a%20b");
+  expect(shown.body).toMatch(/^(?!.*(plan|%ED)).*12/);
+  expect(show(effect, revealedView)).toMatchObject({ url, body });
+});

@@ -1,17 +1,25 @@
-import type { DiffHunk, Preview, SqlPreview } from "@/lib/connectors/preview";
+import type { DiffHunk, HttpPreview, Preview, SqlPreview } from "@/lib/connectors/preview";
 import type { Context } from "@/lib/context";
-import type { Json } from "@/lib/json/value";
-import { maskForPeople, withoutReasoning } from "@/lib/masking/excerpt";
+import { hideRestored, type Restorations } from "@/lib/flow/pseudonyms";
+import { isSameJson } from "@/lib/json/canonical";
+import { type Json, type JsonObject, memberOf, setMember } from "@/lib/json/value";
+import { isReasoningName, maskForPeople, withoutReasoning } from "@/lib/masking/excerpt";
 import { Profile } from "@/lib/masking/profile";
 import type { HeldRequest } from "./held-call";
 import type { CallPreview } from "./schemas";
 
+const JSON_MEMBER = /"([\w -]{1,48})":"((?:[^"\\]|\\.)*)"/g;
+
 /** A way to show values to people. It keeps their shape. */
 export type View = <Value extends Json>(value: Value) => Value;
 
-/** What people see unless they ask for more. */
-export function maskedView({ snapshots }: Context): View {
-  return (value) => maskForPeople(withoutReasoning(value), snapshots.latest.masking.full) as typeof value;
+/** What people see unless they ask for more. A restored value may stand where no masking would recognise it. */
+export function maskedView({ snapshots }: Context, restorations: Restorations = {}): View {
+  const hasRestored = Object.keys(restorations).length > 0;
+  return (value) => {
+    const hidden = withoutReasoning(hasRestored ? hideRestored(value, restorations) : value);
+    return maskForPeople(hidden, snapshots.latest.masking.full) as typeof value;
+  };
 }
 
 /** Personal data as it is, and secrets still hidden. */
@@ -40,7 +48,7 @@ function showEffect({ guard: _, ...preview }: Preview, view: View): Preview {
   const sentence = view(preview.sentence);
   switch (preview.kind) {
     case "sql":
-      return { ...preview, sentence, samples: showSamples(preview, view) };
+      return { ...preview, sentence, samples: showSamples(preview, view), madeFrom: undefined };
     case "file":
       return {
         ...preview,
@@ -54,20 +62,60 @@ function showEffect({ guard: _, ...preview }: Preview, view: View): Preview {
       return {
         ...preview,
         sentence,
-        url: view(preview.url),
+        url: showUrl(preview.url, view),
         headers: preview.headers.map(([name, value]) => [name, viewUnder(view, name, value)]),
-        body: preview.body && view(preview.body),
+        body: preview.body && showBody(preview, view),
       };
     case "none":
       return { ...preview, sentence };
   }
 }
 
-function showSamples({ samples, target }: SqlPreview, view: View): SqlPreview["samples"] {
+function showUrl(url: string, view: View): string {
+  return view(url.replace(/(?<=\?).*/s, (query) => showFields(query, view)));
+}
+
+function showBody({ body = "", headers }: HttpPreview, view: View): string {
+  const isForm = headers.some(
+    ([name, value]) => name === "content-type" && value.includes("form-urlencoded"),
+  );
+  if (isForm) return view(showFields(body, view));
+  return view(
+    body.replace(JSON_MEMBER, (member, name: string, text: string) =>
+      isReasoningName(name) ? `"${name}":"${viewUnder(view, name, text)}"` : member,
+    ),
+  );
+}
+
+/** Percent-encoding hides a value from masking, and not from people. */
+function showFields(encoded: string, view: View): string {
+  const fields = encoded.split("&").map((field) => {
+    const [name = "", value = ""] = [...new URLSearchParams(field)][0] ?? [];
+    const shown = viewUnder(view, name, value);
+    return shown === value ? field : `${field.split("=", 1)[0]}=${shown.replaceAll("&", "%26")}`;
+  });
+  return fields.join("&");
+}
+
+function showSamples({ samples, target, madeFrom = {} }: SqlPreview, view: View): SqlPreview["samples"] {
   const table = target?.table ?? "rows";
+  const showRow = (row: JsonObject) => viewUnder(view, table, row);
+
+  /** A value that is copied from a sensitive column is masked as it would be there. */
+  function showNew(row: JsonObject): JsonObject {
+    const shown = { ...showRow(row) };
+    for (const [column, names] of Object.entries(madeFrom)) {
+      const value = memberOf(row, column);
+      if (value === undefined || !isSameJson(memberOf(shown, column), value)) continue;
+      const forms = showRow(Object.fromEntries(names.map((name) => [name, value])));
+      setMember(shown, column, Object.values(forms).find((form) => !isSameJson(form, value)) ?? value);
+    }
+    return shown;
+  }
+
   return samples.map(({ before, after }) => ({
-    before: before && viewUnder(view, table, before),
-    after: after && viewUnder(view, table, after),
+    before: before && showRow(before),
+    after: after && showNew(after),
   }));
 }
 

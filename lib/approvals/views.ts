@@ -109,7 +109,8 @@ function toPreview(
   if (call.approvalId !== id) return null;
   const { keys } = context;
   const effect = openPreview(keys, { id, sealedPreview })?.effect;
-  return showCall(openRequest(keys, call.id, sealedRequest), effect, maskedView(context));
+  const request = openRequest(keys, call.id, sealedRequest);
+  return showCall(request, effect, maskedView(context, request.restorations));
 }
 
 function toVote({ voterId, decision, channel, revision, at }: Vote): ApprovalView["votes"][number] {

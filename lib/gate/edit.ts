@@ -111,6 +111,8 @@ async function judgeEdit(
 
   const judged = { proposal, judgement, call };
   const question = questionOf(context, judged, await previewOf(context, judged));
+  // Someone who revealed the request has written its restored values out, and others still must not see them.
+  question.request.restorations = { ...request.restorations, ...call.restorations };
   if (question.reasons.length === 0) {
     // Nothing holds the edited call, but it must not run before someone says so. The editor's word is enough.
     const own = requirementsOf(approval).filter((_, position) => position === approval.countsFor[0]);
@@ -126,7 +128,7 @@ async function judgeEdit(
 /** People edit the arguments as they would run. What the gate put there, and they left alone, it puts there again. */
 function asProposed(context: Context, request: HeldRequest, edited: JsonObject) {
   const { arguments: asRun, proposedArguments: proposed = asRun } = request;
-  const seen = [maskedView(context)(asRun), revealedView(context)(asRun)];
+  const seen = [maskedView(context, request.restorations)(asRun), revealedView(context)(asRun)];
   const wanted = unmaskEdit(edited, asRun, seen);
   const untouched = new Set(
     Object.keys(wanted).filter((name) => isSameJson(wanted[name], memberOf(asRun, name))),

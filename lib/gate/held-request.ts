@@ -10,7 +10,8 @@ export type HeldProposal = Proposal & Pick<HeldRequest, "editedFrom">;
 export function heldRequestOf(proposal: HeldProposal, call: AdmittedCall): HeldRequest {
   const { kind, entry, run, proposedAt, editedFrom } = proposal;
   const proposedArguments = proposal.arguments === call.arguments ? undefined : proposal.arguments;
-  return { kind, entry, run, proposedAt, arguments: call.arguments, proposedArguments, editedFrom };
+  const { arguments: args, restorations } = call;
+  return { kind, entry, run, proposedAt, arguments: args, proposedArguments, restorations, editedFrom };
 }
 
 export function proposalOf(

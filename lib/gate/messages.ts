@@ -30,6 +30,8 @@ const messages: Record<string, string> = {
     "This call was not approved and started in time, so it did not run. Call again to ask anew.",
   OUTCOME_UNKNOWN:
     "The call was sent, but its outcome is unknown: it may have happened. Check before repeating it. An identical call needs a person's approval.",
+  EFFECT_CHANGED:
+    "The call would no longer do what was approved, so nothing was changed. Call again to ask anew.",
   TOOL_ERROR: "The tool reported an error.",
   SOURCE_REFUSED: "The tool's source answered with an error.",
   SOURCE_UNAVAILABLE: "The tool's source cannot be reached. Nothing was changed; try again later.",

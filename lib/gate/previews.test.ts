@@ -134,3 +134,35 @@ test("SQL for a source with no preview is described from its text, and the API n
   });
   expect((await gate.decide(held.approvalId, "approve")).status).toBe(200);
 });
+
+test("a value that is copied from a sensitive column is masked as it is there", async () => {
+  const { gate, context, sql, ana, execute, view } = await startCrm();
+  await addRules(gate, { name: "all", tools: ["crm__execute"], verdict: "hold" });
+  await sql(
+    `ALTER TABLE customers ADD full_name text DEFAULT '홍길동', ADD password text DEFAULT 'hunter2hunter'`,
+  );
+  const update = await execute("UPDATE customers SET tier = upper(password), email = full_name WHERE id = 2");
+  const upsert = await execute(`INSERT INTO customers (id, tier, email)
+    SELECT id + 9, c.full_name, tier FROM customers c WHERE id = 2 ON CONFLICT (id) DO UPDATE SET tier = 'x'`);
+
+  const newValues = async ({ approvalId }) => (await view(approvalId)).preview.effect.samples[0].after;
+  expect(await newValues(update)).toEqual({ tier: "[hidden:secret]", email: "홍**" });
+  expect(await newValues(upsert)).toEqual({ id: 11, tier: "홍**", email: "old" });
+  const revealed = await revealApproval(context, ana, update.approvalId);
+  expect(revealed.effect.samples[0].after).toEqual({ tier: "[hidden:secret]", email: "홍길동" });
+});
+
+test("a WITH clause or a join cannot make the preview say less than the statement does", async () => {
+  const { sql, execute, view } = await startCrm();
+  await sql("CREATE TABLE notes (id int PRIMARY KEY); INSERT INTO notes VALUES (1), (2)");
+  const effectOf = async (statement) => (await view((await execute(statement)).approvalId)).preview.effect;
+
+  const shadowed = await effectOf(
+    "WITH a AS (SELECT), Customers AS (SELECT 0 AS id) DELETE FROM customers WHERE id > 1",
+  );
+  expect(shadowed).toMatchObject({ sentence: "Deletes rows in customers", enforcement: { enforced: false } });
+  const twofold = await effectOf("WITH gone AS (DELETE FROM notes) DELETE FROM customers WHERE id = 1");
+  expect(twofold.sentence).toMatch(/notes.*every row/);
+  const joined = await effectOf("UPDATE customers c SET tier = notes.id FROM notes WHERE c.id = 1");
+  expect(joined.notes).toEqual([expect.stringContaining("several new values")]);
+});

@@ -10,7 +10,14 @@ export interface Message {
   /** The same for programs. */
   data: object;
   /** Only while a request waits for a decision. */
-  question?: { approvalId: string; revision: number; grave: boolean };
+  question?: {
+    approvalId: string;
+    revision: number;
+    /** Only the console can approve it. */
+    needsConsole: boolean;
+    /** Masked JSON, for a channel in which people decide. */
+    arguments?: string;
+  };
 }
 
 const CUT = "… (cut short)";

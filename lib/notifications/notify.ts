@@ -11,6 +11,12 @@ export function notify(db: Transaction, event: NotificationEvent, now: Date | nu
   return enqueue(db, wanted, event, new Date(now));
 }
 
+/** Brings Slack's messages about an approval up to date when its call has moved on, which is no event of its own. */
+export function followUp(db: Transaction, approvalId: string, now: Date): Promise<void> {
+  const told = Prisma.sql`kind = 'slack' AND id IN (SELECT channel_id FROM deliveries WHERE approval_id = ${approvalId})`;
+  return enqueue(db, told, { type: "approval.ended", approvalId }, now);
+}
+
 export function queueTest(db: Transaction, channelId: string, userId: string, now: Date): Promise<void> {
   return enqueue(db, Prisma.sql`id = ${channelId}`, { type: "test", userId }, now);
 }

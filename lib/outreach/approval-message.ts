@@ -7,6 +7,7 @@ import type { Context } from "@/lib/context";
 import { adminTokenActor } from "@/lib/core/actor";
 import { DAY, HOUR, MINUTE } from "@/lib/core/clock";
 import { agentName } from "@/lib/core/no-agent";
+import type { HeldStatus } from "@/lib/db/generated/enums";
 import type { Message } from "@/lib/notifications/message";
 import { approvalPath } from "./paths";
 
@@ -16,6 +17,15 @@ const HEADINGS = {
   rejected: "Rejected",
   expired: "Expired",
   cancelled: "Cancelled",
+};
+
+const OUTCOMES: Partial<Record<HeldStatus, string>> = {
+  done: "It ran",
+  failed: "It failed",
+  unknown: "It was sent, and may or may not have happened",
+  denied: "It was denied before it ran",
+  expired: "It expired before it ran",
+  cancelled: "It was cancelled before it ran",
 };
 
 export function headlineOf({ clock, keys, snapshots }: Context, approval: OpenApproval) {
@@ -52,6 +62,7 @@ export async function approvalMessage(context: Context, approval: OpenApproval):
     Edited: revision > 1 && "An approver changed the arguments. Earlier votes do not count.",
     "Approved by": approval.standingId ? "A standing approval" : namesFor("approve"),
     "Rejected by": namesFor("reject"),
+    Outcome: status === "approved" && !isRequest && outcomeOf(approval),
     "Waits for": waits && describeMissing(approval, missingVotes(approval, votes)),
     Expires: waits && describeExpiry(call.expiresAt, context.clock.now()),
     Grave: waits && grave && "It can be approved only in the console.",
@@ -61,7 +72,7 @@ export async function approvalMessage(context: Context, approval: OpenApproval):
     sentence,
     facts: Object.entries(facts).flatMap(([label, text]) => (text ? [{ label, text }] : [])),
     link: { label: "Open in Gatehouse", url: context.site.url + approvalPath(approvalId) },
-    question: waits ? { approvalId, revision, grave: grave || isRequest } : undefined,
+    question: waits ? { approvalId, revision, needsConsole: grave || isRequest } : undefined,
     data: {
       approvalId,
       callId: call.id,
@@ -78,9 +89,17 @@ export async function approvalMessage(context: Context, approval: OpenApproval):
   };
 }
 
+/** Undefined until the approved call has ended. */
+function outcomeOf({ id, call }: OpenApproval): string | undefined {
+  if (call.approvalId !== id) return "It did not run on this approval, and a new request was opened.";
+  const outcome = OUTCOMES[call.status];
+  return outcome && `${outcome}${call.code ? ` (${call.code})` : ""}.`;
+}
+
 function cautionAbout(summary: Summary | null): string | undefined {
-  if (!summary?.previewed) return "Not previewed. The arguments are in the console.";
-  return summary.enforced ? undefined : "Not enforced: what runs may differ.";
+  if (!summary?.previewed) return "Not previewed.";
+  if (!summary.enforced) return "Not enforced: what runs may differ.";
+  return summary.firesTriggers && "It fires triggers, and what they do is neither previewed nor enforced.";
 }
 
 async function votesOn({ db }: Context, { id: approvalId, revision }: OpenApproval) {

@@ -4,6 +4,7 @@ import type { QueuedEvent } from "@/lib/notifications/events";
 import { openChannel } from "@/lib/notifications/settings";
 import { sendToSlack } from "@/lib/notifications/slack/send";
 import { sendWebhook } from "@/lib/notifications/webhook";
+import { forChat } from "./chat-message";
 import { newsOf } from "./news";
 
 /** Composes a delivery's message from how things stand now, and hands it to its channel's transport. */
@@ -19,7 +20,8 @@ export async function deliver(attempt: Attempt): Promise<Outcome> {
   const isWanted = type === "test" || (isForGroups && channel.events.includes(type));
 
   const settings = openChannel(context.keys, channel);
-  if (settings.kind === "slack") return sendToSlack(attempt, settings, message, isWanted);
+  if (settings.kind === "slack")
+    return sendToSlack(attempt, settings, await forChat(context, message), isWanted);
   if (!isWanted) return { status: "unwanted" };
   if (settings.kind === "webhook") return sendWebhook(attempt, settings, message);
 

@@ -11,7 +11,7 @@ import { connectDirectly } from "@/test/sql-source";
 import { SLACK_CLICKS_PATH } from "./paths";
 
 const labelsOf = (message) => buttonsOf(message).map(({ text }) => text.text);
-const factsOf = (message) => message.blocks[2].fields.map(({ text }) => text);
+const factsOf = (message) => message.blocks.find(({ fields }) => fields).fields.map(({ text }) => text);
 const send = async (gate, click) => (await fetch(gate.url + SLACK_CLICKS_PATH, click)).status;
 const statusOf = async (gate, id) => (await gate.admin(`approvals/${id}`)).body.status;
 
@@ -21,7 +21,7 @@ async function startRequest(approvers = { group: "finance" }, channel = {}) {
   const { gate } = shop;
   const slack = await channelTo(gate, startSlack(), channel);
   const person = await addPerson(gate, "Ada", "approver", ["finance"]);
-  const held = await shop.call("put", { customer: "a raw argument" });
+  const held = await shop.call("put", { customer: "marta.kowalska@northwind.org", amount: 12 });
   await expectDeliveries(gate, { status: "sent" });
   return {
     ...shop,
@@ -43,9 +43,7 @@ test("a restart while pending keeps the buttons working", async () => {
   const { gate, slack, held, message, ada, token, upstream } = await startRequest();
   expect(labelsOf(message)).toEqual(["Approve", "Reject", "Open in Gatehouse"]);
   expect(message).toMatchObject({ unfurl_links: "false", unfurl_media: "false" });
-  expect(JSON.stringify(message) + (await dumpDatabase(gate))).not.toMatch(
-    /a raw argument|xoxb-|signing-secret/,
-  );
+  expect(JSON.stringify(message) + (await dumpDatabase(gate))).not.toMatch(/kowalska|xoxb-|signing-secret/);
 
   await gate.stop();
   const restarted = await startGate({ databaseUrl: gate.databaseUrl });
@@ -170,6 +168,33 @@ test("a grave call has no Approve button, and such a click is refused", async ()
   const madeUp = { ...buttonsOf(message)[0], action_id: "approve" };
   await expectRefusal(request, clickOn(message, madeUp, ada), "too grave");
   expect(await statusOf(gate, approvalId)).toBe("pending");
+});
+
+test("a call with no preview shows its masked arguments, and has no Approve button if they do not fit", async () => {
+  const { gate, slack, call, message } = await startRequest();
+  expect(message.blocks[2].text.text).toMatch(/^Arguments: \{"customer":"m.*\*.*","amount":12\}$/);
+
+  await call("put", { customer: "<".repeat(800) });
+  await expectDeliveries(gate, {}, { status: "sent" });
+  expect(labelsOf(slack.messages[1])).toEqual(["Reject", "Open in Gatehouse"]);
+  expect(factsOf(slack.messages[1]).at(-1)).toMatch(/^Arguments: Too long/);
+});
+
+test("the message tells how the approved call ended, and no longer has its arguments", async () => {
+  const { gate, slack, held, message, ada, call, upstream } = await startRequest();
+  await send(gate, clickOn(message, "Approve", ada));
+  await eventually(() => expect(factsOf(message)).toContain("Outcome: It ran."));
+  expect(JSON.stringify(message)).not.toContain("amount");
+
+  const stranded = await call("put", { customer: "another" });
+  await upstream.stop();
+  await gate.decide(stranded.approvalId, "approve");
+  await eventually(() => expect(factsOf(slack.messages[1])).toContain("Approved by: The admin token"));
+  await gate.admin("pauses", { scope: "everything", paused: true });
+  await eventually(() =>
+    expect(factsOf(slack.messages[1])).toContain("Outcome: It was cancelled before it ran (GATE_PAUSED)."),
+  );
+  expect([slack.messages.length, await statusOf(gate, held.approvalId)]).toEqual([2, "approved"]);
 });
 
 test("Slack gets its answer while the look-up of the member hangs, and the vote follows", async () => {

@@ -1,6 +1,6 @@
 import type { Context } from "@/lib/context";
 import type { Transaction } from "@/lib/db/client";
-import { readRequest } from "../held-call";
+import { type HeldRequest, readRequest } from "../held-call";
 import { openSummary } from "../kept-preview";
 import { groundsOf } from "../question";
 import type { OpenApproval } from "../undecided";
@@ -10,10 +10,10 @@ export async function candidateOf(
   context: Context,
   db: Transaction,
   approval: OpenApproval,
-): Promise<Candidate> {
+): Promise<Candidate & Pick<HeldRequest, "restorations">> {
   const { agentId, tool, pin } = approval.call;
-  const request = await readRequest(context.keys, db, approval.callId);
-  return { agentId, tool, pin, arguments: request.arguments, ...groundsOf(approval) };
+  const { arguments: args, restorations } = await readRequest(context.keys, db, approval.callId);
+  return { agentId, tool, pin, arguments: args, restorations, ...groundsOf(approval) };
 }
 
 /** Why this person cannot allow calls like this request's. Undefined if they can. */

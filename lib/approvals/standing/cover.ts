@@ -51,8 +51,8 @@ export async function covers(
     standing.pin === call.pin &&
     call.reasons.every((reason) => standing.reasons.includes(reason)) &&
     call.origins.every(({ source }) => source === standing.flowSource);
-  const constraints = isLike && !whyNeverStanding(call) && openConstraints(context.keys, standing);
-  if (!constraints || firstOutside(constraints, call.arguments) !== undefined) return false;
+  const kept = isLike && !whyNeverStanding(call) && openConstraints(context.keys, standing);
+  if (!kept || firstOutside(kept.constraints, call.arguments) !== undefined) return false;
   return decidesAlone(db, standing.grantedBy, call);
 }
 

@@ -40,7 +40,7 @@ export async function grantStanding(
 
   const now = context.clock.now();
   const id = newId("sta", now);
-  const { agentId, tool, pin, reasons, origins } = call;
+  const { agentId, tool, pin, reasons, origins, restorations } = call;
   const expiresAt = new Date(now + (secondsIn(expires) ?? 0) * SECOND);
   const data = { standingId: id, approvalId: approval.id, uses, expiresAt: expiresAt.toISOString() };
   record({ kind: "standing.granted", actorId: actor.id, agentId, tool, data: { ...data, via: actor.via } });
@@ -53,7 +53,7 @@ export async function grantStanding(
       pin,
       reasons,
       flowSource: origins[0]?.source,
-      sealedConstraints: sealConstraints(context.keys, id, constraints),
+      sealedConstraints: sealConstraints(context.keys, id, { constraints, restorations }),
       uses,
       usesLeft: uses,
       grantedBy: actor.id,

@@ -11,7 +11,7 @@ import type { StandingApproval } from "@/lib/db/generated/client";
 import type { Json } from "@/lib/json/value";
 import type { Change } from "@/lib/records/change";
 import { reasonSchema, toReasons } from "../schemas";
-import { maskedView, viewUnder } from "../shown";
+import { maskedView, type View, viewUnder } from "../shown";
 import { type Constraint, describeConstraint } from "./constraints";
 import { openConstraints, usableAt } from "./stored";
 
@@ -87,7 +87,8 @@ function toView(context: Context, actor: Actor, row: StandingApproval): Standing
   const { id, approvalId, agentId, tool, flowSource, uses, usesLeft, grantedBy, revokedBy } = row;
   const status = statusOf(row, context.clock.now());
   const isShown = status === "active" && (may(actor, "decide approvals") || actor.id === grantedBy);
-  const constraints = isShown ? openConstraints(context.keys, row) : null;
+  const kept = isShown ? openConstraints(context.keys, row) : null;
+  const masked = maskedView(context, kept?.restorations);
   return {
     id,
     status,
@@ -98,10 +99,10 @@ function toView(context: Context, actor: Actor, row: StandingApproval): Standing
     reasons: toReasons(row.reasons),
     flowSource,
     constraints:
-      constraints?.map(([argument, constraint]) => ({
+      kept?.constraints.map(([argument, constraint]) => ({
         argument,
         is: constraint.is,
-        text: describeConstraint(maskConstraint(context, argument, constraint)),
+        text: describeConstraint(maskConstraint(masked, argument, constraint)),
       })) ?? null,
     uses,
     usesLeft,
@@ -118,8 +119,8 @@ function statusOf({ revokedAt, usesLeft, expiresAt }: StandingApproval, now: num
   return expiresAt.getTime() > now ? "active" : "expired";
 }
 
-function maskConstraint(context: Context, argument: string, constraint: Constraint): Constraint {
-  const mask = <Value extends Json>(value: Value) => viewUnder(maskedView(context), argument, value);
+function maskConstraint(masked: View, argument: string, constraint: Constraint): Constraint {
+  const mask = <Value extends Json>(value: Value) => viewUnder(masked, argument, value);
   if ("prefix" in constraint) return { ...constraint, prefix: mask(constraint.prefix) };
   if (constraint.is === "one_of") return { ...constraint, values: constraint.values.map(mask) };
   return constraint.is === "equal" && constraint.value

@@ -25,7 +25,7 @@ export async function proposeStanding(context: Context, actor: Actor, id: string
 
   const call = await candidateOf(context, db, approval);
   const tool = toolOf(context, call);
-  const shown = maskedView(context)(call.arguments);
+  const shown = maskedView(context, call.restorations)(call.arguments);
   const constraints = Object.entries(call.arguments).map(([name, value]) => {
     const constraint = tool ? proposeConstraint(tool, name, value) : SAME;
     const isMasked = !isSameJson(shown[name], value);

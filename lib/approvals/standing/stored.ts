@@ -2,15 +2,25 @@ import type { Context } from "@/lib/context";
 import type { Keys } from "@/lib/crypto/keys";
 import type { Transaction } from "@/lib/db/client";
 import type { StandingApproval } from "@/lib/db/generated/client";
+import type { Restorations } from "@/lib/flow/pseudonyms";
 import { parseStored } from "@/lib/json/stored";
 import { stringifyJson } from "@/lib/json/stringify";
 import type { Constraints } from "./constraints";
 
-export function sealConstraints(keys: Keys, id: string, constraints: Constraints) {
-  return keys.seal(`constraints of ${id}`, stringifyJson(constraints));
+interface KeptConstraints {
+  constraints: Constraints;
+  /** Those of the approved call, whose values the constraints may quote. */
+  restorations?: Restorations;
 }
 
-export function openConstraints(keys: Keys, { id, sealedConstraints }: StandingApproval): Constraints | null {
+export function sealConstraints(keys: Keys, id: string, kept: KeptConstraints) {
+  return keys.seal(`constraints of ${id}`, stringifyJson(kept));
+}
+
+export function openConstraints(
+  keys: Keys,
+  { id, sealedConstraints }: StandingApproval,
+): KeptConstraints | null {
   return sealedConstraints && parseStored(keys.open(`constraints of ${id}`, sealedConstraints));
 }
 

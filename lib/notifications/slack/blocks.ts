@@ -4,6 +4,13 @@ import { buttonValue } from "./click";
 /** Slack's limits, in characters. */
 const LONGEST = { header: 150, section: 3000, field: 2000 };
 
+const ARGUMENTS = "Arguments: ";
+
+/** Whether a message would show all of this text as a call's arguments. */
+export function argumentsFit(text: string): boolean {
+  return escapeMarkup(inertLine(ARGUMENTS + text, Number.POSITIVE_INFINITY)).length <= LONGEST.section;
+}
+
 /** The fields of `chat.postMessage` and `chat.update`. All text is `plain_text`, in which nothing is a mention or a link. */
 export function slackContent(channelId: string, { title, sentence, facts, link, question }: Message) {
   const decide = (action_id: string, label: string, style: string) =>
@@ -15,7 +22,7 @@ export function slackContent(channelId: string, { title, sentence, facts, link, 
       value: buttonValue(channelId, question),
     };
   const buttons = [
-    !question?.grave && decide("approve", "Approve", "primary"),
+    !question?.needsConsole && decide("approve", "Approve", "primary"),
     decide("reject", "Reject", "danger"),
     { type: "button", action_id: "open", text: plainText(link.label), url: link.url },
   ];
@@ -26,6 +33,7 @@ export function slackContent(channelId: string, { title, sentence, facts, link, 
     blocks: [
       { type: "header", text: plainText(title, LONGEST.header) },
       { type: "section", text: plainText(sentence, LONGEST.section) },
+      question?.arguments && { type: "section", text: plainText(ARGUMENTS + question.arguments) },
       fields.length > 0 && { type: "section", fields },
       { type: "actions", elements: buttons.filter(Boolean) },
     ].filter(Boolean),
