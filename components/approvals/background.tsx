@@ -108,11 +108,13 @@ export function Facts({ card }: { card: Card }) {
       <Description term="Asked">
         <RelativeTime at={card.createdAt} />
       </Description>
-      <Description term="Trace">
-        <Link href={`/traces/${card.callId}`} className="link font-mono text-xs">
-          {card.callId}
-        </Link>
-      </Description>
+      {!card.drill && (
+        <Description term="Trace">
+          <Link href={`/traces/${card.callId}`} className="link font-mono text-xs">
+            {card.callId}
+          </Link>
+        </Description>
+      )}
     </DescriptionList>
   );
 }

@@ -25,6 +25,10 @@ const titles = {
 /** Where a request stands: its own decision, and then what became of its call. */
 export function outcomeOf(approval: Omit<ApprovalView, "preview">, sourceIsDown = false): Outcome {
   const { callStatus, callCode, supersededBy, awaitsRetry } = approval;
+  if (approval.drill) {
+    const { result, message, tell } = approval.drill;
+    return { label: "Drill", tone: result === "caught" ? "success" : "accent", title: message, detail: tell };
+  }
   if (supersededBy) {
     return {
       label: "Held again",

@@ -47,6 +47,9 @@ const sentences: Record<string, (facts: Facts) => string> = {
   "source.removed": ({ data }) => `removed the source ${data.name}`,
   "source.paused": ({ data }) => `paused the source ${data.name}`,
   "source.resumed": ({ data }) => `resumed the source ${data.name}`,
+  "drill.scheduled": ({ data }) =>
+    data.oneIn ? `set drills to one for every ${data.oneIn} requests` : "turned drills off",
+  "drill.answered": ({ data, tool }) => `${data.caught ? "caught" : "missed"} a drill that imitated ${tool}`,
   "gate.paused": () => "paused every call",
   "gate.resumed": () => "resumed calls",
   "approval.revealed": ({ agent, tool }) =>

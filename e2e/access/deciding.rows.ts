@@ -64,6 +64,13 @@ export const rows: Row[] = [
     allowed: ["admin"],
     prepare: () => ({ input: { scope: "everything", paused: false } }),
   },
+  { target: "setDrillsAction", allowed: ["admin"], prepare: () => ({ input: { oneIn: null } }) },
+  { target: "GET /api/v1/admin/drills", allowed, prepare: () => ({ shows: '"overall"' }) },
+  {
+    target: "POST /api/v1/admin/drills",
+    allowed,
+    prepare: () => ({ input: { oneIn: null }, shows: '"oneIn":null' }),
+  },
   { target: "GET /api/v1/admin/pauses", allowed, prepare: () => ({ shows: '"everything"' }) },
   {
     target: "POST /api/v1/admin/pauses",

@@ -18,6 +18,8 @@ import { checkpointKeySchema } from "@/lib/audit/views";
 import { dismissalSchema } from "@/lib/catalog/planted";
 import { reviewSchema } from "@/lib/catalog/review";
 import { toolQuery, toolSchema } from "@/lib/catalog/tool-views";
+import { drillResultsSchema } from "@/lib/drills/catch-rate";
+import { drillSettingsSchema } from "@/lib/drills/schedule";
 import { findingQuery, findingSchema } from "@/lib/flow/findings-views";
 import { decisionWithEditSchema, editSchema } from "@/lib/gate/edit";
 import { needSchema, requestOutcomeSchema } from "@/lib/gate/requests/definition";
@@ -57,6 +59,8 @@ export const bodies = {
   StandingApprovalPage: pageOf(standingSchema),
   PauseRequest: pauseRequestSchema,
   Pauses: pausesSchema,
+  DrillSettings: drillSettingsSchema,
+  Drills: drillResultsSchema.extend(drillSettingsSchema.shape),
   Tool: toolSchema,
   ToolDetail: toolSchema.extend({
     definition: jsonObjectSchema.nullable().describe("The accepted definition."),
@@ -228,6 +232,19 @@ export const operations: Record<string, Operation> = {
     token: "admin",
     body: "PauseRequest",
     answer: "Pauses",
+  },
+  getDrills: {
+    route: "GET /admin/drills",
+    summary: "Read how often drills come, and the catch rates of the last 90 days.",
+    token: "admin",
+    answer: "Drills",
+  },
+  setDrills: {
+    route: "POST /admin/drills",
+    summary: "Turn drills on or off.",
+    token: "admin",
+    body: "DrillSettings",
+    answer: "Drills",
   },
   listTools: {
     route: "GET /admin/tools",

@@ -6,6 +6,7 @@ import { isId } from "@/lib/core/ids";
 import { parseInput } from "@/lib/core/input";
 import { submitBallot } from "./decide";
 import { channelOf, decisionSchema } from "./decision";
+import { disclosureOf, disclosureSchema } from "./drill";
 import { likeKeyOf } from "./like";
 
 const MOST_AT_ONCE = 500;
@@ -27,6 +28,7 @@ export const groupOutcomeSchema = z.object({
     z.object({
       id: z.string(),
       outcome: z.enum(["approved", "rejected", "pending", "refused"]).describe("`pending` needs more votes."),
+      drill: disclosureSchema.optional().describe("Set if it was a drill."),
       error: z.object({ code: z.string(), message: z.string() }).optional().describe("Why it was refused."),
     }),
   ),
@@ -46,10 +48,16 @@ export async function decideGroup(context: Context, actor: Actor, input: unknown
     inBulk: true,
     lookedMs: lookedMs && Math.round(lookedMs / requests.length),
   };
+  const drills = await context.db.heldCall.findMany({
+    where: { status: "pending", drill: { not: null } },
+    select: { approvalId: true, drill: true },
+  });
+  const flaws = new Map(drills.map(({ approvalId, drill }) => [approvalId, drill]));
   const items: GroupOutcome["items"] = [];
   for (const { id, revision } of requests) {
     try {
-      items.push({ id, outcome: await submitBallot(context, id, { ...ballot, revision }) });
+      const outcome = await submitBallot(context, id, { ...ballot, revision });
+      items.push({ id, outcome, drill: disclosureOf(outcome, flaws.get(id) ?? null) });
     } catch (error) {
       if (!isGatehouseError(error)) throw error;
       items.push({ id, outcome: "refused", error: { code: error.code, message: error.message } });

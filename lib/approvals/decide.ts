@@ -43,7 +43,10 @@ export async function submitBallot(
       throw new GatehouseError("FORBIDDEN", "Open this request in the console, to pick its tool.");
     }
     return {
-      standing: wanted && (await grantStanding(context, transaction, approval, ballot, wanted)),
+      standing:
+        wanted &&
+        !approval.call.drill &&
+        (await grantStanding(context, transaction, approval, ballot, wanted)),
       outcome: await castVote(context, transaction, approval, ballot),
     };
   });

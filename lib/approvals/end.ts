@@ -41,7 +41,7 @@ export async function endHeldCalls(
       endedAt: now,
       eraseAt: new Date(now.getTime() + KEPT_UNDELIVERED),
     },
-    select: IDENTITY_COLUMNS,
+    select: { ...IDENTITY_COLUMNS, drill: true },
   });
   const ids = ended.map(({ id }) => id);
   await retireApprovals(db, ids, now);
@@ -61,7 +61,7 @@ export async function retireApprovals(db: Transaction, callIds: string[], now: D
 export function cancelHeldCalls(
   transaction: RecordedTransaction,
   where: Prisma.HeldCallWhereInput,
-  code: "AGENT_PAUSED" | "AGENT_REVOKED" | "SOURCE_PAUSED" | "GATE_PAUSED" | "CALL_WITHDRAWN",
+  code: "AGENT_PAUSED" | "AGENT_REVOKED" | "SOURCE_PAUSED" | "GATE_PAUSED" | "CALL_WITHDRAWN" | "DRILL",
   now: Date,
 ): Promise<void> {
   return withdraw(transaction, where, { status: "cancelled", code }, now);
@@ -94,7 +94,8 @@ async function withdraw(
   for (const { id } of unanswered) await notify(db, { type: "approval.ended", approvalId: id }, now);
   // A caller that never heard of the hold is owed no news of its end: its retry is a new request.
   await db.heldCall.updateMany({ where: { id: { in: ids }, heardPending: false }, data: { openKey: null } });
-  for (const call of ended) record({ kind: `call.${status}`, ...identityOf(call), status, data: { code } });
+  for (const call of ended.filter(({ drill }) => !drill))
+    record({ kind: `call.${status}`, ...identityOf(call), status, data: { code } });
 }
 
 /** From its first delivery on, an identical call is a new request, and the answer has ten minutes left. */

@@ -23,7 +23,8 @@ function escalate(context: Context, approvalId: string): Promise<void> {
 
     const data = escalateDue(requirementsOf(approval), approval.createdAt.getTime(), now);
     await db.approval.updateMany({ where: { id: approvalId }, data });
-    record({ kind: "call.escalated", ...identityOf(approval.call), data: { approvalId } });
+    if (!approval.call.drill)
+      record({ kind: "call.escalated", ...identityOf(approval.call), data: { approvalId } });
     await notify(db, { type: "approval.escalated", approvalId }, now);
     await signal(db, "call", approval.callId);
   });

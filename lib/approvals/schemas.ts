@@ -3,6 +3,7 @@ import type { Preview } from "@/lib/connectors/preview";
 import { filterText, pageQuery } from "@/lib/core/page";
 import { ApprovalStatus, Effect, HeldStatus, VoteChannel, VoteDecision } from "@/lib/db/generated/enums";
 import { jsonObjectSchema } from "@/lib/json/schema";
+import { disclosureSchema } from "./drill";
 import { summarySchema } from "./kept-preview";
 import { explainHold, type HoldReason } from "./reasons";
 import { requirementSchema } from "./requirements";
@@ -79,6 +80,7 @@ export const approvalSchema = z.object({
   callCode: z.string().nullable(),
   awaitsRetry: z.boolean().describe("Approved, but it runs only when its caller, who left, asks again."),
   supersededBy: z.string().nullable().describe("The approval that a new reason to hold the call opened."),
+  drill: disclosureSchema.optional().describe("Set once it has ended, if it was a drill."),
   preview: maskedPreview.optional(),
 });
 

@@ -8,6 +8,7 @@ import { agentName } from "@/lib/core/no-agent";
 import { type Page, toPage } from "@/lib/core/page";
 import type { Prisma, Vote } from "@/lib/db/generated/client";
 import { stringifyJson } from "@/lib/json/stringify";
+import { disclosureOf } from "./drill";
 import { openNote, openRequest } from "./held-call";
 import { openPreview, openSummary } from "./kept-preview";
 import { likeKeyOf } from "./like";
@@ -40,7 +41,11 @@ export async function listApprovals(
       status: status === "settled" ? { not: "pending" } : status,
       id: order === "newest" ? { lt: cursor } : { gt: cursor },
       callId: call,
-      call: { tool, runId: run, ...(await visibleAgents(context, actor, agent)) },
+      call: {
+        tool,
+        OR: run ? [{ runId: run, drill: null }, { drillRunId: run }] : undefined,
+        ...(await visibleAgents(context, actor, agent)),
+      },
     },
     ...listed,
     orderBy: { id: order === "newest" ? "desc" : "asc" },
@@ -126,7 +131,7 @@ function toView(context: Context, actor: Actor, { call, ...approval }: Row): App
     revision: approval.revision,
     agentId: call.agentId,
     agent: agentName(context.snapshots.latest.agents, call.agentId),
-    runId: call.runId,
+    runId: call.drillRunId ?? call.runId,
     tool: call.tool,
     effect: call.effect,
     summary: seesArguments(actor, requirements) ? openSummary(context.keys, approval) : null,
@@ -144,6 +149,7 @@ function toView(context: Context, actor: Actor, { call, ...approval }: Row): App
     callId: call.id,
     callStatus: call.status,
     callCode: call.code,
+    drill: disclosureOf(approval.status, call.drill),
     awaitsRetry: call.status === "approved" && !call.heardPending && !context.inFlight.waiters.has(call.id),
     supersededBy: call.approvalId === approval.id ? null : call.approvalId,
   };

@@ -14,7 +14,7 @@ import type { OpenApproval, Undecided } from "./undecided";
 /** `pending` means that the vote was counted, and more are needed. */
 export type VoteOutcome = "approved" | "rejected" | "pending";
 
-/** Counts a vote on a locked request. One rejection ends it, and so does the approval that meets its last requirement. */
+/** Counts a vote on a locked request. One rejection ends it, and so does the approval that meets its last requirement. Any vote ends a drill. */
 export async function castVote(
   context: Context,
   transaction: RecordedTransaction,
@@ -39,7 +39,11 @@ export async function castVote(
   const vote = { approvalId, revision, voterId: actor.id, decision, channel, countsFor, sealedNote, at };
   await db.vote.createMany({ data: { ...vote, openedAt, lookedMs, inBulk } });
 
-  if (decision === "approve" && missingVotes(approval, [...earlier, vote]).some((count) => count > 0)) {
+  if (
+    !call.drill &&
+    decision === "approve" &&
+    missingVotes(approval, [...earlier, vote]).some((count) => count > 0)
+  ) {
     record({ kind: "call.voted", ...identityOf(call), actorId: actor.id, data: { approvalId, channel } });
     await notify(db, { type: "approval.voted", approvalId }, at);
     await signal(db, "call", call.id);
@@ -67,6 +71,18 @@ export async function conclude(
 ): Promise<void> {
   const { status, decidedBy, decidedAt, standingId } = conclusion;
   await db.approval.updateMany({ where: { id: approvalId }, data: { ...conclusion, escalateAt: null } });
+  if (call.drill) {
+    const caught = status === "rejected";
+    await endHeldCalls(
+      db,
+      { id: call.id },
+      { status: caught ? status : "cancelled", code: "DRILL" },
+      decidedAt,
+    );
+    record({ kind: "drill.answered", actorId: decidedBy, tool: call.tool, data: { approvalId, caught } });
+    return notify(db, { type: "approval.ended", approvalId }, decidedAt);
+  }
+
   if (status === "approved") {
     await db.heldCall.updateMany({ where: { id: call.id }, data: { status } });
   } else {

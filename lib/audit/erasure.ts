@@ -74,7 +74,7 @@ function takeStep({ db: database, keys }: Context, id: number): Promise<boolean>
     await eraseQuotes(db, keys, callId.in);
     await db.capture.deleteMany({ where: { callId } });
     await db.approval.updateMany({
-      where: { callId, status: { not: "pending" } },
+      where: { OR: [{ callId }, { call: { drillModelId: callId } }], status: { not: "pending" } },
       data: { sealedSummary: null },
     });
 

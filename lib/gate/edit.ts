@@ -1,5 +1,5 @@
 import { submitBallot } from "@/lib/approvals/decide";
-import { channelOf, decisionSchema, revisionSeen } from "@/lib/approvals/decision";
+import { type Ballot, channelOf, decisionSchema, revisionSeen } from "@/lib/approvals/decision";
 import { type HeldRequest, readRequest } from "@/lib/approvals/held-call";
 import { requirementsOf } from "@/lib/approvals/requirements";
 import { type Revision, revise } from "@/lib/approvals/revise";
@@ -60,6 +60,7 @@ export async function submitDecision(
 
   const approval = await readUndecided(context, context.db, actor, { id, revision: revisionSeen(ballot) });
   const edit = await judgeEdit(context, approval, edited);
+  if (edit === CAUGHT) return catchDrill(context, id, ballot);
   if (edit?.sideEffects.length) {
     throw new GatehouseError(
       "CONFLICT",
@@ -79,9 +80,17 @@ export async function editApproval(
   const { arguments: edited, revision } = parseInput(editSchema, input);
   const approval = await readUndecided(context, context.db, actor, { id, revision });
   const edit = await judgeEdit(context, approval, edited);
-  if (!edit) return approval.revision;
+  if (edit === CAUGHT) await catchDrill(context, id, { actor, channel: channelOf(actor) });
+  if (!edit || edit === CAUGHT) return approval.revision;
   await context.recorder.transaction((transaction) => revise(context, transaction, actor, edit));
   return approval.revision + 1;
+}
+
+/** A drill is never judged or previewed. Whoever changes one has caught it. */
+const CAUGHT = "caught";
+
+function catchDrill(context: Context, id: string, ballot: Omit<Ballot, "decision">): Promise<VoteOutcome> {
+  return submitBallot(context, id, { ...ballot, decision: "reject" });
 }
 
 interface JudgedEdit extends Revision {
@@ -94,11 +103,12 @@ async function judgeEdit(
   context: Context,
   approval: Undecided,
   edited: JsonObject,
-): Promise<JudgedEdit | undefined> {
+): Promise<JudgedEdit | typeof CAUGHT | undefined> {
   const request = await readRequest(context.keys, context.db, approval.callId);
   const before = proposalOf(approval.call, request);
   const { args, untouched } = asProposed(context, request, edited);
   if (isSameJson(args, before.arguments)) return undefined;
+  if (approval.call.drill) return CAUGHT;
 
   const proposal = { ...before, arguments: args, editedFrom: before.editedFrom ?? before.arguments };
   const snapshot = await context.snapshots.confirmed();

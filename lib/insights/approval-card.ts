@@ -12,6 +12,7 @@ import { notFound } from "@/lib/core/errors";
 import { TIGHTENED_FOR } from "@/lib/flow/findings";
 import { type FindingView, listFindings } from "@/lib/flow/findings-views";
 import { stringifyJson } from "@/lib/json/stringify";
+import { asRecorded } from "./drill-cover";
 import { findHeldByPolicy, type HeldByPolicy } from "./held-by-policy";
 import { findLikeCalls, type LikeCalls } from "./like-calls";
 import type { TraceView } from "./trace-schemas";
@@ -79,16 +80,17 @@ export async function getApprovalCard(context: Context, actor: Actor, id: string
   const { pin, argumentsDigest } = stored.call;
   const now = context.clock.now();
   const open = isOpen(stored, now);
+  const recorded = await asRecorded(context, approval, stored);
 
   const [pinnedTool, policy, unknownCalls, waiting, earlierCalls, likeCalls, editedBy] = await Promise.all([
     findPinnedTool(context, tool, pin),
-    findHeldByPolicy(context, actor, approval),
+    findHeldByPolicy(context, actor, recorded),
     context.db.dispatch.findMany({
       where: { agentId, tool, argumentsDigest, unknown: true, callId: { not: callId } },
       orderBy: { callId: "desc" },
     }),
     listApprovals(context, actor, { status: "pending", order: "oldest", limit: 2 }),
-    listEarlierTraces(context, approval, EARLIER_CALLS),
+    listEarlierTraces(context, recorded, EARLIER_CALLS),
     findLikeCalls(context, approval),
     findEditor(context, approval),
   ]);

@@ -19,7 +19,7 @@ export async function findLikeCalls({ db, clock }: Context, approval: ApprovalVi
   const { id, agentId, tool, reasons } = approval;
   const where = {
     id: { not: id },
-    call: { agentId, tool },
+    call: { agentId, tool, drill: null },
     reasons: { equals: reasons.map(({ code }) => code) },
     createdAt: { gte: new Date(clock.now() - LOOKS_BACK) },
   };

@@ -9,6 +9,7 @@ import { type Page, toPage } from "@/lib/core/page";
 import { Prisma, type Record as StoredRecord } from "@/lib/db/generated/client";
 import type { CallDetails, CallEvent, TraceStatus } from "@/lib/records/entry";
 import { readPayload } from "@/lib/records/payloads";
+import { coverTrace } from "./drill-cover";
 import { runCondition, traceCondition, traceQuery } from "./trace-filters";
 import type { TraceDetail, TraceView } from "./trace-schemas";
 
@@ -61,7 +62,7 @@ async function readRecords({ db }: Context, traces: { traceId: string }[]) {
 export async function getTrace(context: Context, actor: Actor, id: string): Promise<TraceDetail> {
   const where = { traceId: id, ...(await visibleAgents(context, actor)) };
   const records = isId("call", id) ? await context.db.record.findMany({ where, orderBy: { id: "asc" } }) : [];
-  if (records.length === 0) throw notFound("trace");
+  if (records.length === 0) return coverTrace(context, id, (modelId) => getTrace(context, actor, modelId));
 
   const payloads = await Promise.all(
     records.map((record) => (record.status ? readPayload(context, record) : undefined)),

@@ -8,7 +8,12 @@ export function notify(db: Transaction, event: NotificationEvent, now: Date | nu
   // A Slack channel hears all that follows a message about an approval, to keep that message true.
   const follows = "approvalId" in event ? APPROVAL_EVENTS : [];
   const wanted = Prisma.sql`${event.type}::text = ANY (events) OR (kind = 'slack' AND events && ${follows}::text[])`;
-  return enqueue(db, wanted, event, new Date(now));
+  // A program might act on what it hears, so a drill goes only to people.
+  const isDrill = Prisma.sql`EXISTS (
+    SELECT FROM approvals JOIN held_calls ON held_calls.id = call_id
+    WHERE approvals.id = ${"approvalId" in event ? event.approvalId : null}::text AND drill IS NOT NULL)`;
+  const channels = Prisma.sql`(${wanted}) AND (kind IN ('slack', 'email') OR NOT ${isDrill})`;
+  return enqueue(db, channels, event, new Date(now));
 }
 
 /** Brings Slack's messages about an approval up to date when its call has moved on, which is no event of its own. */

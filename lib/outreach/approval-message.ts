@@ -1,3 +1,4 @@
+import { disclosureOf } from "@/lib/approvals/drill";
 import { openSummary, type Summary } from "@/lib/approvals/kept-preview";
 import { explainHold, type HoldReason } from "@/lib/approvals/reasons";
 import { groupsOf, missingVotes, requirementsOf } from "@/lib/approvals/requirements";
@@ -54,7 +55,9 @@ export async function approvalMessage(context: Context, approval: OpenApproval):
       .map(({ name }) => name)
       .join(", ");
 
+  const drill = disclosureOf(status, call.drill);
   const facts = {
+    Drill: drill && `${drill.message} ${drill.tell}`,
     Agent: agent,
     Tool: call.tool,
     Why: reasons.map(({ message }) => message).join(" "),
@@ -68,7 +71,7 @@ export async function approvalMessage(context: Context, approval: OpenApproval):
     Grave: waits && grave && "It can be approved only in the console.",
   };
   return {
-    title,
+    title: drill ? `A drill: ${agent} never called ${call.tool}` : title,
     sentence,
     facts: Object.entries(facts).flatMap(([label, text]) => (text ? [{ label, text }] : [])),
     link: { label: "Open in Gatehouse", url: context.site.url + approvalPath(approvalId) },

@@ -173,6 +173,7 @@ type ChangeSubject =
   | "approval"
   | "capture"
   | "channel"
+  | "drill"
   | "gate"
   | "grant"
   | "limits"

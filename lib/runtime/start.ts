@@ -8,6 +8,7 @@ import type { LoadedConfig } from "@/lib/config/load";
 import { reportStrayNames } from "@/lib/config/stray-names";
 import type { Context } from "@/lib/context";
 import { finishesWithin, HOUR, MINUTE, repeat, SECOND } from "@/lib/core/clock";
+import { openDueDrill } from "@/lib/drills/open-drill";
 import { startApproved } from "@/lib/gate/start-approved";
 import { eraseWhatIsDue, sweep } from "@/lib/gate/sweep";
 import { checkAlerts } from "@/lib/insights/dashboards/alerts/check";
@@ -22,6 +23,7 @@ const POLL_VERSION_EVERY = SECOND / 4;
 const SWEEP_EVERY = SECOND;
 const ERASE_EVERY = 10 * SECOND;
 const ERASE_DELIVERIES_EVERY = 10 * MINUTE;
+const CHECK_DRILLS_EVERY = 2 * SECOND;
 const TALLY_EVERY = 2 * SECOND;
 const CHECK_ALERTS_EVERY = MINUTE;
 const ERASE_TALLIES_EVERY = HOUR;
@@ -80,6 +82,7 @@ export async function startRuntime(options: ContextOptions & { config?: LoadedCo
       repeat(clock, RETENTION_EVERY, loggingFailure(context, "Applying retention", applyRetention)),
       repeat(clock, ERASE_EVERY, loggingFailure(context, "Erasing payloads", finishErasures)),
       repeat(clock, ERASE_EVERY, loggingFailure(context, "Erasing old answers", eraseWhatIsDue)),
+      repeat(clock, CHECK_DRILLS_EVERY, loggingFailure(context, "Opening a drill", openDueDrill)),
       repeat(clock, TALLY_EVERY, loggingFailure(context, "Adding up calls", tallyRecords)),
       repeat(clock, CHECK_ALERTS_EVERY, loggingFailure(context, "Checking for alerts", checkAlerts)),
       repeat(clock, ERASE_TALLIES_EVERY, loggingFailure(context, "Erasing old tallies", eraseOldTallies)),

@@ -10,7 +10,7 @@ const LIB_LAYERS = [
   ["api", "mcp", "llm", "hooks", "trial", "policy-test", "replay"],
   ["http"],
   ["gate", "config", "insights", "outreach"],
-  ["approvals", "policy", "flow", "catalog", "agents", "auth"],
+  ["approvals", "drills", "policy", "flow", "catalog", "agents", "auth"],
   ["connectors", "masking", "facts", "notifications", "schemas"],
   ["records"],
   ["db", "crypto", "json", "core"],

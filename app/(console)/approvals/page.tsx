@@ -1,5 +1,6 @@
 import { History, Inbox } from "lucide-react";
 import { consolePage, type PageRequest } from "@/app/_console/console-page";
+import { DrillNotices } from "@/app/_console/drill-notices";
 import { FirstSteps } from "@/components/approvals/inbox/first-steps";
 import { InboxHeader } from "@/components/approvals/inbox/inbox-header";
 import { toPendingRows } from "@/components/approvals/inbox/pending-row";
@@ -25,6 +26,7 @@ export default consolePage("any role", async (request) => {
   return (
     <>
       <InboxHeader actor={actor} current={showsSettled ? "settled" : "pending"} pendingCount={count} />
+      <DrillNotices context={context} actor={actor} />
       {list}
     </>
   );

@@ -7,14 +7,18 @@ import { Figure } from "@/components/dashboards/figure";
 import { Panels } from "@/components/dashboards/panel";
 import { ScopeBar, sheetsOf } from "@/components/dashboards/scope-bar";
 import { ButtonLink } from "@/components/ui/button";
+import { DrillsPanel } from "@/components/drills/drills-panel";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page-header";
 import { may } from "@/lib/core/actor";
+import { readDrillResults } from "@/lib/drills/catch-rate";
+import { getDrillSettings } from "@/lib/drills/schedule";
 import { listAlerts } from "@/lib/insights/dashboards/alerts/list";
 import { readFatigue } from "@/lib/insights/dashboards/fatigue/fatigue";
 import { type Scope, scopeChoices } from "@/lib/insights/dashboards/scope";
 import { recordsBehind } from "@/lib/insights/dashboards/sheet";
+import { setDrillsAction } from "./actions";
 
 export const metadata = { title: "Fatigue" };
 
@@ -34,10 +38,12 @@ const PERSON_COLUMNS = [
 export default consolePage("any role", async (request) => {
   const { context, actor } = request;
   const scope = await dashboardScope("fatigue", request);
-  const [fatigue, alerts, choices] = await Promise.all([
+  const [fatigue, alerts, choices, { oneIn }, drills] = await Promise.all([
     readFatigue(context, scope),
     listAlerts(context, scope),
     scopeChoices(context, actor),
+    getDrillSettings(context),
+    readDrillResults(context, scope),
   ]);
   const { totals, backlog } = fatigue;
   return (
@@ -61,6 +67,11 @@ export default consolePage("any role", async (request) => {
           asked, and how long they look before they answer.
         </EmptyState>
       )}
+      <DrillsPanel
+        oneIn={oneIn}
+        results={drills}
+        save={may(actor, "manage drills") ? setDrillsAction : undefined}
+      />
     </>
   );
 });

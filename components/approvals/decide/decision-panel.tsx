@@ -50,12 +50,12 @@ export function DecisionPanel({ outcome, ...props }: DecisionFormProps & { outco
   );
 }
 
-function Onwards({ card: { supersededBy, nextId, callId } }: { card: Card }) {
+function Onwards({ card: { supersededBy, nextId, callId, drill } }: { card: Card }) {
   const next = supersededBy ?? nextId;
   return (
     <div className="flex flex-wrap items-center justify-between gap-2 border-t pt-3">
-      <Link href={`/traces/${callId}`} className="link">
-        See the trace
+      <Link href={drill ? "/fatigue#drills" : `/traces/${callId}`} className="link">
+        {drill ? "See the catch rate" : "See the trace"}
       </Link>
       <ButtonLink
         href={next ? approvalPath(next) : "/approvals"}

@@ -14,7 +14,10 @@ import { spendUse } from "./stored";
 export async function releaseWaiting(context: Context, standing: StandingApproval): Promise<void> {
   const { agentId, tool } = standing;
   const waiting = await context.db.approval.findMany({
-    where: { status: "pending", call: { agentId, tool, approvals: { none: { status: "approved" } } } },
+    where: {
+      status: "pending",
+      call: { agentId, tool, drill: null, approvals: { none: { status: "approved" } } },
+    },
     select: { id: true },
     orderBy: { id: "asc" },
   });

@@ -7,7 +7,7 @@ import { ofAgents, type Scope } from "../scope";
 export const PROMPTS = Prisma.sql`(
   SELECT approvals.id, approvals.created_at, approvals.status, agent_id, tool, expires_at,
     CASE WHEN approvals.status <> 'pending' THEN coalesce(decided_at, ended_at) END AS settled_at
-  FROM approvals JOIN held_calls ON held_calls.id = call_id
+  FROM approvals JOIN held_calls ON held_calls.id = call_id WHERE drill IS NULL
 ) AS prompts`;
 
 const EXPIRING_WITHIN = 10 * MINUTE;

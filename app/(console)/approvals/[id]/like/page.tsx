@@ -1,4 +1,5 @@
 import { consolePage } from "@/app/_console/console-page";
+import { DrillNotices } from "@/app/_console/drill-notices";
 import { LikeGroup } from "@/components/approvals/inbox/like-group";
 import { REMOVED_AGENT } from "@/components/traces/labels";
 import { Notice } from "@/components/ui/notice";
@@ -24,6 +25,7 @@ export default consolePage<{ id: string }>("any role", async ({ context, actor, 
         description={reasons.map(({ message }) => message).join(" ")}
       />
       <LikeGroup key={params.id} requests={items} decide={decideGroupAction} />
+      <DrillNotices context={context} actor={actor} />
       {hasMore && <Notice>More may be waiting. They appear once these are decided.</Notice>}
     </>
   );
