@@ -49,7 +49,7 @@ export function callColumns({ keys }: Context, callId: string, question: Questio
 export function approvalColumns(
   context: Context,
   approval: { id: string; createdAt: Date },
-  question: Grounds & Pick<Question, "preview">,
+  question: Grounds & Pick<Question, "request" | "preview">,
   now: number,
 ) {
   const masked = maskedView(context, question.request.restorations);

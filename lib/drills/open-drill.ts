@@ -8,7 +8,6 @@ import type { Context } from "@/lib/context";
 import { MINUTE } from "@/lib/core/clock";
 import { firstIdAt, newId } from "@/lib/core/ids";
 import type { Transaction } from "@/lib/db/client";
-import { signal } from "@/lib/db/signals";
 import { isSameJson } from "@/lib/json/canonical";
 import { notify } from "@/lib/notifications/notify";
 import { spoil } from "./flaws";
@@ -75,13 +74,13 @@ async function draftDrills(context: Context) {
     orderBy: { id: "asc" },
   });
 
-  const shown = maskedView(context);
   const drafts = models.map(async (model) => {
     const { call } = model;
     const request = call.sealedRequest && openRequest(keys, call.id, call.sealedRequest);
     const effect = openPreview(keys, model)?.effect;
     if (!request || !effect || request.run.triedBy) return [];
 
+    const shown = maskedView(context, request.restorations);
     const kinds = toolOf(context, call)?.argumentKinds ?? {};
     return (
       (await spoil({ arguments: request.arguments, effect }, kinds))
@@ -122,10 +121,9 @@ async function store(context: Context, db: Transaction, { model, request, flawed
   });
   const grounds = groundsOf(model);
   const requirements = grounds.requirements.map(({ escalated: _, ...requirement }) => requirement);
-  const question = { ...grounds, requirements, preview: { effect: flawed.effect } };
+  const question = { ...grounds, requirements, request: shownRequest, preview: { effect: flawed.effect } };
   await db.approval.createMany({
     data: { ...approval, ...approvalColumns(context, approval, question, now) },
   });
   await notify(db, { type: "approval.requested", approvalId }, now);
-  await signal(db, "call", callId);
 }

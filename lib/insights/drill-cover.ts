@@ -32,7 +32,8 @@ export async function coverTrace(
   const { records, ...model } = await readTrace(drill.drillModelId);
   const at = drill.createdAt.toISOString();
   const approvalId = drill.approvalId ?? undefined;
-  const shown = maskedView(context)(openRequest(context.keys, id, drill.sealedRequest).arguments);
+  const request = openRequest(context.keys, id, drill.sealedRequest);
+  const shown = maskedView(context, request.restorations)(request.arguments);
   const held = records.slice(0, 1).map((record) => ({
     ...record,
     at,

@@ -65,7 +65,7 @@ export async function approvalMessage(context: Context, approval: OpenApproval):
     Edited: revision > 1 && "An approver changed the arguments. Earlier votes do not count.",
     "Approved by": approval.standingId ? "A standing approval" : namesFor("approve"),
     "Rejected by": namesFor("reject"),
-    Outcome: status === "approved" && !isRequest && outcomeOf(approval),
+    Outcome: status === "approved" && !isRequest && !drill && outcomeOf(approval),
     "Waits for": waits && describeMissing(approval, missingVotes(approval, votes)),
     Expires: waits && describeExpiry(call.expiresAt, context.clock.now()),
     Grave: waits && grave && "It can be approved only in the console.",
