@@ -16,7 +16,7 @@ export function ReplayPanel({ change }: { change: PendingChange }) {
   const [last, setLast] = useState("7d");
   const [isStopped, setStopped] = useState(false);
   return (
-    <section aria-label="Replay" className="flex flex-col gap-3">
+    <section aria-label="Replay" className="flex min-h-44 flex-col gap-3">
       <div className="flex items-center justify-between gap-3">
         <h3 className="font-medium">Over recorded calls</h3>
         <RangeSelect
