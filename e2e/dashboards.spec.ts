@@ -5,7 +5,7 @@ import { expect, test } from "./support/console";
 import type { Product } from "./support/product";
 import { checkScreen } from "./support/screen";
 
-const TRACES = Number(process.env.TRACES ?? 4000);
+const TRACES = 4000;
 
 async function fill(product: Product): Promise<void> {
   await product.withDatabase((client) => fillHistory(client, TRACES));

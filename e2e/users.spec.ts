@@ -66,9 +66,12 @@ test("an admin invites someone, whose role then decides what they see", async ({
   await press(page, "Save");
   await expect(theirs.getByRole("heading", { name: "Your role may not see this page" })).toBeVisible();
   await expect(theirs.getByRole("navigation", { name: "Screens" }).getByRole("link")).toHaveText([
+    "Overview",
     "Approvals",
     "Traces",
     "Findings",
+    "Growth",
+    "Fatigue",
     "Agents",
   ]);
   await checkScreen(theirs, "forbidden");

@@ -25,6 +25,7 @@ export default function Chart({ title, sheet, plot }: { title: string; sheet: Sh
   const values = {
     ...axis,
     type: "number",
+    niceTicks: unit === "share" ? "auto" : "snap125",
     allowDecimals: unit === "share" || unit === "ms",
     domain: unit === "share" ? [0, 1] : undefined,
     tickFormatter: (value: number) => formatTick(value, unit),
@@ -93,14 +94,18 @@ export default function Chart({ title, sheet, plot }: { title: string; sheet: Sh
       layout={isSideways ? "vertical" : "horizontal"}
       stackOffset="sign"
       barCategoryGap="16%"
-      margin={{ top: 8, right: 12, bottom: 0, left: 0 }}
+      margin={{ top: 8, right: 18, bottom: 0, left: 0 }}
       style={{ cursor: "pointer" }}
       onClick={({ activeIndex }) =>
         open(rows[Number(activeIndex ?? -1)], columns.length === 1 ? columns[0] : undefined)
       }
     >
       <CartesianGrid stroke="var(--color-line)" vertical={isSideways} horizontal={!isSideways} />
-      {isSideways ? <XAxis {...values} /> : <XAxis {...labels} minTickGap={rows.length > 6 ? 24 : 4} />}
+      {isSideways ? (
+        <XAxis {...values} />
+      ) : (
+        <XAxis {...labels} minTickGap={24} interval={rows.length > 5 ? "equidistantPreserveEnd" : 0} />
+      )}
       {isSideways ? <YAxis {...labels} width={112} interval={0} /> : <YAxis {...values} width={52} />}
       <Tooltip
         isAnimationActive={false}

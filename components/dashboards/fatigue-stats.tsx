@@ -28,7 +28,7 @@ export function FatigueStats({ totals, backlog, sheets }: Fatigue) {
       <Stat
         label="Rubber stamps"
         value={formatValue(totals.stampRate, "share")}
-        note={`${formatValue(totals.stamps)} of ${countOf(totals.timedApprovals, "timed approval")} took under 3 s`}
+        note={`${formatValue(totals.stamps)} of ${countOf(totals.timedApprovals, "timed approval")}`}
         sample={totals.timedApprovals}
         href={decisions("stamped")}
       />
@@ -55,7 +55,7 @@ export function FatigueStats({ totals, backlog, sheets }: Fatigue) {
       <Stat
         label="Backlog"
         value={formatValue(backlog.waiting)}
-        note={`Waiting now. ${formatValue(backlog.expiring)} about to expire`}
+        note={`Waiting now, ${formatValue(backlog.expiring)} about to expire`}
         href={recordsBehind(sheets.prompts, { filter: { status: "pending", since: "" } })}
       />
       <Stat

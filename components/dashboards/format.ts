@@ -26,6 +26,7 @@ export function formatValue(value: number | null | undefined, unit: Unit = "coun
 }
 
 export function formatTick(value: number, unit: Unit): string {
+  if (value === 0) return "0";
   return Math.abs(value) >= 1000 && unit !== "ms" ? formats.compact.format(value) : formatValue(value, unit);
 }
 

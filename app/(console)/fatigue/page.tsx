@@ -6,8 +6,8 @@ import { describeUntimed, FatigueStats } from "@/components/dashboards/fatigue-s
 import { Figure } from "@/components/dashboards/figure";
 import { Panels } from "@/components/dashboards/panel";
 import { ScopeBar, sheetsOf } from "@/components/dashboards/scope-bar";
-import { ButtonLink } from "@/components/ui/button";
 import { DrillsPanel } from "@/components/drills/drills-panel";
+import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page-header";
@@ -116,7 +116,7 @@ function Figures({ scope, fatigue }: { scope: Scope; fatigue: Awaited<ReturnType
         <Figure
           {...from("habits")}
           title="Approving over time"
-          description="The share of decisions that were approvals, and of timed approvals that were stamps."
+          description="Approvals among decisions, and rubber stamps among timed approvals."
           plot={{ shape: "lines", series: { approvalRate: "blue", stampRate: "red" } }}
           empty={NO_DECISIONS}
         />
@@ -139,7 +139,7 @@ function Figures({ scope, fatigue }: { scope: Scope; fatigue: Awaited<ReturnType
           {...from("prompts")}
           wide
           title="Prompts, backlog and expiry"
-          description="Requests by when they were opened and how they ended. The line is what still waited at the end of each step."
+          description="Requests by when they were opened and how they ended. The line is what was left waiting."
           plot={{
             shape: "bars",
             series: {

@@ -119,5 +119,5 @@ export default consolePage("any role", async (request) => {
 function describeTrend(trend: number | null): { value: string; note: string } {
   if (trend === null) return { value: "–", note: "Needs three whole weeks" };
   const value = Math.abs(trend) < 0.5 ? "Steady" : trend > 0 ? "Speeding up" : "Slowing";
-  return { value, note: `Net additions change by ${formatValue(trend, "change")} each week` };
+  return { value, note: `Net additions ${formatValue(trend, "change")} week on week` };
 }

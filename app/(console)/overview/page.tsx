@@ -29,12 +29,12 @@ export default consolePage("any role", async (request) => {
   ]);
   const from = sheetsOf("overview", scope, sheets);
   const traces = (counted?: string) => recordsBehind(sheets.verdicts, { filter: { counted } });
-  const whose = may(actor, "see every agent") ? "agents" : "your agents";
+  const whose = may(actor, "see every agent") ? "every call" : "your agents’ calls";
   return (
     <>
       <PageHeader
         title="Overview"
-        description={`What needs a person now, and what the gate has done with the calls of ${whose}.`}
+        description={`What needs a person now, and what the gate has done with ${whose}.`}
         actions={<RefreshButton />}
       />
       <ScopeBar dashboard="overview" choices={choices} filters={scope.filters} />

@@ -30,16 +30,16 @@ export const kinds = {
 } satisfies Record<string, Cut>;
 
 export const stages: Record<string, Cut> = {
-  "1": places("1st to 5th", 1, 5),
-  "6": places("6th to 10th", 6, 10),
-  "11": places("11th to 20th", 11, 20),
-  "21": places("21st and later", 21),
+  "1": places("1st–5th", 1, 5),
+  "6": places("6th–10th", 6, 10),
+  "11": places("11th–20th", 11, 20),
+  "21": places("21st on", 21),
 };
 
 export const lookingTimes: Record<string, Cut> = {
-  "0": looks("Under 3 s", 0, 3),
-  "3": looks("3 to 10 s", 3, 10),
-  "10": looks("10 to 30 s", 10, 30),
-  "30": looks("30 to 60 s", 30, 60),
-  "60": looks("1 min or more", 60),
+  "0": looks("< 3 s", 0, 3),
+  "3": looks("3–10 s", 3, 10),
+  "10": looks("10–30 s", 10, 30),
+  "30": looks("30–60 s", 30, 60),
+  "60": looks("≥ 1 min", 60),
 };

@@ -101,15 +101,15 @@ test("each figure of two days", async () => {
   ]);
   // A pause of exactly ten minutes keeps a sitting going, so only 09:14 and 09:15 come after a fifth decision.
   expect(filledCells(sheets.sittings, "decisions", "approvalRate", "stampRate", "looked")).toEqual([
-    ["1st to 5th", 8, 7 / 8, 1 / 6, 8000],
-    ["6th to 10th", 2, 1, 1, 1000],
+    ["1st–5th", 8, 7 / 8, 1 / 6, 8000],
+    ["6th–10th", 2, 1, 1, 1000],
   ]);
   expect(cells(sheets.looking, "approved", "rejected")).toEqual([
-    ["Under 3 s", 3, 0],
-    ["3 to 10 s", 3, 0],
-    ["10 to 30 s", 1, 1],
-    ["30 to 60 s", 1, 0],
-    ["1 min or more", 0, 0],
+    ["< 3 s", 3, 0],
+    ["3–10 s", 3, 0],
+    ["10–30 s", 1, 1],
+    ["30–60 s", 1, 0],
+    ["≥ 1 min", 0, 0],
   ]);
   expect(filledCells(sheets.habits, "decisions", "approvalRate")).toEqual([
     ["2030-03-11", 12, 11 / 12],
@@ -120,6 +120,10 @@ test("each figure of two days", async () => {
   ).toEqual([
     ["2030-03-11", 11, 2, 1, 1, 0, 2],
     ["2030-03-12", 0, 0, 0, 0, 1, 1],
+  ]);
+
+  expect(filledCells((await read({ range: "90d" })).sheets.habits, "decisions")).toEqual([
+    ["2030-03-11", 13],
   ]);
 
   const inKolkata = (await read({ zone: "Asia/Kolkata" })).sheets;
@@ -134,7 +138,7 @@ test("each figure of two days", async () => {
 
   // A filter keeps a decision's real place in its sitting. A member learns nothing of other agents' requests.
   expect(filledCells((await read({ agent: "b" })).sheets.sittings, "decisions", "streak")).toEqual([
-    ["6th to 10th", 1, 5],
+    ["6th–10th", 1, 5],
   ]);
   expect((await read({}, owner)).totals).toMatchObject({ prompts: 2, decisions: 1, streak: 1 });
 });

@@ -81,7 +81,10 @@ export async function readFatigue(context: Context, scope: Scope) {
       filter: { [name]: key },
       values: measure(decisions.filter(holds)),
     }));
-  const inPeriods = byPeriod(scope.periods, decisions, ({ at }) => at);
+  // Over so long a time, daily rates are mostly noise.
+  const isWeekly = scope.range === "90d";
+  const periods = isWeekly ? scope.calendar.between("week", scope.since, scope.now) : scope.periods;
+  const inPeriods = byPeriod(periods, decisions, ({ at }) => at);
   const outcomeCount = (outcome: keyof PromptCounts) => sum(prompts.map((counts) => counts[outcome]));
 
   return {
@@ -115,9 +118,9 @@ export async function readFatigue(context: Context, scope: Scope) {
       sittings: sheet("Place in the sitting", habitColumns, cutRows("stage", stages)),
       looking: sheet("Looking time", verdictColumns, cutRows("looked", lookingTimes)),
       habits: sheet(
-        periodHeading(scope),
+        isWeekly ? "Week of" : periodHeading(scope),
         habitColumns,
-        scope.periods.map((period, position) => periodRow(period, measure(inPeriods[position] ?? []))),
+        periods.map((period, position) => periodRow(period, measure(inPeriods[position] ?? []))),
       ),
       prompts: promptSheet(scope, prompts),
     },
