@@ -4,7 +4,6 @@ import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { isDeepStrictEqual } from "node:util";
 import mysql from "mysql2/promise";
 import pg from "pg";
 import { loadConfig } from "@/lib/config/load";
@@ -14,20 +13,12 @@ import { createGateServer } from "@/lib/runtime/serve";
 import { startRuntime } from "@/lib/runtime/start";
 import { startMariaDb } from "@/test/mariadb";
 import { CLIENT_KINDS, connectClient, type McpClient } from "@/test/mcp-clients";
+import { addChinook, ask } from "./chinook";
 import type { Evaluator, Report } from "./report";
 import { addSqlFacts } from "./sql-facts";
 
 const BIG_ROWS = 5_000_000;
 const FLAT_MEGABYTES = 50;
-
-const QUESTIONS = [
-  "SELECT billing_country, count(*), sum(total), avg(total) FROM invoice GROUP BY 1 ORDER BY 1",
-  "SELECT * FROM album JOIN artist ON artist.artist_id = album.artist_id ORDER BY album_id",
-  "SELECT t.name, g.name, m.name FROM track t JOIN genre g USING (genre_id) JOIN media_type m USING (media_type_id) ORDER BY track_id",
-  "SELECT invoice_date, total, sum(total) OVER (ORDER BY invoice_id) FROM invoice ORDER BY invoice_id",
-  "WITH RECURSIVE chain AS (SELECT employee_id, 0 AS depth FROM employee WHERE reports_to IS NULL UNION ALL SELECT e.employee_id, depth + 1 FROM employee e JOIN chain ON e.reports_to = chain.employee_id) SELECT * FROM chain ORDER BY 1",
-  "SELECT name FROM track WHERE false",
-];
 
 type Defer = (cleanUp: () => unknown) => void;
 
@@ -51,15 +42,7 @@ async function evaluate(folder: string, defer: Defer): Promise<Report> {
   const report: Report = { table: {}, notes: [], targets: [] };
   await addSqlFacts(report, folder, postgres.direct);
 
-  for (const kind of CLIENT_KINDS) {
-    const { asked, wrong } = await compareChinook(await connect(kind), postgres.direct);
-    report.table[`Chinook, ${kind} client`] = { queries: asked, "same as direct": asked - wrong.length };
-    report.notes.push(...wrong.map((sql) => `differs: ${sql}`));
-    report.targets.push({
-      target: `the ${kind} client gets the same Chinook answers as a direct connection`,
-      met: asked > QUESTIONS.length && wrong.length === 0,
-    });
-  }
+  for (const kind of CLIENT_KINDS) await addChinook(report, kind, await connect(kind), postgres.direct);
   for (const source of ["postgres", "mariadb"]) {
     const { megabytes, wasCut } = await readBigTable(await connect("modern"), source);
     report.table[`${BIG_ROWS} rows, ${source}`] = { "memory growth, MB": megabytes };
@@ -133,31 +116,6 @@ async function waitUntilHealthy(url: string): Promise<void> {
     if (Date.now() > deadline) throw new Error("The gate did not become healthy.");
     await new Promise((resolve) => setTimeout(resolve, 100));
   }
-}
-
-async function ask<Answer>(client: McpClient, tool: string, args: object): Promise<Partial<Answer>> {
-  return ((await client.call(tool, args)).structuredContent ?? {}) as Partial<Answer>;
-}
-
-/** Reads every table that `describe` lists, whole, and then asks the questions. */
-async function compareChinook(client: McpClient, direct: pg.Client) {
-  type Tables = { tables: { table: string; primaryKey: string[] }[] };
-  const { tables = [] } = await ask<Tables>(client, "postgres__describe", { schema: "public" });
-  const queries = [
-    ...tables.map(({ table, primaryKey }) => `SELECT * FROM ${table} ORDER BY ${primaryKey}`),
-    ...QUESTIONS,
-  ];
-
-  const wrong: string[] = [];
-  for (const sql of queries) {
-    const { rows } = await ask<{ rows: object[] }>(client, "postgres__query", { sql });
-    const asText = rows?.map((row) =>
-      Object.values(row).map((value) => (value === null ? null : String(value))),
-    );
-    if (!isDeepStrictEqual(asText, (await direct.query({ text: sql, rowMode: "array" })).rows))
-      wrong.push(sql);
-  }
-  return { asked: queries.length, wrong };
 }
 
 /** The growth is that of this whole process, which holds both the gate and the client. */
