@@ -4,6 +4,7 @@ import { secondsIn } from "@/lib/core/duration";
 import { GatehouseError } from "@/lib/core/errors";
 import { newId } from "@/lib/core/ids";
 import type { StandingApproval } from "@/lib/db/generated/client";
+import { isSqlDialect } from "@/lib/facts/sql/dialects";
 import type { RecordedTransaction } from "@/lib/records/recorder";
 import type { Ballot } from "../decision";
 import type { Undecided } from "../undecided";
@@ -69,7 +70,7 @@ function refuseEmptyPromises(context: Context, call: Candidate, listed: Record<s
   for (const [name, constraint] of Object.entries(listed)) {
     const field = `standing.constraints.${name}`;
     const kind = kinds[name];
-    if ("prefix" in constraint && (kind === "sql" || kind === "shell")) {
+    if ("prefix" in constraint && (isSqlDialect(kind ?? "") || kind === "shell")) {
       throw refuse(`${field}: a prefix does not limit what a statement or a command goes on to do`);
     }
     if (constraint.is === "text" && OPEN_HOST.test(constraint.prefix)) {
