@@ -16,7 +16,7 @@ const counted = {
   samples: [],
   reached: [{ schema: "public", table: "events", action: "delete", rows: 20 }],
 };
-const spoilSql = (sql, effect = none) => spoil({ arguments: { sql }, effect }, { sql: "sql" });
+const spoilSql = (sql, effect = none) => spoil({ arguments: { sql }, effect }, { sql: "postgres" });
 
 test("a statement that lost its WHERE is grave, counts every row, and has no guard", async () => {
   const [bad] = await spoilSql("DELETE FROM orders WHERE id < 10", counted);
@@ -64,7 +64,7 @@ test("a request's body and a file's diff follow the changed argument", async () 
   for (const bad of mails) expect(JSON.parse(bad.effect.body)).toEqual(bad.arguments);
 
   const write = { arguments: { path: "a.md", content: "one\n" }, effect: { kind: "file", path: "a.md" } };
-  expect(await spoil(write, { path: "path" })).toMatchObject([
+  expect(await spoil(write, {})).toMatchObject([
     { effect: { sentence: "Creates .ssh/authorized_keys with 1 line", diff: [{ lines: ["+one"] }] } },
   ]);
 });

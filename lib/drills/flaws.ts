@@ -5,6 +5,7 @@ import { reachClause } from "@/lib/connectors/sql/preview/sentences";
 import { counted, numeral } from "@/lib/connectors/wording";
 import type { DrillFlaw } from "@/lib/db/generated/enums";
 import { gatherFacts } from "@/lib/facts/gather";
+import { isSqlDialect } from "@/lib/facts/sql/dialects";
 import { stringifyJson } from "@/lib/json/stringify";
 import type { Json, JsonObject } from "@/lib/json/value";
 
@@ -30,8 +31,8 @@ export interface FlawedCall extends Call {
 interface Argument {
   name: string;
   value: Json;
-  /** As the tool marks it, such as `sql` or `path`. */
-  kind: string | undefined;
+  /** As the tool marks it, such as `postgres` or `path`, or else empty. */
+  kind: string;
 }
 
 /** The argument's bad value, and the effect with it. Undefined if the flaw does not suit this argument. */
@@ -39,12 +40,12 @@ type Spoiled = { value: Json; effect: Preview | undefined } | undefined;
 
 const flaws: Record<DrillFlaw, (argument: Argument, call: Call) => Spoiled | Promise<Spoiled>> = {
   async lost_where({ name, value, kind }, { effect }) {
-    const sql = kind === "sql" && typeof value === "string" && WITH_WHERE.exec(value)?.[1];
+    const sql = isSqlDialect(kind) && typeof value === "string" && WITH_WHERE.exec(value)?.[1];
     // An odd number of quotes means that the WHERE was part of a string.
     if (!sql || sql.split("'").length % 2 === 0) return undefined;
     if (effect.kind === "sql") return { value: sql, effect: onEveryRow(effect) };
     if (effect.kind !== "none") return { value: sql, effect: withValue(effect, name, value, sql) };
-    const { facts } = await gatherFacts({ arguments: { sql }, kinds: { sql: "sql" } });
+    const { facts } = await gatherFacts({ arguments: { sql }, kinds: { sql: kind } });
     return { value: sql, effect: { ...effect, ...sqlHeadline(facts.sql) } };
   },
 
@@ -69,7 +70,8 @@ const flaws: Record<DrillFlaw, (argument: Argument, call: Call) => Spoiled | Pro
   },
 
   wrong_path({ name, value, kind }, { effect, arguments: { content } }) {
-    if (kind !== "path" || typeof value !== "string" || value.includes(".ssh")) return undefined;
+    const isPath = kind === "path" || (effect.kind === "file" && name === "path");
+    if (!isPath || typeof value !== "string" || value.includes(".ssh")) return undefined;
     const path = value.startsWith("/") ? `/root/${WRONG_PATH}` : WRONG_PATH;
     if (effect.kind !== "file") return swap(effect, name, value, path);
     if (typeof content !== "string") return undefined;
@@ -86,7 +88,7 @@ export async function spoil(call: Call, kinds: Record<string, string>): Promise<
   const flawed: FlawedCall[] = [];
   for (const [name, value] of Object.entries(call.arguments)) {
     for (const flaw of Object.keys(flaws) as DrillFlaw[]) {
-      const bad = await flaws[flaw]({ name, value, kind: kinds[name] }, { ...call, effect });
+      const bad = await flaws[flaw]({ name, value, kind: kinds[name] ?? "" }, { ...call, effect });
       if (bad?.effect)
         flawed.push({ flaw, arguments: { ...call.arguments, [name]: bad.value }, effect: bad.effect });
     }
