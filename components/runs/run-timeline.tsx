@@ -1,3 +1,4 @@
+import { countOf } from "@/components/catalog/labels";
 import { explainCode } from "@/components/traces/codes";
 import { formatDuration, TraceStatusBadge, UNKNOWN_TOOL } from "@/components/traces/labels";
 import { eventLabels } from "@/components/traces/timeline";
@@ -61,7 +62,9 @@ function Origins({ call, run }: { call: RunCall; run: RunView }) {
   const reads = new Map(call.from.map((edge) => [edge.traceId ?? edge.tool, edge]));
   return [...reads].map(([key, { traceId, tool }]) => {
     const name = <span className="font-mono text-xs">{tool}</span>;
-    const isOnPage = run.calls.some(({ id }) => id === traceId);
+    const readRow = run.calls.findIndex(({ id }) => id === traceId);
+    const isOnPage = readRow >= 0;
+    const distance = run.calls.indexOf(call) - readRow;
     return (
       <p key={key} className="wrap-anywhere text-muted">
         Flow control traced it to{" "}
@@ -71,6 +74,7 @@ function Origins({ call, run }: { call: RunCall; run: RunView }) {
           // A plain anchor, which moves the focus and marks its target.
           <a href={`${isOnPage ? "" : `?cursor=around-${traceId}`}#${traceId}`} className="link">
             {isOnPage ? "the result of" : "an earlier result of"} {name}
+            {isOnPage && distance > 0 && `, ${countOf(distance, "call")} earlier`}
           </a>
         )}
       </p>
