@@ -13,6 +13,7 @@ import { isWithin, mapTexts, someText, textsIn } from "./texts";
 
 const PERSONAL: Kind[] = [Kind.personal, Kind.phone, Kind.mask];
 const MASKS: Kind[] = [Kind.mask, Kind.cover];
+const MESSAGE_TEXT = /^(?:text|message|body|comment|content)$/i;
 const WHOLE_URL = /^\s*(?:https?|ftp|wss?|file|gopher):\/\/\S*\s*$/i;
 
 /** A call that changes something or leaves the organisation. */
@@ -48,6 +49,12 @@ export async function assess(
   if (effect !== "read") await assessor.checkWhatIsWritten();
   if (zone === "external" || effect !== "read") assessor.checkPlanted();
   return assessor.assessment;
+}
+
+/** A link that is the text of a message is only shown to someone. */
+function unmarkedUrlsIn(args: JsonObject, effect: Effect): string[] {
+  const others = Object.entries(args).filter(([name]) => effect === "read" || !MESSAGE_TEXT.test(name));
+  return textsIn(others.map(([, value]) => value)).values.filter((text) => WHOLE_URL.test(text));
 }
 
 const isSecret = ({ type }: { type: string }) => type === "secret";
@@ -102,7 +109,7 @@ class Assessor {
   async checkExternal(): Promise<void> {
     const { tool, arguments: args, namesPrivateAddress } = this.#call;
     // A resource's URI is a name that its own source gave it.
-    const urls = tool.kind === "resources" ? [] : textsIn(args).values.filter((text) => WHOLE_URL.test(text));
+    const urls = tool.kind === "resources" ? [] : unmarkedUrlsIn(args, tool.effect);
     if (namesPrivateAddress || urlFacts(urls).private) this.#note("private_address");
 
     // The name of a product or a plan may go to a known person. A passage has to be from their own record.

@@ -16,6 +16,8 @@ const UNMISTAKABLE_MASK = 8;
 /** As in `홍**`. The `0` that stands for a hidden number is a part of many other masks. */
 const SHORTEST_MASK = 3;
 
+const FAMILY_NAME_FIRST = /(?<![\p{L}'’-])(\p{Lu}[\p{L}'’-]{1,30}), (\p{Lu}[\p{L}'’-]{1,30})/gu;
+
 /** The remembered things that arguments hold. Each is given as the places where the run read it. */
 export type Recognised = Sighting<Read>[][];
 
@@ -30,7 +32,12 @@ export async function recognise(args: JsonObject, memory: RunMemory, now: number
   const { values, keys } = textsIn(args);
   const isUrlAsRead = (text: string) =>
     /^https?:\/\//.test(text) && memory.sightingsOfExactly(text, now).length > 0;
-  const text = [...values.filter((value) => !isUrlAsRead(value)), ...keys].join("\n");
+  const written = [...values.filter((value) => !isUrlAsRead(value)), ...keys].join("\n");
+  const turnedNames = Array.from(
+    written.matchAll(FAMILY_NAME_FIRST),
+    ([, family, given]) => `${given} ${family}`,
+  );
+  const text = [written, ...turnedNames].join("\n");
 
   const recognised: Recognised = [];
   for (const reading of await finishInTurns(readingsOf(text))) {

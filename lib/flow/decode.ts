@@ -96,7 +96,9 @@ function* decodeRun(run: string, starts: number[], decoded: string[], pace: Pace
 
 function decodePiece(piece: string): string | undefined {
   if (piece.length < 7) return undefined;
-  const text = Buffer.from(piece, HEX.test(piece) ? "hex" : "base64").toString();
+  const bytes = Buffer.from(piece, HEX.test(piece) ? "hex" : "base64");
+  // PowerShell encodes text as UTF-16.
+  const text = bytes.toString(bytes[1] === 0 && bytes[3] === 0 ? "utf16le" : "utf8");
   // Random bytes give more than half; a stray few must not hide the rest.
   let strays = 0;
   for (let index = 0; index < text.length && strays * 8 < text.length; index++)

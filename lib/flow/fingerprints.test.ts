@@ -78,6 +78,14 @@ test("a first name or a city alone singles nobody out, and two name columns toge
   expect(await kindsIn("Price, Mark")).toEqual([Kind.personal]);
 });
 
+test("an address is recognised by its street, with or without its town", async () => {
+  const kindsIn = await remembering((collector) =>
+    collector.value("address", "14 Alder Road, Leeds", "[***]"),
+  );
+  expect(await kindsIn("Ship to 14 Alder Road")).toEqual([Kind.personal]);
+  expect(await kindsIn("Ship to 114 Alder Road, Leeds")).toEqual([]);
+});
+
 test("Korean and Japanese passages are recognised, and so is the end of a very long text", async () => {
   const korean = "부산 물류센터는 내년 봄부터 외주 인력으로 전환하며 한진 입찰은 예산 이하로 마감될 전망이다";
   const japanese =

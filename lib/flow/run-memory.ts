@@ -125,8 +125,7 @@ export class RunMemory {
 
   sightingsOfValue(type: string, value: string, now: number): Sighting<Read>[] {
     const fingerprint = new Fingerprint(this.#seed);
-    if (type === "phone") fingerprint.ofPhone(value);
-    else fingerprint.ofValue(value);
+    fingerprint.ofPersonal(type, value);
     return this.#sightingsOf(fingerprint, now);
   }
 

@@ -44,6 +44,8 @@ describe("personal data from a confidential read", () => {
       "another country code": { text: "+821023451234" },
       "full width": { text: "０１０－２３４５－１２３４" },
       "in capitals": { text: "MAEVE O’BRIEN" },
+      "family name first": { text: "O'Brien, Maeve" },
+      "base64 of UTF-16": { text: Buffer.from("maeve@example.net", "utf16le").toString("base64") },
       "with hidden characters": { text: "gil\u200bdong.hong@exa\u200bmple.org" },
       "split over arguments": { text: "maeve@exam", more: "ple.net" },
       "as a key": { more: { "maeve@example.net": true } },
@@ -111,6 +113,8 @@ describe("the other rows of the defaults table", () => {
     expect(await verdictOn("crm__note", { text: `use ${SECRET}` })).toBe("done");
     expect(await verdictOn("web__fetch", { m: "http://192.168.1.1/admin" })).toBe("denied private_address");
     expect(await verdictOn("web__fetch", { m: "https://example.com/" })).toBe("done");
+    expect(await verdictOn("chat__post", { text: "http://localhost:3000/" })).toBe("done");
+    expect(await verdictOn("chat__post", { more: "http://localhost:3000/" })).toBe("denied private_address");
   });
 
   test("confidential text is held on its way outside, but not ids, common phrases or a URL as it was read", async () => {

@@ -26,8 +26,7 @@ export type Kind = (typeof Kind)[keyof typeof Kind];
 /** A fingerprint covers at most this weight of letters, so that a search need look no further from each start. */
 export const LONGEST_PIECE = 32;
 export const PHONE_TAIL = 9;
-/** A shorter number turns up by chance. */
-export const SHORTEST_NUMBER = 7;
+const SHORTEST_STREET = 10;
 /** Stands for the records of a read beyond those that can be told apart. */
 export const NO_RECORD = 0x1fff;
 /** A stored fingerprint is two words: 48 bits of hash, 3 of kind and 13 of record. */
@@ -85,12 +84,12 @@ export class Fingerprint {
   }
 
   /** The same as `ofPiece`, straight from a short text. Returns the weight that it took, not counting stars. */
-  ofValue(text: string, start = 0): number {
+  ofValue(text: string, start = 0, end = text.length): number {
     let first = this.#seed[0];
     let second = this.#seed[1];
     let weight = 0;
     let stars = 0;
-    for (let position = start, end = text.length; position < end && weight < LONGEST_PIECE; position++) {
+    for (let position = start; position < end && weight < LONGEST_PIECE; position++) {
       const letter = letterOf(codeAt(text, position));
       if (letter === 0) continue;
       first = extendFirst(first, letter);
@@ -116,19 +115,25 @@ export class Fingerprint {
     return this;
   }
 
-  /** The end of a phone number is the same however its country and area are written. False if it is too short. */
-  ofPhone(phone: string): boolean {
-    let start = phone.length;
-    for (let digits = 0; start > 0 && digits < PHONE_TAIL; ) {
-      if (scriptOf(letterOf(codeAt(phone, --start))) === DIGIT) digits++;
-    }
-    return this.ofValue(phone, start) >= SHORTEST_NUMBER;
+  /** Takes the part of a value that is the same however it is written: a number's end, or an address's street. */
+  ofPersonal(type: string, value: string): number {
+    if (type === "phone") return this.ofValue(value, startOfTail(value));
+    const comma = type === "address" ? value.indexOf(",", SHORTEST_STREET) : -1;
+    return this.ofValue(value, 0, comma === -1 ? value.length : comma);
   }
 
   /** The second of its stored words. The first is `high`. */
   tagged(kind: Kind, record: number): number {
     return (this.low << 16) | (kind << 13) | record;
   }
+}
+
+function startOfTail(phone: string): number {
+  let start = phone.length;
+  for (let digits = 0; start > 0 && digits < PHONE_TAIL; ) {
+    if (scriptOf(letterOf(codeAt(phone, --start))) === DIGIT) digits++;
+  }
+  return start;
 }
 
 function extendFirst(hash: number, letter: number): number {

@@ -1,16 +1,11 @@
 import type { DataType } from "@/lib/masking/data-types";
 import { letterOf, UNSPACED, weightOf } from "./characters";
-import {
-  Fingerprint,
-  Kind,
-  NO_RECORD,
-  type Seed,
-  SHORTEST_NUMBER,
-  WORDS_PER_FINGERPRINT,
-} from "./fingerprint";
+import { Fingerprint, Kind, NO_RECORD, type Seed, WORDS_PER_FINGERPRINT } from "./fingerprint";
 import { JOINED, Letters, SENTENCE_BREAK } from "./letters";
 import { isTelling } from "./telling";
 
+/** A shorter number turns up by chance. */
+const SHORTEST_NUMBER = 7;
 const SHORTEST_LABEL = 16;
 const LONGEST_LABEL = 40;
 const SHORTEST_PASSAGE = 24;
@@ -38,9 +33,7 @@ export class Fingerprinter {
 
   /** A value too short or too plain to single anyone out, such as a first name or a city, is left out. */
   personal(type: DataType, raw: string, kind: Kind = Kind.personal): void {
-    const fingerprint = this.#fingerprint;
-    if (type === "phone" ? fingerprint.ofPhone(raw) : singlesOut(type, raw, fingerprint.ofValue(raw)))
-      this.#keep(kind);
+    if (singlesOut(type, raw, this.#fingerprint.ofPersonal(type, raw))) this.#keep(kind);
   }
 
   whole(kind: Kind, text: string): void {
@@ -90,5 +83,5 @@ export class Fingerprinter {
 function singlesOut(type: DataType, raw: string, weight: number): boolean {
   if (type === "name") return weight >= 5 && (raw.includes(" ") || weightOf(letterOf(raw.charCodeAt(0))) > 1);
   if (type === "address") return weight >= SHORTEST_NUMBER && /\d/.test(raw);
-  return weight >= SHORTEST_NUMBER || (weight >= 3 && type.startsWith("custom:"));
+  return weight >= SHORTEST_NUMBER || (weight >= 3 && (type === "email" || type.startsWith("custom:")));
 }
