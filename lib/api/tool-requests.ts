@@ -1,6 +1,6 @@
-import { REQUEST_TOOL } from "@/lib/catalog/names";
 import { GatehouseError } from "@/lib/core/errors";
 import { parseInput } from "@/lib/core/input";
+import { REQUEST_TOOL } from "@/lib/core/request-tool";
 import { callTool } from "@/lib/gate/call-tool";
 import { needSchema, type RequestOutcome } from "@/lib/gate/requests/definition";
 import { readJson } from "@/lib/http/body";

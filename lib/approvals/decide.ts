@@ -1,8 +1,8 @@
-import { REQUEST_TOOL } from "@/lib/catalog/names";
 import type { Context } from "@/lib/context";
 import type { Actor } from "@/lib/core/actor";
 import { GatehouseError } from "@/lib/core/errors";
 import { parseInput } from "@/lib/core/input";
+import { REQUEST_TOOL } from "@/lib/core/request-tool";
 import { type Ballot, channelOf, decisionSchema, revisionSeen } from "./decision";
 import { type Revision, revise } from "./revise";
 import { grantStanding } from "./standing/grant";

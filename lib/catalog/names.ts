@@ -9,8 +9,6 @@ const SEPARATOR = "__";
 /** The source of the gate's own tools. */
 export const BUILT_IN_SOURCE = "gatehouse";
 
-export const REQUEST_TOOL = `${BUILT_IN_SOURCE}${SEPARATOR}request_tool`;
-
 export const sourceNameSchema = z
   .string()
   .trim()

@@ -75,7 +75,7 @@ test("a first name or a city alone singles nobody out, and two name columns toge
     collector.value("address", "San Francisco", "[***]");
   });
   expect(await kindsIn("Mark it done. The price is for San Francisco. **m** *** [***]")).toEqual([]);
-  expect(await kindsIn("Price, Mark")).toEqual([Kind.personal]);
+  expect(await kindsIn("PRICE Mark")).toEqual([Kind.personal]);
 });
 
 test("an address is recognised by its street, with or without its town", async () => {

@@ -1,7 +1,7 @@
-import { REQUEST_TOOL } from "@/lib/catalog/names";
 import type { Context } from "@/lib/context";
 import { GatehouseError, isGatehouseError } from "@/lib/core/errors";
 import { newId } from "@/lib/core/ids";
+import { REQUEST_TOOL } from "@/lib/core/request-tool";
 import type { Caller } from "./authenticate";
 import type { CallRequest, Outcome } from "./call";
 import { collectCall } from "./collect";

@@ -1,8 +1,8 @@
 import { markDelivered } from "@/lib/approvals/end";
 import { type EndStatus, hasEnded, openNote } from "@/lib/approvals/held-call";
-import { REQUEST_TOOL } from "@/lib/catalog/names";
 import type { Context } from "@/lib/context";
 import { SECOND } from "@/lib/core/clock";
+import { REQUEST_TOOL } from "@/lib/core/request-tool";
 import type { HeldCall } from "@/lib/db/generated/client";
 import { actingAgent } from "./acting-agent";
 import type { Caller } from "./authenticate";

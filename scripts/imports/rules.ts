@@ -7,11 +7,11 @@ const AREAS = ["server", "proxy", "app", "components", "lib"];
 const LIB_LAYERS = [
   ["cli"],
   ["runtime", "demo"],
-  ["api", "mcp", "llm", "hooks", "trial", "policy-test", "replay"],
+  ["api", "mcp", "llm", "hooks", "trial", "policy-test", "replay", "audit"],
   ["http"],
   ["gate", "config", "insights", "outreach"],
-  ["approvals", "drills", "policy", "flow", "catalog", "agents", "auth"],
-  ["connectors", "masking", "facts", "notifications", "schemas"],
+  ["approvals", "drills", "policy", "flow", "catalog", "agents", "auth", "search"],
+  ["connectors", "masking", "facts", "notifications", "schemas", "receipts"],
   ["records"],
   ["db", "crypto", "json", "core"],
 ];

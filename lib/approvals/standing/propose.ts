@@ -1,4 +1,3 @@
-import type { CatalogTool } from "@/lib/catalog/load";
 import type { Context } from "@/lib/context";
 import type { Actor } from "@/lib/core/actor";
 import { GatehouseError } from "@/lib/core/errors";
@@ -36,7 +35,11 @@ export async function proposeStanding(context: Context, actor: Actor, id: string
 }
 
 /** Leaves open which record and what wording, keeps amounts from growing, and fixes the rest. */
-function proposeConstraint({ argumentKinds, zone }: CatalogTool, name: string, value: Json): Constraint {
+function proposeConstraint(
+  { argumentKinds, zone }: { argumentKinds: Record<string, string>; zone: string },
+  name: string,
+  value: Json,
+): Constraint {
   const kind = argumentKinds[name];
   if (kind === "path" && typeof value === "string") {
     const folder = value.slice(0, value.lastIndexOf("/") + 1);

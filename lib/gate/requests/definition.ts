@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { REQUEST_TOOL } from "@/lib/catalog/names";
+import { REQUEST_TOOL } from "@/lib/core/request-tool";
 import { stringifyJson } from "@/lib/json/stringify";
 import type { JsonObject } from "@/lib/json/value";
 import type { Answer } from "../call";

@@ -3,7 +3,7 @@ import { RequestCard } from "@/components/agents/request/request-card";
 import { ApprovalCard } from "@/components/approvals/approval-card";
 import type { PreviewSource } from "@/components/approvals/use-preview";
 import type { CallPreview } from "@/lib/approvals/schemas";
-import { REQUEST_TOOL } from "@/lib/catalog/names";
+import { REQUEST_TOOL } from "@/lib/core/request-tool";
 import { viewToolRequest } from "@/lib/gate/requests/request-view";
 import { getApprovalCard } from "@/lib/insights/approval-card";
 import { stringifyJson } from "@/lib/json/stringify";
