@@ -1,5 +1,4 @@
 import type pg from "pg";
-import type { GrantLedger } from "@/lib/agents/ledger/ledger";
 import type { Sources } from "@/lib/catalog/sources";
 import type { Clock } from "@/lib/core/clock";
 import type { Limits } from "@/lib/core/limits";
@@ -11,6 +10,7 @@ import type { Demo } from "@/lib/demo/demo";
 import type { FlowState } from "@/lib/flow/flow-state";
 import type { CallsInFlight } from "@/lib/gate/in-flight";
 import type { Snapshots } from "@/lib/gate/snapshots";
+import type { GrantLedger } from "@/lib/grant-ledger/ledger";
 import type { McpState } from "@/lib/mcp/state";
 import type { Recorder } from "@/lib/records/recorder";
 import type { ToolFinder } from "@/lib/search/tool-finder";

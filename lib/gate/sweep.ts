@@ -1,4 +1,3 @@
-import { sweepExpiredGrants } from "@/lib/agents/ledger/ledger";
 import { endHeldCalls, eraseOldAnswers, expireHeldCalls } from "@/lib/approvals/end";
 import { escalateApprovals } from "@/lib/approvals/escalate";
 import { identityOf } from "@/lib/approvals/held-call";
@@ -6,6 +5,7 @@ import { eraseOldConstraints } from "@/lib/approvals/standing/stored";
 import type { Context } from "@/lib/context";
 import { eraseOldFindings } from "@/lib/flow/findings";
 import { eraseOldReads } from "@/lib/flow/stored-reads";
+import { sweepExpiredGrants } from "@/lib/grant-ledger/ledger";
 import { eraseOldSpends } from "@/lib/policy/budgets";
 import { eraseOldCaptures } from "@/lib/records/captures";
 import { IS_ABANDONED } from "./history";

@@ -1,4 +1,3 @@
-import { grantLedger } from "@/lib/agents/ledger/ledger";
 import { Sources } from "@/lib/catalog/sources";
 import type { Context, Site } from "@/lib/context";
 import { type Clock, systemClock } from "@/lib/core/clock";
@@ -11,6 +10,7 @@ import { FlowState } from "@/lib/flow/flow-state";
 import { CallsInFlight } from "@/lib/gate/in-flight";
 import { loadSnapshot } from "@/lib/gate/snapshot";
 import { Snapshots } from "@/lib/gate/snapshots";
+import { grantLedger } from "@/lib/grant-ledger/ledger";
 import { McpState } from "@/lib/mcp/state";
 import { Recorder } from "@/lib/records/recorder";
 import { ToolFinder } from "@/lib/search/tool-finder";

@@ -1,5 +1,4 @@
 import { setMaxListeners } from "node:events";
-import { catchUpLedger } from "@/lib/agents/ledger/ledger";
 import { signWhatIsNew } from "@/lib/audit/checkpoints";
 import { finishErasures } from "@/lib/audit/erasure";
 import { applyRetention } from "@/lib/audit/retention";
@@ -11,6 +10,7 @@ import { finishesWithin, HOUR, MINUTE, repeat, SECOND } from "@/lib/core/clock";
 import { openDueDrill } from "@/lib/drills/open-drill";
 import { startApproved } from "@/lib/gate/start-approved";
 import { eraseWhatIsDue, sweep } from "@/lib/gate/sweep";
+import { catchUpLedger } from "@/lib/grant-ledger/ledger";
 import { checkAlerts } from "@/lib/insights/dashboards/alerts/check";
 import { eraseOldTallies, tallyRecords } from "@/lib/insights/dashboards/tally/tally";
 import { startMcp } from "@/lib/mcp/start";

@@ -1,5 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { editWhitelist, setGrantExpiry } from "@/lib/agents/grants";
+import { removeAgent, updateAgent } from "@/lib/agents/manage-agents";
+import { createTeam } from "@/lib/agents/teams";
 import { classifyTools } from "@/lib/catalog/classify-tools";
 import { removeSource } from "@/lib/catalog/manage-sources";
 import { reviewTools } from "@/lib/catalog/review";
@@ -8,9 +11,6 @@ import { sweep } from "@/lib/gate/sweep";
 import { startGate } from "@/test/gate";
 import { eventually, everyEffect, startScene } from "@/test/scene";
 import { tool } from "@/test/tools";
-import { editWhitelist, setGrantExpiry } from "../grants";
-import { removeAgent, updateAgent } from "../manage-agents";
-import { createTeam } from "../teams";
 
 const run = (gate, verb, input) => gate.change((change) => verb(change, input));
 

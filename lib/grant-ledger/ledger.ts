@@ -1,8 +1,8 @@
+import { removeGrants } from "@/lib/agents/grants";
 import type { Context } from "@/lib/context";
 import { systemActor } from "@/lib/core/actor";
 import { applyChange, type Change } from "@/lib/records/change";
 import type { Entry } from "@/lib/records/entry";
-import { removeGrants } from "../grants";
 import { reconcile } from "./reconcile";
 
 /** Keeps the grant events true. `applyChange` runs it around every change, so no route can miss it. */

@@ -1,9 +1,9 @@
+import { loadWhitelists } from "@/lib/agents/load-whitelists";
 import { loadTools } from "@/lib/catalog/load";
 import type { Transaction } from "@/lib/db/client";
 import type { Effect } from "@/lib/db/generated/enums";
 import type { Change } from "@/lib/records/change";
 import type { Entry } from "@/lib/records/entry";
-import { loadWhitelists } from "../load-whitelists";
 import { Attribution } from "./attribution";
 import { type LedgerEvent, writeEvents } from "./write-events";
 

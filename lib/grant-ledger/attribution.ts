@@ -1,9 +1,9 @@
+import type { GrantCause, GrantRecord } from "@/lib/agents/grants";
+import type { AgentWhitelist } from "@/lib/agents/load-whitelists";
+import { isWildcard, Whitelist } from "@/lib/agents/whitelist";
 import type { Actor } from "@/lib/core/actor";
 import type { Effect, GrantRoute } from "@/lib/db/generated/enums";
 import type { Entry } from "@/lib/records/entry";
-import type { GrantCause, GrantRecord } from "../grants";
-import type { AgentWhitelist } from "../load-whitelists";
-import { isWildcard, Whitelist } from "../whitelist";
 
 export interface Explanation {
   route: GrantRoute;
