@@ -72,14 +72,14 @@ function Group({ from, to, doubt, tool, agent, calls, traces }: Report["groups"]
   return (
     <li>
       <details className="group">
-        <summary className="flex min-h-10 cursor-pointer list-none items-center gap-2 px-3 py-1.5 hover:bg-subtle">
+        <summary className="flex min-h-10 cursor-pointer list-none flex-wrap items-center gap-x-2 px-3 py-1.5 hover:bg-subtle">
           <ChevronRight aria-hidden className="size-3.5 shrink-0 text-muted group-open:rotate-90" />
           <span className="flex w-40 shrink-0 items-center gap-1">
             <VerdictBadge verdict={from} />
             <ArrowRight aria-label="to" role="img" className="size-3 text-muted" />
             {to ? <VerdictBadge verdict={to} /> : <Badge>Cannot tell</Badge>}
           </span>
-          <span className="wrap-anywhere min-w-0 flex-1">
+          <span className="wrap-anywhere min-w-0 flex-1 basis-44">
             <span className="font-mono text-xs">{tool}</span>{" "}
             <span className="text-muted">{agent ?? REMOVED_AGENT}</span>
           </span>
