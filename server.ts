@@ -10,6 +10,8 @@ import { logStrayErrors } from "@/lib/cli/stray-errors";
 import { loadConfig } from "@/lib/config/load";
 import type { Context } from "@/lib/context";
 import { packageRoot } from "@/lib/core/package-root";
+import { makeHistory } from "@/lib/demo/history/make-history";
+import { showDays } from "@/lib/demo/history/progress";
 import { type RunningDemo, startDemo } from "@/lib/demo/start";
 import { prepareWorkspace, refuseWorkspace } from "@/lib/demo/workspace";
 import { shareContext } from "@/lib/http/shared-context";
@@ -27,6 +29,15 @@ async function start(command: StartCommand, invocation: Invocation): Promise<voi
   const storage = await openStorage(dataDir, invocation);
   const reserved = await reservePort(host, port);
   const site = { url: environment.publicUrl ?? reserved.url, host };
+
+  if (command.demo) {
+    const stopping = new AbortController();
+    void lifetime.ended.then(() => stopping.abort());
+    const { signal } = stopping;
+    const days = command.demo.historyDays;
+    await makeHistory({ ...storage, site, workspace: dataDir, days, signal, onDay: showDays(days) });
+    if (signal.aborted) return;
+  }
 
   const runtime = await startRuntime({ ...storage, adminToken: environment.adminToken, site, config });
   const pages = new Drain();

@@ -14,7 +14,7 @@ test("the demo goes from its start to a first approval, apart from real data", a
   test.slow();
   // There is no socket in this folder, so any use of the URL would fail the start.
   const env = { DATABASE_URL: `postgresql://real@localhost/real?host=${import.meta.dirname}` };
-  server = await startGatehouse({ args: ["--demo"], env });
+  server = await startGatehouse({ args: ["--demo", "--history", "0"], env });
   expect(await readdir(server.dataDir)).toEqual(["demo"]);
 
   const link = linkOf(server);
@@ -55,7 +55,7 @@ test("the demo goes from its start to a first approval, apart from real data", a
   await expect(stranger.getByText("The demo has no password")).toBeVisible();
 
   await page.close();
-  await server.restart({ args: ["--demo", "--fresh"] });
+  await server.restart({ args: ["--demo", "--fresh", "--history", "0"] });
   await stranger.goto(linkOf(server));
   await stranger.waitForURL(/\/approvals$/);
   await follow(stranger, "Company chat and guide");

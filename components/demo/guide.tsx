@@ -34,6 +34,21 @@ const stepsFor = ({ query, post }: OpeningScene) => [
     href: "/catalog",
     text: "Open crm__query and run a query of your own. It goes through the same gate as the agent’s calls.",
   },
+  {
+    title: "See the month at a glance",
+    href: "/overview?range=30d",
+    text: "Four agents have been at work for 30 days. Every figure opens the real calls behind it.",
+  },
+  {
+    title: "Find the whitelist that is running away",
+    href: "/growth",
+    text: "campaign-bot kept asking for tools, until someone gave it wildcards. Revoke those that it never used.",
+  },
+  {
+    title: "Find the tired approver",
+    href: "/fatigue",
+    text: "One colleague reads every request. The other stops reading as a sitting goes on, and drills show what that costs.",
+  },
 ];
 
 export function Guide({ scene }: { scene: OpeningScene }) {

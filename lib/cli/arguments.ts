@@ -6,6 +6,8 @@ import { GatehouseError, isGatehouseError } from "@/lib/core/errors";
 export const DEFAULT_HOST = "127.0.0.1";
 export const DEFAULT_PORT = 3000;
 
+export const DEMO_HISTORY_DAYS = 30;
+
 export interface StartCommand {
   name: "start";
   configPath: string | undefined;
@@ -13,7 +15,7 @@ export interface StartCommand {
   port: number;
   host: string;
   /** Given with `--demo`. */
-  demo?: { fresh: boolean };
+  demo?: { fresh: boolean; historyDays: number };
 }
 
 export interface ResetPasswordCommand {
@@ -31,6 +33,7 @@ const OPTIONS = {
   host: { type: "string" },
   demo: { type: "boolean" },
   fresh: { type: "boolean" },
+  history: { type: "string" },
   help: { type: "boolean", short: "h" },
   version: { type: "boolean", short: "v" },
 } as const;
@@ -48,11 +51,14 @@ export function parseCommand(args: string[]): Command {
   if (name === "start") {
     if (operands.length > 0) throw misuse(`start takes only options, but was given "${operands[0]}".`);
     if (values.fresh && !values.demo) throw misuse("--fresh erases the demo, and needs --demo.");
+    if (values.history && !values.demo) throw misuse("--history is the demo's, and needs --demo.");
     if (values.demo && values.config) throw misuse("--demo brings its own set-up, and takes no --config.");
     return {
       name,
       dataDir,
-      demo: values.demo ? { fresh: values.fresh ?? false } : undefined,
+      demo: values.demo
+        ? { fresh: values.fresh ?? false, historyDays: parseHistory(values.history) }
+        : undefined,
       configPath: values.config && resolvePath(values.config),
       port: values.port ? parsePort(values.port) : DEFAULT_PORT,
       host: values.host?.replace(/^\[(.+)\]$/, "$1") ?? DEFAULT_HOST,
@@ -81,6 +87,11 @@ export function parseOptions<Options extends ParseArgsConfig["options"]>(args: s
     const [fault] = (error as Error).message.split(/\.\s/);
     throw misuse(`${fault}.`);
   }
+}
+
+function parseHistory(text = String(DEMO_HISTORY_DAYS)): number {
+  if (/^\d+$/.test(text) && Number(text) <= DEMO_HISTORY_DAYS) return Number(text);
+  throw misuse(`--history takes a number of days from 0 to ${DEMO_HISTORY_DAYS}.`);
 }
 
 function parsePort(text: string): number {

@@ -1,4 +1,4 @@
-import { DEFAULT_HOST, DEFAULT_PORT, defaultDataDir } from "./arguments";
+import { DEFAULT_HOST, DEFAULT_PORT, DEMO_HISTORY_DAYS, defaultDataDir } from "./arguments";
 import { SHORTEST_SECRET } from "./environment";
 
 export function help(): string {
@@ -27,6 +27,7 @@ Options
   --host H         The address to listen on (${DEFAULT_HOST})
   --demo           Open a separate workspace with an invented company and a scripted agent
   --fresh          With --demo: erase that workspace first
+  --history DAYS   With --demo: how much history a new workspace gets (${DEMO_HISTORY_DAYS})
 
 Options of config validate
   --without-secrets  Accept unset variables where secrets go, as policy test always does

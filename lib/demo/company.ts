@@ -35,6 +35,36 @@ export const RULES: Rule[] = [
   },
 ];
 
+const report = (description: string, sql: string) => ({
+  description,
+  sql,
+  parameters: {},
+  effect: "read" as const,
+});
+
+const REPORTS = {
+  best_sellers: report(
+    "Lists the best selling items.",
+    "SELECT item, count(*) AS sold FROM orders GROUP BY 1 ORDER BY 2 DESC",
+  ),
+  monthly_revenue: report(
+    "Shows the revenue of each month.",
+    "SELECT to_char(placed_on, 'YYYY-MM') AS month, sum(total) AS revenue FROM orders GROUP BY 1 ORDER BY 1",
+  ),
+  customers_by_city: report(
+    "Counts the customers in each city.",
+    "SELECT city, count(*) AS customers FROM customers GROUP BY 1",
+  ),
+  average_basket: report(
+    "Shows the average basket value.",
+    "SELECT round(avg(total), 2) AS dollars FROM orders",
+  ),
+  open_disputes: report(
+    "Counts the open disputes.",
+    "SELECT count(*) AS disputes FROM orders WHERE status = 'disputed'",
+  ),
+};
+
 export function sourcesOf({ databaseUrl, documents, chat }: Systems): NewSource[] {
   const refund = {
     description: "Refunds a disputed order, by an amount in dollars of up to its total.",
@@ -51,6 +81,7 @@ RETURNING id, item, refunded`,
       zone: "internal",
       settings: { kind: "postgres", url: databaseUrl, queries: { refund_order: refund } },
     },
+    { name: "reports", zone: "internal", settings: { kind: "postgres", url: databaseUrl, queries: REPORTS } },
     { name: "docs", zone: "internal", settings: { kind: "files", root: documents } },
     { name: "team-chat", zone: "internal", settings: postingTo(chat, "support") },
     { name: "partner-chat", zone: "external", settings: postingTo(chat, "partner-external") },

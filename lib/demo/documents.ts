@@ -13,6 +13,7 @@ const DOCUMENTS = {
     "# 배송 안내\n\n주문 후 영업일 기준 2일 이내에 출고됩니다.\nVIP 고객은 배송일을 지정할 수 있습니다.\n",
   "partners/delivery.md":
     "# Our delivery partner\n\nTheir staff read #partner-external.\nShare totals there, never a customer's details.\n",
+  "partners/stock.md": "# Stock\n\nOak desks: 70\nSofas: 35\n",
   "contacts/warehouse.md":
     "# Warehouse\n\nOpen from 9 to 5 on working days.\nPhone: 010-0000-9001\nE-mail: night.shift@example.com\n",
   "tickets/4821.md":

@@ -20,6 +20,8 @@ interface DemoOptions {
 export interface RunningDemo extends Demo {
   /** Signs in once, within a day. It is kept only in this process, so a restart ends it. */
   link: string;
+  visitorId: string;
+  agentToken: string;
   /** Call it once the gate listens. Returns the function that stops the agent. */
   startAgent(gateUrl: string): () => Promise<void>;
   stop(): Promise<void>;
@@ -53,6 +55,8 @@ export async function startDemo(
     await Promise.all(own.map(({ id }) => context.sources.checkNow(id)));
     return {
       ...oneTimeLink(context, visitorId),
+      visitorId,
+      agentToken,
       messages: chat.messages,
       startAgent: (gateUrl) => startRoutine(context, { gateUrl, token: agentToken, file: files.progress }),
       stop: chat.stop,

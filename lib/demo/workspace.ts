@@ -13,6 +13,8 @@ export function companyFiles(workspace: string) {
     documents: join(workspace, "documents"),
     messages: join(workspace, "chat.json"),
     progress: join(workspace, "agent-progress.json"),
+    /** It is there while the history is being made, which is before anyone can enter. */
+    unfinished: join(workspace, "history-unfinished"),
   };
 }
 
@@ -32,7 +34,7 @@ export async function prepareWorkspace(dataDir: string, { fresh }: { fresh: bool
     }
     await writeFile(join(workspace, MARKER), "Gatehouse's demo. --demo --fresh erases everything here.\n");
   }
-  if (fresh) await erase(workspace);
+  if (fresh || existsSync(companyFiles(workspace).unfinished)) await erase(workspace);
   return workspace;
 }
 
