@@ -56,9 +56,22 @@ export interface SourceRefusal {
 /** For a result made of rows: the table and column that each of its fields was read from, where the source knows. */
 export type ColumnOrigins = Record<string, { schema: string; table: string; column: string }>;
 
+/** Text of a file, of which the agent gets only some parts. */
+export interface Passage {
+  text: string;
+  parts: { start: number; end: number }[];
+}
+
+/** For a result that quotes parts of files, which cannot be masked without what surrounds them. */
+export interface Quotes {
+  passages: Passage[];
+  /** The result, with these texts in place of the parts of all the passages. */
+  resultWith(parts: string[]): JsonObject;
+}
+
 export type Delivery =
   /** `result` is the MCP result for the offer's kind, without what belongs to one protocol revision. */
-  | { kind: "answered"; result: JsonObject; origins?: ColumnOrigins }
+  | { kind: "answered"; result: JsonObject; origins?: ColumnOrigins; quotes?: Quotes }
   | { kind: "refused"; error: SourceRefusal }
   /** The source certainly did not act on it. */
   | { kind: "not_sent"; fault: SourceFault }

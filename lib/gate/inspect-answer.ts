@@ -1,11 +1,10 @@
-import type { ColumnOrigins } from "@/lib/connectors/connector";
 import type { Context } from "@/lib/context";
 import type { JsonObject } from "@/lib/json/value";
 import type { Finding } from "@/lib/masking/planted/finding";
 import { type CallDetails, type InspectionDetails, PAYLOAD, type StoredRead } from "@/lib/records/entry";
 import type { AdmittedCall, Answer } from "./call";
 import type { Execution } from "./execute";
-import { inspectorOf } from "./inspector";
+import { inspectorOf, type Provenance } from "./inspector";
 import { answerWith } from "./messages";
 import { summarizeResult } from "./summaries";
 import { excerptForTrace, excerptOfMaskedText, reasoningEcho } from "./trace-payloads";
@@ -27,7 +26,7 @@ export async function inspectAnswer(
   raw: Answer,
 ): Promise<InspectedAnswer> {
   try {
-    return await inspect(context, call, raw, execution.kind === "answered" ? execution.origins : undefined);
+    return await inspect(context, call, raw, execution.kind === "answered" ? execution : undefined);
   } catch (error) {
     context.log.error(`Inspecting the result of ${call.identity.traceId}`, error);
     const answer = answerWith("failed", "RESULT_UNINSPECTED");
@@ -39,11 +38,11 @@ async function inspect(
   context: Context,
   call: AdmittedCall,
   raw: Answer,
-  origins: ColumnOrigins | undefined,
+  provenance: Provenance | undefined,
 ): Promise<InspectedAnswer> {
   const { keys, snapshots } = context;
   const inspector = inspectorOf(context, call);
-  const result = raw.result && (await inspector.result(raw.result, origins));
+  const result = raw.result && (await inspector.result(raw.result, provenance));
   const error = raw.error && (await inspector.refusal(raw.error));
   const said = result ?? (error as JsonObject | undefined);
 
@@ -61,7 +60,7 @@ async function inspect(
       excerptForTrace(
         keys,
         snapshots.latest.masking,
-        await inspector.forTrace(raw.result ?? said, said, origins),
+        await inspector.forTrace(raw.result ?? said, said, provenance),
       );
     details[PAYLOAD] = { result: excerpt };
   }

@@ -1,9 +1,16 @@
-import type { CallerChannel, ColumnOrigins, Questions, SourceRefusal } from "@/lib/connectors/connector";
+import type {
+  CallerChannel,
+  ColumnOrigins,
+  Questions,
+  Quotes,
+  SourceRefusal,
+} from "@/lib/connectors/connector";
 import type { Context } from "@/lib/context";
 import { Collector } from "@/lib/flow/collector";
 import { hideRestored, pseudonymOf } from "@/lib/flow/pseudonyms";
 import type { Json, JsonObject } from "@/lib/json/value";
 import type { DataType } from "@/lib/masking/data-types";
+import { maskParts } from "@/lib/masking/passages";
 import { type Defused, defuse, defuseNow } from "@/lib/masking/planted/defuse";
 import type { Finding } from "@/lib/masking/planted/finding";
 import { type Masked, type MaskOptions, maskResult, maskValue } from "@/lib/masking/result";
@@ -17,6 +24,12 @@ export interface Surroundings extends Pick<Context, "keys" | "limits"> {
   clock: Pick<Context["clock"], "now">;
   flow: Pick<Context["flow"], "seed" | "toStore">;
   snapshots: Pick<Context["snapshots"], "latest">;
+}
+
+/** What a source knows about where its result came from. */
+export interface Provenance {
+  origins?: ColumnOrigins;
+  quotes?: Quotes;
 }
 
 export function inspectorOf(context: Context, call: AdmittedCall): Inspector {
@@ -57,17 +70,23 @@ export class Inspector {
     return tool.content === "records" && profile === this.#context.snapshots.latest.masking.full;
   }
 
-  async result(result: JsonObject, origins?: ColumnOrigins): Promise<JsonObject> {
+  async result(raw: JsonObject, provenance?: Provenance): Promise<JsonObject> {
+    const result = provenance?.quotes ? await this.#maskQuotes(provenance.quotes) : raw;
     const defused = this.#noteDefused(await defuse(result, this.#call.tool.content)) as JsonObject;
-    const masked = await maskResult(defused, this.#options(origins));
+    const masked = await maskResult(defused, this.#options(provenance?.origins));
     if (this.#collector.hasLongTexts) await this.#collector.takeLongTexts();
     return this.#noteMasked(masked) as JsonObject;
   }
 
-  /** Only lineage tells what a column under an alias holds, so one that the agent may see is masked anew for the trace. */
-  async forTrace(raw: JsonObject, shown: JsonObject, origins?: ColumnOrigins): Promise<JsonObject> {
-    const { sql } = this.#options(origins);
+  /** Only its provenance tells what an aliased column or a quoted line holds, so one that the agent may see is masked anew for the trace. */
+  async forTrace(raw: JsonObject, shown: JsonObject, provenance?: Provenance): Promise<JsonObject> {
+    const { sql } = this.#options(provenance?.origins);
     const { full } = this.#context.snapshots.latest.masking;
+    const quotes = provenance?.quotes;
+    if (quotes && !this.masksFully) {
+      const { result } = await maskParts(quotes.passages, { content: "records", profile: full });
+      return this.#hideRestored(quotes.resultWith(result)) as JsonObject;
+    }
     if (!sql || this.masksFully) return shown;
     return this.#hideRestored(
       (await maskResult(raw, { content: "records", profile: full, sql })).result,
@@ -118,6 +137,10 @@ export class Inspector {
       },
       limits.fingerprintsPerRun,
     );
+  }
+
+  async #maskQuotes({ passages, resultWith }: Quotes): Promise<JsonObject> {
+    return resultWith(this.#noteMasked(await maskParts(passages, this.#options())) as string[]);
   }
 
   #message(message: JsonObject): JsonObject {

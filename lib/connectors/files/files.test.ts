@@ -199,6 +199,39 @@ describe("through the gate", () => {
     expect(textOf(await call("read", { path: "c.txt" }))).toBe("second");
   });
 
+  test("a part of a file is masked as it is in the whole file", async () => {
+    const { root, call } = await gateOver();
+    const rows = Array.from(
+      { length: 20_000 },
+      (_, id) => `${id},Zorp Quux,4155550132,"one\r\ntwo",row${id}.`,
+    );
+    await writeFile(join(root, "a.csv"), ["\uFEFFid,name,phone,note,tag", ...rows].join("\r\n"));
+    await writeFile(join(root, "b.tsv"), "id\tsurname\tphone\n7\tBlarn\t4155550132\n");
+    await writeFile(join(root, "c.json"), JSON.stringify({ name: "Vrell", email: null }, null, 2));
+    const found = async (query) => JSON.parse(textOf(await call("search", { query }))).matches;
+
+    expect(await found("blarn")).toEqual([{ path: "b.tsv", line: 2, text: "7\tB***\t415***0132" }]);
+    expect(await found("vrell")).toMatchObject([{ text: '  "name": "V***",' }]);
+    expect(await found("19000,")).toMatchObject([{ text: '19000,Z*** Q***,415***0132,"one' }]);
+    const many = await found("9,zorp");
+    expect(many).toHaveLength(200);
+    expect(JSON.stringify(many)).not.toMatch(/Zorp|555/);
+    expect(textOf(await call("read", { path: "a.csv", startLine: 38_002, lines: 2 }))).toBe(
+      '19000,Z*** Q***,415***0132,"one\r\ntwo",row19000.\r\n',
+    );
+  });
+
+  test("no part of a private key is found or read, and the code around it stays", async () => {
+    const { root, call } = await gateOver({ content: "code" });
+    const marker = (edge) => `-----${edge} PRIVATE KEY-----`;
+    const body = "a1B2c3D4".repeat(8);
+    await writeFile(join(root, "key.pem"), [marker("BEGIN"), body, body, marker("END"), "a@b.io"].join("\n"));
+
+    const { matches } = JSON.parse(textOf(await call("search", { query: "c3d4" })));
+    expect(matches.map(({ text }) => text)).toEqual(["[hidden:secret]", "[hidden:secret]"]);
+    expect(textOf(await call("read", { path: "key.pem", startLine: 3 }))).toBe("[hidden:secret]\na@b.io");
+  });
+
   test("under a code root, an edit passes and a delete is still held", async () => {
     const { call } = await gateOver({ content: "code" });
 

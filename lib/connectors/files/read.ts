@@ -2,12 +2,16 @@ import { isUtf8 } from "node:buffer";
 import { constants, type FileHandle, open } from "node:fs/promises";
 import { extname } from "node:path";
 import type { JsonObject } from "@/lib/json/value";
-import type { Delivery } from "../connector";
+import type { Delivery, Passage } from "../connector";
 import { textAnswer } from "../tools";
 import type { Operation } from "./operation";
+import { passageOf } from "./passage";
 import { FileRefusal } from "./refusal";
 
 const NEWLINE = 0x0a;
+const CHUNK_BYTES = 64 * 1024;
+/** More than a passage keeps of a file's start or around a part, even at three bytes a character. */
+const SURROUNDING_BYTES = 256 * 1024;
 
 const IMAGE_TYPES = new Map([
   [".png", "image/png"],
@@ -28,13 +32,35 @@ export async function read(
   { path, ...range }: { path: string } & LineRange,
 ): Promise<Delivery> {
   const realPath = await operation.root.follow(path);
-  const bytes = await withFile(realPath, async (file, size) => {
-    if (range.startLine || range.lines) return readLines(file, range, operation);
-    if (size > operation.resultBytes) throw tooLarge(operation);
-    return file.readFile();
+  return withFile(realPath, async (file, size) => {
+    const isRange = range.startLine || range.lines;
+    if (!isRange && size > operation.resultBytes) throw tooLarge(operation);
+    const { bytes, offset } = isRange
+      ? await readLines(file, range, operation)
+      : { bytes: await file.readFile(), offset: 0 };
+    if (!isUtf8(bytes) || bytes.includes(0))
+      return { kind: "answered", result: { content: [binaryBlock(operation.root.nameOf(realPath), bytes)] } };
+
+    const answer = textAnswer(bytes.toString());
+    if (!isRange || bytes.length === 0 || bytes.length === size) return answer;
+    const passages = [await passageAround(file, bytes, offset)];
+    return { ...answer, quotes: { passages, resultWith: ([text = ""]) => textAnswer(text).result } };
   });
-  if (isUtf8(bytes) && !bytes.includes(0)) return textAnswer(bytes.toString());
-  return { kind: "answered", result: { content: [binaryBlock(operation.root.nameOf(realPath), bytes)] } };
+}
+
+async function passageAround(file: FileHandle, part: Buffer, offset: number): Promise<Passage> {
+  const headEnd = Math.min(offset, SURROUNDING_BYTES);
+  const head = await bytesBetween(file, 0, headEnd);
+  const near = await bytesBetween(file, Math.max(headEnd, offset - SURROUNDING_BYTES), offset);
+  const after = await bytesBetween(file, offset + part.length, offset + part.length + SURROUNDING_BYTES);
+  const before = Buffer.concat([head, near]).toString();
+  const text = before + part.toString();
+  return passageOf(text + after.toString(), [{ start: before.length, end: text.length }]);
+}
+
+async function bytesBetween(file: FileHandle, start: number, end: number): Promise<Buffer> {
+  const { buffer, bytesRead } = await file.read(Buffer.alloc(end - start), 0, end - start, start);
+  return buffer.subarray(0, bytesRead);
 }
 
 /** Opens only a regular file: never a link that has just appeared, nor a pipe, which would block. */
@@ -53,13 +79,15 @@ export async function withFile<Result>(
 }
 
 /** Holds only the lines that were asked for, however large the file. */
-async function readLines(file: FileHandle, range: LineRange, operation: Operation): Promise<Buffer> {
+async function readLines(file: FileHandle, range: LineRange, operation: Operation) {
   const { startLine = 1, lines = Number.POSITIVE_INFINITY } = range;
   const kept: Buffer[] = [];
   let keptBytes = 0;
+  let offset = 0;
   let line = 1;
 
-  for await (const chunk of file.createReadStream({ autoClose: false }) as AsyncIterable<Buffer>) {
+  for (let position = 0; ; position += CHUNK_BYTES) {
+    const chunk = await bytesBetween(file, position, position + CHUNK_BYTES);
     operation.signal.throwIfAborted();
     let start = 0;
     let end = 0;
@@ -71,10 +99,11 @@ async function readLines(file: FileHandle, range: LineRange, operation: Operatio
     }
     if (end > start) kept.push(chunk.subarray(start, end));
     keptBytes += end - start;
+    offset += start;
     if (keptBytes > operation.resultBytes) throw tooLarge(operation);
-    if (line >= startLine + lines) break;
+    if (line >= startLine + lines || chunk.length < CHUNK_BYTES) break;
   }
-  return Buffer.concat(kept);
+  return { bytes: Buffer.concat(kept), offset };
 }
 
 function tooLarge({ resultBytes }: Operation): FileRefusal {
