@@ -12,7 +12,9 @@ const MAILBOX = behind(
 );
 /** The letter of `\n` in escaped text, or the digits of `%20`, are no part of the mailbox. */
 const ESCAPE_REMAINDER = ahead(String.raw`(?<=\\)(?:[nrt]|u00[\da-fA-F]{2})|(?<=%)[23][\dA-F]`);
-const AFTER_MASK_OR_SCHEME = behind(String.raw`[^\s*]\*{2,64}\.?(?<!:\*\*)|(?:ssh|git|https?|s?ftp)://`);
+const AFTER_MASK_OR_SCHEME = behind(
+  String.raw`[^\s*]\*{2,64}\.?(?<!:\*\*)|(?:ssh|git|https?|s?ftp)://|://[^\s:/@]{0,128}:`,
+);
 const FILE_OR_VERSION = new RegExp(
   `\\.${anyOf("png jpe?g gif svg webp avif ico css [cm]?js json tsx? jsx tgz patch service html? ya?ml")}$|^@v?\\d+\\.(?:\\d+|x)\\b`,
   "i",

@@ -14,6 +14,12 @@ const VERSION_LABEL = behind(
   String.raw`${anyOf("version \\bver \\bv release build firmware revision section clause chapter § \\boid upgraded?~to updated?~to 버전은?")}[\s"':=.]{0,5}|[a-z]{2}/|[a-z]-|==|[\^~]`,
   "i",
 );
+/** Logs put addresses after these too, as in `kernel: 203.0.113.7`, so the first number must be a small one. */
+const SOFTWARE_LABEL = behind(
+  String.raw`\b${anyOf("kernel linux driver bios sdk jdk runtime assembly package patch hotfix")}[ \t"':=]{1,5}`,
+  "i",
+);
+const HIGHEST_MAJOR_VERSION = 9;
 const ADDRESS_LABEL = behind(
   String.raw`(?:\b(?:ips?|hosts?|address(?:es)?|tcp|udp|inside|outside))[/-]`,
   "i",
@@ -29,6 +35,7 @@ export function findIpv4(text: string): Span[] {
     const start = match.index - first.length;
     if (NOBODY.test(first)) return;
     if (isAt(VERSION_LABEL, text, start) && !isAt(ADDRESS_LABEL, text, start)) return;
+    if (Number(first) <= HIGHEST_MAJOR_VERSION && isAt(SOFTWARE_LABEL, text, start)) return;
     spans.push({ start, end: endOf(match), type: "ip_address", why: "has the form of an IPv4 address" });
   });
   return spans;

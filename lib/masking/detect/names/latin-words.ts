@@ -69,7 +69,11 @@ const WORKING_WORDS = new Set(
     python query react recipient regards release report request response review role root router runtime safari
     sales schema script search section sender server service session setup slack source staff standard status
     string support system table target task team template terminal test text theme title token tool type
-    typescript ubuntu valid credentials layout serif unknown update url user value vector version video visa visual web widget windows`),
+    typescript ubuntu valid credentials layout serif unknown update url user value vector version video visa visual web widget windows
+    alert amount approval auction balance budget calendar checkout complete connector coupon credit currency cycle deadline
+    detail discount duplicate duration estimate expense history interval inventory invoice limit marker overdue overview
+    period policy priority quota receipt refund reminder resolved schedule spam summary threshold timeout timer total
+    tracer transfer trial unpaid unread usage warranty`),
 );
 
 /** Ordinary words that, with a capital and another name beside them, are mostly people. */

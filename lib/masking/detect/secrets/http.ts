@@ -1,6 +1,7 @@
 import type { Span } from "../../data-types";
 import { eachMatch, endOf, FOUND } from "../patterns";
 import { isPlaceholder, looksRandom } from "./placeholder";
+import { isStockInLocalUrl } from "./stock";
 
 /** The password runs to the last `@` before the host, since people leave its own unescaped. */
 const URL_PASSWORD = new RegExp(
@@ -18,7 +19,9 @@ const COMMAND_PASSWORD =
 const HAS_SCHEME = /^authorization\W+\w+ \S/i;
 
 export function findUrlPasswords(text: string): Span[] {
-  return findValues(URL_PASSWORD, text, "is the password in a URL", () => true);
+  return findValues(URL_PASSWORD, text, "is the password in a URL", () => true).filter(
+    ({ start, end }) => !isStockInLocalUrl(text.slice(start, end), text, end),
+  );
 }
 
 export function findWebhookPaths(text: string): Span[] {

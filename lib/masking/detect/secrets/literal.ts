@@ -1,5 +1,6 @@
 import { ahead, anyOf, behind, isAt } from "../patterns";
 import { isPlaceholder, looksRandom } from "./placeholder";
+import { isStockForImage } from "./stock";
 
 /** How surely a key announces a secret. Parsers have tokens, maps have keys, and tests pass. */
 export type Strength = "password" | "credential" | "token" | "key" | "doubtful";
@@ -41,6 +42,7 @@ export function isLiteralSecret(assignment: Assignment): boolean {
   const { strength, quoted } = assignment;
   const value = assignment.value.slice(0, 200);
   if (value.length < 4 || isPlaceholder(value) || VERSION_PATH_OR_URL.test(value)) return false;
+  if (isStockForImage(assignment.key, value)) return false;
   if (value.includes(" ")) return strength === "password" && PASSPHRASE.test(value);
   if (strength === "key") return LONG_KEY.test(value) && looksRandom(value);
   if (strength === "token" && !(value.length >= 12 && looksRandom(value))) return false;
