@@ -1,7 +1,7 @@
 import { stringifyJson } from "@/lib/json/stringify";
 import { isJsonObject, type Json, type JsonObject, mapMembers } from "@/lib/json/value";
 import { isBinary } from "./binary";
-import { Container, siblingsNamed } from "./engine/container";
+import { Container, settleByLooks, siblingsNamed } from "./engine/container";
 import { applyEdits } from "./engine/edits";
 import type { Field } from "./engine/field";
 import { isPlainKey, maskKey } from "./engine/keys";
@@ -123,7 +123,9 @@ class ExcerptWriter {
       if (label === undefined) break;
       if (typeof value === "string") container.hear(field, value);
 
-      const own = typeof value === "string" ? container.fieldOfText(field) : field;
+      let own = typeof value === "string" ? container.fieldOfText(field) : field;
+      if (own.holdsBareName && isContainer(value))
+        own = settleByLooks(own, siblingsNamed(pass, keys).evidence);
       const standIn = this.#standInFor(object, key, value);
       const text =
         standIn === undefined

@@ -92,6 +92,40 @@ describe("structure in text", () => {
     ],
     ["Zorpix, zorp@acme.io, Quux", "Zorpix, z***@acme.io, Quux"],
     ["update tracks set name = 'Zorp'", "update tracks set name = 'Zorp'"],
+    [
+      '<table><tr><th>Id<th><b>Name</b><th>Phone</tr>\n<tr><td>7</td><td><a href="/7">Zorp</a></td><TD> 4155550132 </TD></tr></table><td>Blarn</td>',
+      '<table><tr><th>Id<th><b>Name</b><th>Phone</tr>\n<tr><td>7</td><td><a href="/7">Z***</a></td><TD> 415***0132 </TD></tr></table><td>Blarn</td>',
+    ],
+    [
+      "<table><tr><td>Name</td><td>Phone</td></tr><tr><td>Z&#39;orp</td><td>415&nbsp;5550132</td></tr></table>",
+      "<table><tr><td>Name</td><td>Phone</td></tr><tr><td>Z***</td><td>415 ***0132</td></tr></table>",
+    ],
+    [
+      "<table><tr><th>Name:</th><td>Zorp Quux</td></tr><tr><td>Tier</td><td>Blarn Vrell</td></tr><tr><td>Phone</td><td>4155550132</td></tr></table>",
+      "<table><tr><th>Name:</th><td>Z*** Q***</td></tr><tr><td>Tier</td><td>Blarn Vrell</td></tr><tr><td>Phone</td><td>415***0132</td></tr></table>",
+    ],
+    [
+      '<table><tr><th>Name</th><th>Price</th></tr><tr><td>Zorp Quux</td><td>{"surname":"Blarn"}</td></tr></table>',
+      '<table><tr><th>Name</th><th>Price</th></tr><tr><td>Zorp Quux</td><td>{"surname":"B***"}</td></tr></table>',
+    ],
+    ["\uFEFFName\r\nZorp Quux\r\nBlue Table\r\n", "\uFEFFName\r\nZ*** Q***\r\nBlue Table\r\n"],
+    [
+      "name: [Zorp Quux, Blarn Vrell]\nphone: [4155550132]",
+      "name: [Z*** Q***, B*** V***]\nphone: [415***0132]",
+    ],
+    ["name: {S: Zorp Quux}\nphone:\n  - 4155550132\n", "name: {S: Z*** Q***}\nphone:\n  - 415***0132\n"],
+    ["name: ['Zorp Quux']\nphone: {S: '4155550132'}", "name: ['Z*** Q***']\nphone: {S: '415***0132'}"],
+    [
+      "BEGIN:VCARD\r\nFN:Zorp\r\n  Quux\r\nN:Quux;Zorp;;;\r\nitem1.TEL;TYPE=cell:4155550132\r\nADR;TYPE=home:;;Am Zorp;Ulm;;89073;\r\nbday:19850315\r\nEND:VCARD",
+      "BEGIN:VCARD\r\nFN:Z*** Q***\r\nN:Q***;Z***;;;\r\nitem1.TEL;TYPE=cell:415***0132\r\nADR;TYPE=home:;;[***];Ulm;;89073;\r\nbday:1985-**-**\r\nEND:VCARD",
+    ],
+    ["FN:12,main\nN: many", "FN:12,main\nN: many"],
+    [
+      'To: "Quux, Zorp" <zq@acme.io>; Vrell, Blarn <bv@acme.io>, "Acme Support" <help@acme.io>',
+      'To: "Q*** Z***" <z***@acme.io>; V*** B*** <b***@acme.io>, "Acme Support" <h***@acme.io>',
+    ],
+    ["ATTENDEE;CN=Zorp Quux:mailto:zq@acme.io", "ATTENDEE;CN=Z*** Q***:mailto:z***@acme.io"],
+    ["kernel: 203.0.113.7 sent Grace Zorpix", "kernel: 203.0.***.*** sent G*** Z***"],
     ["<surname>Zorp</surname>", "<surname>Z***</surname>"],
     ["https://x.test/?to=zorp%40acme.io&a=1", "https://x.test/?to=z***@acme.io&a=1"],
     ['{"note":"Ask Zorpix first","surname":"Zorpix"}', '{"note":"Ask Z*** first","surname":"Z***"}'],
@@ -105,6 +139,10 @@ test.each([
   [{ name: "Zorp", email: null }, true],
   [{ customers: [{ name: "Zorp" }] }, true],
   [{ customer_id: 1, name: "Zorp Quux" }, true],
+  [{ name: ["Zorp"], nick_name: { S: "Zorp" }, email: null }, true],
+  [{ name: { S: "Zorp Quux" } }, true],
+  [{ name: ["Zorp Quux"] }, true],
+  [{ name: { S: "Zorp Quux" }, names: ["Zorp Quux"], price: { N: "3" } }, false],
   [{ name: "Zorp" }, false],
   [{ name: "Zorp Quux", price: 3, customer_email: null }, false],
   [{ files: [{ name: "Zorp Quux" }] }, false],
@@ -121,6 +159,8 @@ test.each([
   { name: "DB_PASSWORD", value: "Zorp" },
   { surname: { S: "Zorp" }, phone: { N: "4155550132" } },
   { surname: { 0: "Zorp" } },
+  { Item: { name: { S: "Zorp" }, phone: { S: "4155550132" } } },
+  { name: ["Zorp Quux"], author: { S: "Zorp Blarn" } },
   { "Last name": { rich_text: [{ text: { content: "Zorp" }, plain_text: "Zorp" }] } },
   { Phone__c: "4155550132", "D.O.B.": "03/02/1980", real_name_normalized: "Zorp" },
   { USER_NM: "Zorp", BRDT: "19800302", PSWD: "Zorp1", 입금자명: "Zorpa" },
@@ -135,6 +175,8 @@ test.each([
 });
 
 test.each([
+  { note: "The Grace Period ends, so Mark Complete. See Bill Summary.", host: "kernel 5.15.0.91" },
+  { url: "postgres://postgres:postgres@host.docker.internal/app" },
   { name: "Mobile", value: 1_532_000 },
   { mobile: 153_200, hp: 12_000, births: 2, cell: "A12345" },
   { owner: "Platform Engineering", manager: "Package Manager" },

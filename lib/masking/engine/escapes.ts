@@ -18,6 +18,11 @@ export const IN_SINGLE_QUOTES: Escaping = {
 };
 export const IN_CSV_QUOTES: Escaping = { pattern: /""/g, spell: (text) => text.replaceAll('"', '""') };
 
+export const IN_HTML: Escaping = {
+  pattern: /&#\d{1,5};|&#[xX][\da-fA-F]{1,4};|&nbsp;/g,
+  spell: (text) => text,
+};
+
 /** What free text may hide a value behind: the escapes of JSON, URLs and HTML. */
 export const IN_FREE_TEXT: Escaping = {
   pattern:
@@ -31,6 +36,7 @@ const CONTROLS: Record<string, string> = { n: "\n", r: "\r", t: "\t", b: "\b", f
 function decode(sequence: string): string {
   const second = sequence.charAt(1);
   if (sequence.length === 2) return CONTROLS[second] ?? second;
+  if (second === "n") return " ";
   if (sequence.startsWith("%")) return Buffer.from(sequence.replaceAll("%", ""), "hex").toString().charAt(0);
   if (second !== "#") return String.fromCharCode(Number.parseInt(sequence.slice(2), 16));
   return String.fromCharCode(Number(`0${sequence.slice(2, -1)}`));

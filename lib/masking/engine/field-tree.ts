@@ -123,6 +123,7 @@ export class FieldTree {
     if (declared || inherited)
       return this.#claim(field, inherited?.basis === "derived" ? inherited : (declared ?? inherited));
 
+    if (parent.holdsBareName && isPartOf("name", field.name)) return this.#ofWrapper(field, parent);
     if (field.meaning.isBareName && parent.harmless === "version")
       return Object.assign(field, { harmless: "version" });
     if (field.meaning.isBareName) return this.#ofBareName(field, parent.subject, undefined);
@@ -131,6 +132,15 @@ export class FieldTree {
     if (field.meaning.evidence & Evidence.numberedKey || WRAPPER.test(field.name))
       field.subject ??= parent.subject;
     return this.#claim(field, guessFrom(field.meaning));
+  }
+
+  #ofWrapper(field: Field, parent: Field): Field {
+    field.holdsBareName = true;
+    field.settle = (siblings, position) => {
+      const settled = parent.settle?.(siblings, position) ?? parent;
+      return settled === parent ? field : this.member(settled, field.name);
+    };
+    return field;
   }
 
   #ofBareName(field: Field, subject: Subject | undefined, fallback: Claim | undefined): Field {
@@ -145,6 +155,7 @@ export class FieldTree {
     };
     const [person, maybePerson, thing] = [variant(BY_SIBLINGS), variant(BY_LOOKS), variant()];
     const isLikely = field.meaning.isWeak || fallback;
+    field.holdsBareName = true;
     field.settle = ({ evidence }) => {
       if (evidence & Evidence.person) return person;
       if (subject === "thing" || (evidence & Evidence.thing && !isLikely)) return thing;
@@ -182,5 +193,6 @@ function inheritedFrom({ claim, meaning }: Field, name: string): Claim | undefin
   // PostgreSQL numbers the members of a row that has lost its column names.
   if (claim?.basis === "row") return /^f\d+$/.test(name) ? claim : undefined;
   if (claim?.basis === "likely") return isPartOf(claim.type, name) ? claim : undefined;
-  return meaning.isBareName && /^(?:first|last|given|family|middle)$/i.test(name) ? BY_PARENT : undefined;
+  if (meaning.isBareName && /^(?:first|last|given|family|middle)$/i.test(name)) return BY_PARENT;
+  return claim?.type === "name" && isPartOf("name", name) ? claim : undefined;
 }

@@ -36,6 +36,8 @@ export class Field {
   subject: Subject | undefined;
   /** Set if the siblings decide what its value is. Gives the field to mask by. */
   settle: ((siblings: Siblings, position: number) => Field) | undefined = undefined;
+  /** A `name` that awaits its siblings, or a wrapper within one, as `S` is in `name: { S: … }`. */
+  holdsBareName = false;
   /** Where it stands in the answer to an SQL statement. */
   sqlLevel: "envelope" | "row" | undefined = undefined;
 

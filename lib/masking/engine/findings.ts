@@ -1,6 +1,7 @@
 import type { DataType, Span } from "../data-types";
 import { findSecrets, findSensitive } from "../detect/find";
 import { isMask } from "../masks";
+import { findDisplayNames } from "./contacts";
 import { type Escaping, IN_FREE_TEXT, moveToRaw, unescaped } from "./escapes";
 import type { Field } from "./field";
 import { isExplainedBy, isInUuid } from "./field-values";
@@ -23,7 +24,8 @@ const MAY_HAVE_ESCAPES = /\\[unrt]|%[\dA-Fa-f]{2}|&#/;
 export function findIn(pass: Pass, field: Field, text: string): Finding[] {
   let found = detect(pass, text);
   if (!pass.secretsOnly) {
-    if (found.length > 0) found = [...found, ...findInStrayRows(text, found)];
+    if (found.length > 0)
+      found = [...found, ...findInStrayRows(text, found), ...findDisplayNames(text, found)];
     const labelled = findLabelled(pass, field, text);
     if (labelled.length > 0) found = [...labelled, ...found];
     const literals = findSqlLiterals(pass, text);

@@ -1,5 +1,5 @@
 import { codeAt } from "@/lib/core/code-at";
-import { Container } from "./container";
+import { Container, settleByLooks } from "./container";
 import type { Edit } from "./edits";
 import { type Escaping, IN_DOUBLE_QUOTES, IN_SINGLE_QUOTES, unescaped } from "./escapes";
 import type { Field } from "./field";
@@ -41,6 +41,8 @@ export class JsonScanner {
   /** Everything before it has been masked. */
   #position = 0;
   #open: Container | undefined = undefined;
+  /** What the JSON as a whole lies in. */
+  #outside: Container | undefined = undefined;
   /** The field of the value that comes next, once its key has been read. */
   #field: Field | undefined = undefined;
 
@@ -51,13 +53,14 @@ export class JsonScanner {
   }
 
   /** Returns where it stopped. */
-  *read(start: number): Steps<number> {
-    const { pass, parent, field } = this.#reading;
+  *read(start: number, field: Field): Steps<number> {
+    const { pass, parent } = this.#reading;
     this.#position = start;
     this.#field = undefined;
     // A tuple on a line of its own is one of a list of rows.
     const rows = this.#text[start] === "(" ? new Container(pass, field, parent, true) : undefined;
     const outside = rows ?? parent;
+    this.#outside = outside;
     this.#open = outside;
     this.#enter(rows?.item() ?? field, start);
 
@@ -285,6 +288,12 @@ export class JsonScanner {
   #defer(field: Field, open: Container, editsOf: (settled: Field) => Edit[]): void {
     const { edits } = this.#reading;
     const index = edits.length;
-    open.defer(field, (settled) => edits.splice(index, 0, ...editsOf(settled)));
+    const mask = (settled: Field) => edits.splice(index, 0, ...editsOf(settled));
+    // What a `name` wraps is decided by the siblings of that name.
+    let holder = open;
+    while (holder.field.holdsBareName && holder.parent && holder.parent !== this.#outside)
+      holder = holder.parent;
+    if (holder === open) open.defer(field, mask);
+    else holder.defer(field, (settled) => mask(settleByLooks(settled)));
   }
 }

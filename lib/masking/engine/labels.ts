@@ -1,9 +1,12 @@
 import { Evidence } from "../detect/fields";
-import { eachMatch } from "../detect/patterns";
+import { behind, eachMatch, matchAt } from "../detect/patterns";
+import { findInContactCards } from "./contacts";
+import { settleByLooks } from "./container";
 import type { Claim, Field } from "./field";
 import { typeOfValue } from "./field-values";
 import type { Finding } from "./findings";
 import type { Pass } from "./pass";
+import type { Reading } from "./prose";
 
 /** `Name: `, `- **Name:** `, `name | `, `"name": ` or `<name>`, at the start of a line or after another pair. */
 const LABEL =
@@ -13,6 +16,11 @@ const PARAMETER =
   /=(?<=[ &?(](\p{L}[\p{L}\d_.-]{0,40})\)?=)(?:"([^"\n]{1,300})"|(?<=\)=)\(([^()\n]{1,300})\)|([^\s&"'<>(),;]{1,300}))/gu;
 const HAS_SEPARATOR = /[:|=>]/;
 const VALUE = /"([^"\n]{1,300})"|'([^'\n]{1,300})'(?!\w)|[^\n\r|<\t]{1,300}/y;
+/** YAML's `[a, b]`, `{S: a}`, or a list on the lines below. */
+const WRAPPED =
+  /\[[^[\]\n]{1,2000}\]|\{ ?(?:[SN]|value): [^{}\n]{1,300}\}|(?:\r?\n[ \t]{0,40}- [^\n:]{1,300}(?![^\n])){1,200}|\r?\n[ \t]{1,40}[SN]: [^\n]{1,300}/y;
+const WRAPPED_VALUE = /(?<=[[,] ?|- |: )["']?([^\s"',[\]{}:](?:[^\r\n",[\]{}:]*[^\s"',[\]{}:])?)/g;
+const LABEL_BEFORE = behind(String.raw`(?<![\w.-])(\w[\w.-]{0,40})["']?[:=] ?`);
 const NEXT_PAIR = /[,;] ?["']?\p{L}[\p{L}\d_ ]{0,30}["']?[:=]|[,;\s]+$|\]\]>/u;
 const LEADING_NUMBER = /^[A-Z]{0,2}[\d+(](?:[\d ().+-]|[A-Z](?![a-z]))*\d(?![\d*-]| \*)/;
 const CAPITALISED =
@@ -24,6 +32,7 @@ interface Pair {
   field: Field;
   start: number;
   value: string;
+  isWrapped?: boolean;
   /** Shared by the pairs of one block of lines. */
   siblings?: { evidence: number; count: number };
 }
@@ -33,7 +42,8 @@ export function findLabelled(pass: Pass, parent: Field, text: string): Finding[]
   const findings: Finding[] = pass.isError ? quotedInError(pass, text) : [];
   if (!HAS_SEPARATOR.test(text)) return findings;
   for (const pair of [...pairsIn(pass, parent, text), ...parametersIn(pass, text)]) {
-    const field = (pair.siblings && pair.field.settle?.(pair.siblings, 0)) ?? pair.field;
+    const settled = (pair.siblings && pair.field.settle?.(pair.siblings, 0)) ?? pair.field;
+    const field = pair.isWrapped ? settleByLooks(settled) : settled;
     const value = field.claim && claimedPart(field.claim, pair.value);
     if (!field.claim || !value) continue;
     findings.push({
@@ -44,7 +54,14 @@ export function findLabelled(pass: Pass, parent: Field, text: string): Finding[]
       field,
     });
   }
-  return findings;
+  return findings.concat(findInContactCards(text));
+}
+
+/** The field of JSON that begins within a text: that of the label before it, as in `phone: ["…"]`, if it tells. */
+export function fieldLabelledAt({ pass, field, text }: Reading, start: number): Field {
+  const label = start > 0 && !field.sqlLevel && !field.claim && matchAt(LABEL_BEFORE, text, start)?.[2];
+  const labelled = label ? settleByLooks(pass.fields.member(field, label)) : field;
+  return labelled.claim ? labelled : field;
 }
 
 function pairsIn(pass: Pass, parent: Field, text: string): Pair[] {
@@ -68,6 +85,18 @@ function pairsIn(pass: Pass, parent: Field, text: string): Pair[] {
     )
       continue;
 
+    const wrapped = matchAt(WRAPPED, text, lastEnd)?.[0];
+    if (wrapped) {
+      for (const { index, 0: written, 1: value = "" } of wrapped.matchAll(WRAPPED_VALUE))
+        pairs.push({
+          field,
+          siblings,
+          value,
+          start: lastEnd + index + written.length - value.length,
+          isWrapped: true,
+        });
+      if (field.claim?.basis !== "declared" && field.claim?.basis !== "derived") continue;
+    }
     VALUE.lastIndex = lastEnd;
     const match = VALUE.exec(text);
     if (!match) continue;

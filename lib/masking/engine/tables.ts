@@ -1,5 +1,5 @@
 import { Evidence } from "../detect/fields";
-import { Container } from "./container";
+import { Container, settleByLooks } from "./container";
 import { IN_CSV_QUOTES } from "./escapes";
 import type { Field } from "./field";
 import { type Reading, readProse } from "./prose";
@@ -42,6 +42,7 @@ export function tableAt(reading: Reading, start: number): Table | undefined {
     const isDeclared =
       pass.profile.namesFields && pass.fields.member(rowField, name).claim?.basis === "declared";
     if (isOutput(name) || isDeclared) return true;
+    if (!delimiter && isBareName) return !isRuled;
     if (!delimiter)
       return type !== undefined && type !== "secret" && !isWeak && !isRuled && !name.includes(" ");
     return COLUMN_NAME.test(name) && Boolean(type ?? isBareName ?? harmless);
@@ -88,7 +89,8 @@ class Table {
     const columns = names.map((name) => this.#row.member(name));
     // Unlike the keys of an object, the columns of a table stay in their places.
     const siblings = { evidence: this.#row.evidence & ~Evidence.numberedKey, count: names.length };
-    this.#columns = columns.map((column, position) => column.settle?.(siblings, position) ?? column);
+    const settled = columns.map((column, position) => column.settle?.(siblings, position) ?? column);
+    this.#columns = names.length === 1 ? settled.map((column) => settleByLooks(column)) : settled;
   }
 
   /** Returns where the table ends. */

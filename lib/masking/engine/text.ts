@@ -2,8 +2,10 @@ import type { Container } from "./container";
 import { applyEdits, type Edit } from "./edits";
 import { type Escaping, moveToRaw, unescaped } from "./escapes";
 import type { Field } from "./field";
+import { HtmlTables } from "./html-tables";
 import { JsonScanner } from "./json-text";
 import { JSON_START } from "./json-tokens";
+import { fieldLabelledAt } from "./labels";
 import type { Pass } from "./pass";
 import { type Reading, readProse } from "./prose";
 import { maskQuickly } from "./scalars";
@@ -12,6 +14,9 @@ import { tableAt } from "./tables";
 
 /** Texts within texts deeper than this are read as free text. */
 const DEEPEST_NESTING = 8;
+/** Where an HTML table, row or cell opens, or a table closes. */
+const TABLE_TAG_START = /<(?:\/?(?:table|TABLE)|t[rdh]|T[RDH])[\s>]/;
+const START = new RegExp(`${JSON_START.source}|${TABLE_TAG_START.source}`, JSON_START.flags);
 const LONGEST_START = 256;
 const COST_OF_A_LINE = 32;
 const COST_OF_A_START = 64;
@@ -75,29 +80,39 @@ export function* readText(
   }
   pass.nesting++;
   let scanner: JsonScanner | undefined;
+  let html: HtmlTables | undefined;
   let proseStart = 0;
-  let nextJson = -1;
+  let nextStart = -1;
   let searchedTo = 0;
   let nextLine = 0;
   for (let position = 0; position < text.length; ) {
-    if (nextJson < position && searchedTo < text.length && searchedTo <= position + STEP) {
+    if (nextStart < position && searchedTo < text.length && searchedTo <= position + STEP) {
       const from = Math.max(position, searchedTo);
-      nextJson = findJsonStart(text, from);
-      searchedTo = nextJson === -1 ? from + STEP : nextJson + 1;
+      nextStart = findStart(text, from);
+      searchedTo = nextStart === -1 ? from + STEP : nextStart + 1;
+    }
+    if (position === nextStart && text[position] === "<") {
+      html ??= new HtmlTables(reading);
+      proseStart = yield* html.read(position, proseStart);
+      position = Math.max(proseStart, position + 1);
+      if (pass.pace.isDueAfter(COST_OF_A_START)) yield;
+      continue;
     }
     const isLineStart = position === 0 || text[position - 1] === "\n";
-    const table = isLineStart && position !== nextJson ? tableAt(reading, position) : undefined;
-    if (table || position === nextJson) {
+    const table = isLineStart && position !== nextStart ? tableAt(reading, position) : undefined;
+    if (table || position === nextStart) {
       yield* readProse(reading, proseStart, position);
       if (!parent?.isInRecord) pass.observer?.nextRecord();
       scanner ??= new JsonScanner(reading);
-      proseStart = table ? yield* table.read() : yield* scanner.read(position);
+      proseStart = table
+        ? yield* table.read()
+        : yield* scanner.read(position, fieldLabelledAt(reading, position));
       position = Math.max(proseStart, position + 1);
       if (pass.pace.isDueAfter(COST_OF_A_START)) yield;
       continue;
     }
     if (nextLine <= position) nextLine = text.indexOf("\n", position) + 1 || text.length;
-    const next = Math.min(nextLine, nextJson > position ? nextJson : Math.max(searchedTo, position + 1));
+    const next = Math.min(nextLine, nextStart > position ? nextStart : Math.max(searchedTo, position + 1));
     if (pass.pace.isDueAfter((next - position) / 8 + COST_OF_A_LINE)) yield;
     position = next;
   }
@@ -107,8 +122,8 @@ export function* readText(
 }
 
 /** Looks one step ahead at most. */
-function findJsonStart(text: string, from: number): number {
+function findStart(text: string, from: number): number {
   if (from === 0 && /^\[\s{0,16}-?\d/.test(text)) return 0;
-  const index = text.slice(from, from + STEP + LONGEST_START).search(JSON_START);
+  const index = text.slice(from, from + STEP + LONGEST_START).search(START);
   return index === -1 || index >= STEP ? -1 : from + index;
 }

@@ -1,5 +1,5 @@
 import { isExactNumber, type Json, type JsonObject, setMember } from "@/lib/json/value";
-import { Container } from "./container";
+import { Container, settleByLooks, siblingsNamed } from "./container";
 import type { Field } from "./field";
 import { isPlainKey, maskKey } from "./keys";
 import type { Pass } from "./pass";
@@ -39,7 +39,9 @@ export function* maskJson(pass: Pass, field: Field, parent: Container | undefine
     if (typeof member === "string") container.hear(child, member);
 
     if (isContainer(member)) {
-      show(index, yield* maskJson(pass, child, container, member));
+      const own =
+        keys && child.holdsBareName ? settleByLooks(child, siblingsNamed(pass, keys).evidence) : child;
+      show(index, yield* maskJson(pass, own, container, member));
     } else if (child.settle && length < STEP) {
       container.defer(child, (settled) => show(index, maskAtOnce(pass, settled, container, member)));
     } else {
