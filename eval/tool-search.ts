@@ -15,16 +15,18 @@ interface Request {
 
 type Tool = Searchable & { server: string };
 
+type RequestSet = "tuning" | "held-out";
+
 const TARGET = 0.85;
 
 /** Searches the tools of all servers at once, for each request of one set. */
-export async function reportSearch(folder: string, set: "tuning" | "held-out" = "held-out"): Promise<Report> {
+export async function reportSearch(folder: string, set: RequestSet = "held-out"): Promise<Report> {
   const tools = await readTools(folder);
   const index = new ToolIndex(tools);
   const requests = await readJsonLines<Request>(
     path.join(import.meta.dirname, "tool-requests", `${set}.jsonl`),
   );
-  const drawn = new Set(drawSample(tools).slice(...(set === "tuning" ? [0, 60] : [60, 260])));
+  const drawn = new Set(drawSample(tools)[set]);
 
   const started = performance.now();
   const answers = requests.map(({ need }) => index.search(need));
@@ -87,12 +89,13 @@ async function readTools(folder: string): Promise<Tool[]> {
   });
 }
 
-/** The tools in a seeded random order. The first 60 are for tuning, and the next 200 are held out. */
-function drawSample(tools: Tool[]): Tool[] {
-  return tools
+/** The tools in a seeded random order. Of the first 460, the 200 after the first 60 are held out. */
+function drawSample(tools: Tool[]): Record<RequestSet, Tool[]> {
+  const order = tools
     .map((tool) => ({ tool, lot: hash("sha256", `tool-search ${tool.server} ${tool.name}`) }))
     .sort((a, b) => (a.lot < b.lot ? -1 : 1))
     .map(({ tool }) => tool);
+  return { tuning: [...order.slice(0, 60), ...order.slice(260, 460)], "held-out": order.slice(60, 260) };
 }
 
 /** Several collections hold the same server. Another server's tool for the same job does not count. */
