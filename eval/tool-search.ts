@@ -2,7 +2,8 @@ import { hash } from "node:crypto";
 import path from "node:path";
 import type { JsonObject } from "@/lib/json/value";
 import { contenders } from "@/lib/search/clear-match";
-import { type Searchable, ToolIndex } from "@/lib/search/tool-index";
+import type { Searchable } from "@/lib/search/profile";
+import { ToolIndex } from "@/lib/search/tool-index";
 import { readJsonFiles, readJsonLines } from "./files";
 import { type Report, share } from "./report";
 
@@ -22,7 +23,7 @@ const TARGET = 0.85;
 /** Searches the tools of all servers at once, for each request of one set. */
 export async function reportSearch(folder: string, set: RequestSet = "held-out"): Promise<Report> {
   const tools = await readTools(folder);
-  const index = new ToolIndex(tools);
+  const index = await ToolIndex.build(tools);
   const requests = await readJsonLines<Request>(
     path.join(import.meta.dirname, "tool-requests", `${set}.jsonl`),
   );

@@ -1,17 +1,18 @@
 import type { Hit } from "./tool-index";
 
-/** A runner-up with this share of the best score might be the one that was meant. */
-const CLOSE = 0.82;
-const LEAST_COVERAGE = 0.6;
-const LEAST_EXPLAINED = 0.5;
+/** A runner-up this near the best score might be the one that was meant. */
+const CLOSE = 3;
+const LEAST_COVERAGE = 0.7;
+const LEAST_OF_NAME = 0.5;
 
-/**
- * The hits that could be what was meant. Exactly one is a clear match. There are none if even the best
- * leaves much of the need unmet, has a name that the need does not account for, or does another kind of thing.
- */
+/** The hits that could be what was meant. Exactly one is a clear match. There are none if even the best fits badly. */
 export function contenders(hits: Hit[]): Hit[] {
   const [best] = hits;
-  if (!best || best.conflicts || best.coverage < LEAST_COVERAGE || best.explained < LEAST_EXPLAINED)
-    return [];
-  return hits.filter(({ score }) => score >= CLOSE * best.score);
+  return best && fits(best) ? hits.filter(({ score }) => score > best.score - CLOSE) : [];
+}
+
+/** A lead proves little, since the tool that was meant may not be in the catalog. */
+function fits({ signals, wordsMet }: Hit): boolean {
+  const meetsNeed = wordsMet > 0.5 && signals.coverage >= LEAST_COVERAGE;
+  return meetsNeed && signals.name >= LEAST_OF_NAME && !signals.conflict;
 }

@@ -18,7 +18,7 @@ const LONGEST_WORD = 40;
 function wordsIn(text: string): string[][] {
   const words: string[][] = [];
   for (const [run, unspaced] of text.normalize("NFKC").matchAll(RUNS)) {
-    if (unspaced) words.push(...bigrams([...run]).map((pair) => [pair]));
+    if (unspaced) words.push(...([...run].length > 1 ? pairsOf([...run]) : [run]).map((pair) => [pair]));
     else if (run.length <= LONGEST_WORD)
       words.push(run.split(CASE_BOUNDARY).map((part) => part.toLowerCase()));
   }
@@ -28,24 +28,26 @@ function wordsIn(text: string): string[][] {
 /** What a tool's text is found by. `GitHub` gives `git`, `hub` and `github`, since people write it either way. */
 export function wordsToIndex(text: string): string[] {
   return wordsIn(text)
-    .flatMap((parts) => [...parts, ...parts.slice(1).map((part, index) => parts[index] + part)])
+    .flatMap((parts) => [...parts, ...pairsOf(parts)])
     .filter((word) => !FILLER.has(word));
 }
 
-/** The terms of a need. Parts or neighbours are one term where the catalog spells them as one word. */
-export function termsOfNeed(need: string, isKnown: (term: string) => boolean): string[] {
-  const words = wordsIn(need)
-    .flatMap((parts) => (isKnown(stemOf(parts.join(""))) ? parts.join("") : parts))
+/** The words of a text that say something, in their order. Parts are one word where `isWord` knows them as one. */
+export function wordsInOrder(text: string, isWord: (word: string) => boolean = () => false): string[] {
+  return wordsIn(text)
+    .flatMap((parts) => (isWord(parts.join("")) ? parts.join("") : parts))
     .filter((word) => !FILLER.has(word));
-  const joined = words.slice(1).map((word, index) => stemOf(words[index] + word));
-  return [...new Set([...words.map(stemOf), ...joined.filter(isKnown)])];
 }
 
-function bigrams(characters: string[]): string[] {
-  if (characters.length === 1) return characters;
-  return characters.slice(1).map((character, index) => characters[index] + character);
+/** Each item joined to the next. */
+export function pairsOf(items: string[]): string[] {
+  return items.slice(1).map((item, index) => items[index] + item);
 }
 
+/** British and American spellings give the same stem. */
 export function stemOf(word: string): string {
-  return /^[a-z]+$/.test(word) ? stemmer(word) : word;
+  if (!/^[a-z]+$/.test(word)) return word;
+  return stemmer(
+    word.replace(/(?<=...[iy])s(?=(e[drs]?|ing|ations?)$)/, "z").replace(/(?<=...)our(?=s?$)/, "or"),
+  );
 }

@@ -11,11 +11,11 @@ export interface Found {
 
 /** Searches the tools that can be called. The index is built at the first search after one of them has changed. */
 export class ToolFinder {
-  #built: { pins: string; index: ToolIndex } | undefined;
+  #built: { pins: string; index: Promise<ToolIndex> } | undefined;
 
-  find(catalog: CatalogTool[], need: string): Found {
+  async find(catalog: CatalogTool[], need: string): Promise<Found> {
     const tools = catalog.filter(({ kind, state }) => kind === "tool" && state === "active");
-    const hits = this.#indexOf(tools).search(need);
+    const hits = (await this.#indexOf(tools)).search(need);
     const toolAt = ({ position }: { position: number }) => tools[position] as CatalogTool;
     const ranked = hits.map(toolAt);
 
@@ -25,7 +25,8 @@ export class ToolFinder {
     return { ranked, contenders: contenders(hits).map(toolAt) };
   }
 
-  #indexOf(tools: CatalogTool[]): ToolIndex {
+  /** Searches that come while it is being built wait for the same one. */
+  #indexOf(tools: CatalogTool[]): Promise<ToolIndex> {
     const pins = tools.map((tool) => `${tool.exposedName} ${shownOf(tool)?.pin}`).join("\n");
     if (this.#built?.pins !== pins) {
       const searchable = tools.map((tool) => ({
@@ -33,7 +34,7 @@ export class ToolFinder {
         name: tool.name,
         definition: shownOf(tool)?.defused.definition ?? {},
       }));
-      this.#built = { pins, index: new ToolIndex(searchable) };
+      this.#built = { pins, index: ToolIndex.build(searchable) };
     }
     return this.#built.index;
   }

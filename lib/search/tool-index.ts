@@ -1,183 +1,143 @@
-import { asVerb, type Verb } from "@/lib/core/words/verbs";
-import { wordsOf } from "@/lib/core/words/vocabulary";
-import { isJsonObject, type Json, type JsonObject } from "@/lib/json/value";
-import { NOUNS, VERBS } from "./synonyms";
-import { stemOf, termsOfNeed, wordsToIndex } from "./terms";
-
-export interface Searchable {
-  source: string;
-  /** The source's own name for it. */
-  name: string;
-  definition: JsonObject;
-}
+import { setImmediate as yieldToCalls } from "node:timers/promises";
+import { conflict, haveLikeVerbs } from "./intent";
+import { type Need, readNeed } from "./need";
+import { Postings } from "./postings";
+import { type Fields, type Profile, readTool, type Searchable } from "./profile";
+import { type Signals, scoreOf } from "./signals";
+import { stemOf } from "./terms";
 
 export interface Hit {
   /** Its place among the tools that were indexed. */
   position: number;
   score: number;
-  /** The share of the need's words that it has, the rarer ones counting for more. */
-  coverage: number;
-  /** The share of its name that the need accounts for. */
-  explained: number;
-  /** Its name's verb is of another kind than the need's: one reads and the other deletes, say. */
-  conflicts: boolean;
+  signals: Signals;
+  /** The share of the need's words that it has, counting those that no tool has. */
+  wordsMet: number;
 }
 
-/** BM25F: how much a word counts in each field, and how much less in a long one. */
-const FIELDS = {
-  name: { weight: 4, lengthPenalty: 0.6 },
-  title: { weight: 1, lengthPenalty: 0.5 },
-  source: { weight: 4, lengthPenalty: 0.2 },
-  opening: { weight: 1.5, lengthPenalty: 0.5 },
-  description: { weight: 0.6, lengthPenalty: 0.6 },
-  arguments: { weight: 0.4, lengthPenalty: 0.5 },
-};
-type Field = keyof typeof FIELDS;
-const FIELD_NAMES = Object.keys(FIELDS) as Field[];
+/** How much of a need one tool has. */
+interface Match {
+  position: number;
+  text: number;
+  coverage: number;
+  words: number;
+  isOnTopic: boolean;
+}
 
-const SATURATION = 1;
-const SYNONYM_WEIGHT = 0.7;
-/** How much more a tool scores if the need accounts for its whole name. */
-const WHOLE_NAME_BONUS = 0.5;
-/** And if the need names its source, to the letter. */
-const SOURCE_BONUS = 0.3;
-/** What is left of the score of a tool that reads where the need changes something, or the like. */
-const OTHER_SENSE = 0.75;
-/** Past this, a description is about arguments and examples. It also bounds the work for each tool. */
-const LONGEST_TEXT = 1500;
-/** The verb of a need comes this early, as in "I need a tool to delete". */
-const OPENING_WORDS = 6;
-
-/** One opens a file to read it and an issue to make it, and an agent may "request a tool" for anything. */
-const TELLS_NO_SENSE = new Set(["open", "request"]);
-
-const SYNONYMS = [...VERBS, ...NOUNS].map((group) => group.map(stemOf));
-const COMMON_VERBS = new Set(VERBS.flat().map(stemOf));
+/** The tools that meet the need's words best are looked at closely, and the others are no hits. */
+const MOST_HITS = 150;
+const TOOLS_PER_TURN = 32;
 
 /** Ranks tools by how well their words meet those of a need. */
 export class ToolIndex {
-  /** For each term, how strongly each tool has it, from 0 to 1. */
-  readonly #postings = new Map<string, Map<number, number>>();
-  /** The terms of each tool's name that are not its source's. */
-  readonly #names: string[][];
-  /** The words of each tool's source, as they are spelt. */
-  readonly #sources: string[][];
-  readonly #senses: (Sense | undefined)[];
+  readonly #postings: Postings;
+  readonly #profiles: Profile[];
 
-  constructor(tools: Searchable[]) {
-    const stems = new Map<string, string>();
-    const termsOf = (text: string) =>
-      wordsToIndex(text.slice(0, LONGEST_TEXT)).map((word) => {
-        if (!stems.has(word)) stems.set(word, stemOf(word));
-        return stems.get(word) as string;
-      });
-    const documents = tools.map(textsOf).map((texts) => FIELD_NAMES.map((field) => termsOf(texts[field])));
-    const usualLengths = FIELD_NAMES.map((_, field) => {
-      const lengths = documents.map((fields) => fields[field]?.length ?? 0).filter(Boolean);
-      return lengths.reduce((sum, length) => sum + length, 0) / lengths.length;
-    });
-
-    for (const [position, fields] of documents.entries()) this.#add(position, fields, usualLengths);
-    this.#sources = tools.map(({ source }) => wordsToIndex(source));
-    this.#senses = tools.map(({ name }) => senseOf(wordsOf(name)));
-    this.#names = tools.map(({ source, name }) => {
-      const ofSource = termsOf(source);
-      return termsOf(name.replace(/(?<=[a-z])(?=[A-Z])/g, " ")).filter((term) => !ofSource.includes(term));
-    });
+  private constructor(postings: Postings, profiles: Profile[]) {
+    this.#postings = postings;
+    this.#profiles = profiles;
   }
 
-  /** The best first. A tool that shares no more than a common verb with the need is no hit, unless that is its whole name. */
-  search(need: string): Hit[] {
-    const terms = termsOfNeed(need, (term) => this.#postings.has(term));
-    const asked = new Set(terms);
-    const found = new Map<number, { score: number; covered: number; onTopic: boolean }>();
-    const sense = senseOf(wordsOf(need).slice(0, OPENING_WORDS));
-    const spelt = new Set(wordsToIndex(need));
-    let whole = 0;
+  /** Lets other work run as it goes. */
+  static async build(tools: Searchable[]): Promise<ToolIndex> {
+    const stems = new Map<string, string>();
+    const stem = (word: string) => {
+      if (!stems.has(word)) stems.set(word, stemOf(word));
+      return stems.get(word) as string;
+    };
+    const profiles: Profile[] = [];
+    const texts: Fields[] = [];
+    await inTurns(tools, (tool) => {
+      const { profile, fields } = readTool(tool, stem);
+      profiles.push(profile);
+      texts.push(fields);
+    });
 
-    for (const term of terms) {
-      const synonyms = SYNONYMS.filter((group) => group.includes(term)).flat();
-      const strengths = this.#strengthsOf(term, synonyms);
-      const rarity = this.#rarityOf(strengths.size);
-      if (strengths.size > 0) whole += rarity;
-      for (const synonym of synonyms) asked.add(synonym);
+    const postings = new Postings(texts);
+    await inTurns(texts, (fields, position) => postings.add(position, fields));
+    return new ToolIndex(postings, profiles);
+  }
 
-      for (const [position, strength] of strengths) {
-        const tally = found.get(position) ?? { score: 0, covered: 0, onTopic: false };
-        tally.score += rarity * strength;
-        tally.covered += rarity;
-        tally.onTopic ||= !COMMON_VERBS.has(term) || this.#names[position]?.join() === term;
-        found.set(position, tally);
-      }
-    }
+  /** The best first. A tool that shares only a general word with the need is no hit, unless that is its whole name. */
+  search(sentence: string): Hit[] {
+    const need = readNeed(sentence, this.#postings);
+    const { matches, bySource, whole } = this.#match(need);
 
-    return [...found]
-      .filter(([, { onTopic }]) => onTopic)
-      .map(([position, { score, covered }]) => {
-        const explained = shareOf(this.#names[position], asked);
-        const conflicts = sense !== undefined && (this.#senses[position] ?? sense) !== sense;
-        const named = shareOf(this.#sources[position], spelt);
-        const fit = (1 + WHOLE_NAME_BONUS * explained + SOURCE_BONUS * named) * (conflicts ? OTHER_SENSE : 1);
-        return { position, score: score * fit, coverage: covered / whole, explained, conflicts };
+    return matches
+      .filter(({ isOnTopic }) => isOnTopic)
+      .sort((a, b) => b.text - a.text || a.position - b.position)
+      .slice(0, MOST_HITS)
+      .map(({ position, text, coverage, words }) => {
+        const { source, sourceTerms, name, opening, intent } = this.#profileAt(position);
+        const signals = {
+          text: text / whole,
+          coverage: coverage / whole,
+          sourceText: (bySource.get(source) ?? 0) / whole,
+          name: shareMet(need, name, () => 1),
+          opening: shareMet(need, opening, this.#rarityOf),
+          sourceName: shareMet(need, sourceTerms, this.#rarityOf),
+          likeVerb: Number(haveLikeVerbs(need.intent, intent)),
+          conflict: Number(conflict(need.intent, intent)),
+          otherNumber: Number(need.intent.isPlural !== intent.isPlural),
+        };
+        return { position, score: scoreOf(signals), signals, wordsMet: words / need.concepts.length };
       })
       .sort((a, b) => b.score - a.score || a.position - b.position);
   }
 
-  #add(position: number, fields: string[][], usualLengths: number[]): void {
-    const frequencies = new Map<string, number>();
-    for (const [index, field] of FIELD_NAMES.entries()) {
-      const terms = fields[index] ?? [];
-      const { weight, lengthPenalty } = FIELDS[field];
-      const each = weight / (1 - lengthPenalty + (lengthPenalty * terms.length) / (usualLengths[index] ?? 1));
-      for (const term of terms) frequencies.set(term, (frequencies.get(term) ?? 0) + each);
-    }
-    for (const [term, frequency] of frequencies) {
-      const posting = this.#postings.get(term) ?? new Map();
-      this.#postings.set(term, posting.set(position, frequency / (frequency + SATURATION)));
-    }
-  }
+  /** Adds up the need's words for each tool and each source. `whole` is the most that one could get. */
+  #match({ concepts }: Need): { matches: Match[]; bySource: Map<string, number>; whole: number } {
+    const matches = new Map<number, Match>();
+    const bySource = new Map<string, number>();
+    let whole = 0;
 
-  /** A term and its synonyms count as one, so that a tool gains nothing by having several. */
-  #strengthsOf(term: string, synonyms: string[]): Map<number, number> {
-    const strengths = new Map(this.#postings.get(term));
-    for (const synonym of synonyms) {
-      for (const [position, strength] of this.#postings.get(synonym) ?? []) {
-        strengths.set(position, Math.max(strengths.get(position) ?? 0, SYNONYM_WEIGHT * strength));
+    for (const { term, wordings, isVerb, isGeneral } of concepts) {
+      const strengths = this.#postings.strengthsOf(wordings);
+      if (strengths.size === 0) continue;
+      // Few tools say "see", yet it tells no more than "get".
+      const holders = (!isVerb && this.#postings.countOf(term)) || strengths.size;
+      const rarity = this.#postings.rarityOf(holders);
+      whole += rarity;
+
+      const bestOfSource = new Map<string, number>();
+      for (const [position, strength] of strengths) {
+        const { source, name } = this.#profileAt(position);
+        const match = matches.get(position) ?? { position, text: 0, coverage: 0, words: 0, isOnTopic: false };
+        match.text += rarity * strength;
+        match.coverage += rarity;
+        match.words += 1;
+        match.isOnTopic ||= !isGeneral || (name.length === 1 && name[0] === term);
+        matches.set(position, match);
+        if (!isVerb) bestOfSource.set(source, Math.max(bestOfSource.get(source) ?? 0, strength));
       }
+      for (const [source, best] of bestOfSource)
+        bySource.set(source, (bySource.get(source) ?? 0) + rarity * best);
     }
-    return strengths;
+    return { matches: [...matches.values()], bySource, whole };
   }
 
-  #rarityOf(holders: number): number {
-    return Math.log(1 + (this.#names.length - holders + 0.5) / (holders + 0.5));
+  #profileAt(position: number): Profile {
+    return this.#profiles[position] as Profile;
   }
+
+  readonly #rarityOf = (term: string): number => this.#postings.rarityOf(this.#postings.countOf(term));
 }
 
-function shareOf(terms: string[] = [], among: Set<string>): number {
-  return terms.filter((term) => among.has(term)).length / Math.max(1, terms.length);
+/** The share of these terms that the need has a wording for. */
+function shareMet({ wordings }: Need, terms: string[], weightOf: (term: string) => number): number {
+  let met = 0;
+  let whole = 0;
+  for (const term of terms) {
+    const weight = weightOf(term);
+    met += weight * (wordings.get(term) ?? 0);
+    whole += weight;
+  }
+  return whole && met / whole;
 }
 
-type Sense = Verb["sense"];
-
-function senseOf(words: string[]): Sense | undefined {
-  return words
-    .filter((word) => !TELLS_NO_SENSE.has(word))
-    .map(asVerb)
-    .find(Boolean)?.sense;
-}
-
-function textsOf({ source, name, definition }: Searchable): Record<Field, string> {
-  const text = (value: Json | undefined) =>
-    typeof value === "string" ? value.slice(0, LONGEST_TEXT).trim() : "";
-  const member = (value: Json | undefined, key: string) => (isJsonObject(value) ? value[key] : undefined);
-  const description = text(definition.description);
-  const properties = member(definition.inputSchema, "properties");
-  return {
-    name,
-    source,
-    title: text(definition.title ?? member(definition.annotations, "title")),
-    opening: description.split(/[.!?]\s|[。\n]/, 1)[0] ?? "",
-    description,
-    arguments: isJsonObject(properties) ? Object.keys(properties).join(" ") : "",
-  };
+async function inTurns<Item>(items: Item[], work: (item: Item, index: number) => void): Promise<void> {
+  for (const [index, item] of items.entries()) {
+    work(item, index);
+    if ((index + 1) % TOOLS_PER_TURN === 0) await yieldToCalls();
+  }
 }

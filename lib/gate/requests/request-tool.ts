@@ -77,7 +77,7 @@ async function answerAtOnce(
   need: string,
 ): Promise<RequestOutcome | CatalogTool[]> {
   const has = (tool: CatalogTool) => isUsable(tool, agent);
-  const { ranked, contenders } = context.toolFinder.find(snapshot.tools, need);
+  const { ranked, contenders } = await context.toolFinder.find(snapshot.tools, need);
   const have = (tools: CatalogTool[]) =>
     alreadyGranted(tools.slice(0, MOST_CANDIDATES).map(({ listedName }) => listedName));
 
