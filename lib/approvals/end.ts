@@ -85,6 +85,7 @@ async function withdraw(
   now: Date,
 ): Promise<void> {
   const ended = await endHeldCalls(db, { ...where, status: { in: UNSTARTED } }, { status, code }, now);
+  if (ended.length === 0) return;
   const ids = ended.map((call) => call.id);
   const unanswered = await db.approval.updateManyAndReturn({
     where: { callId: { in: ids }, status: "pending" },

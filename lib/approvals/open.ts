@@ -51,7 +51,7 @@ export function holdCall(
 
     const now = context.clock.now();
     const approvalId = newId("apr", now);
-    await db.heldCall.createMany({
+    await db.heldCall.create({
       data: {
         ...call,
         approvalId,
@@ -59,6 +59,7 @@ export function holdCall(
         openKey: openKeyOf(call),
         createdAt: new Date(now),
       },
+      select: { id: true },
     });
     await askPeople(context, transaction, { ...call, approvalId }, question);
     return call.id;
@@ -98,8 +99,9 @@ async function askPeople(
   const now = context.clock.now();
   const { approvalId } = call;
   const approval = { id: approvalId, callId: call.id, createdAt: new Date(now) };
-  await db.approval.createMany({
+  await db.approval.create({
     data: { ...approval, ...approvalColumns(context, approval, question, now) },
+    select: { id: true },
   });
 
   const data = { ...question.details, reasons: question.reasons, approvalId };

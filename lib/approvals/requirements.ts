@@ -21,6 +21,12 @@ export function requirementsOf(approval: { requirements: unknown }): Requirement
   return approval.requirements as Requirement[];
 }
 
+/** Its first vote settles it, so there is never another to look up. */
+export function takesOneVote(approval: { requirements: unknown }): boolean {
+  const [first, second] = requirementsOf(approval);
+  return first?.quorum === 1 && !second;
+}
+
 interface CastVote {
   revision: number;
   decision: "approve" | "reject";

@@ -8,7 +8,7 @@ import type { Ballot } from "./decision";
 import { endHeldCalls } from "./end";
 import { identityOf, sealNote } from "./held-call";
 import { openSummary } from "./kept-preview";
-import { missingVotes } from "./requirements";
+import { missingVotes, takesOneVote } from "./requirements";
 import type { OpenApproval, Undecided } from "./undecided";
 
 /** `pending` means that the vote was counted, and more are needed. */
@@ -26,7 +26,7 @@ export async function castVote(
   const { id: approvalId, revision, countsFor, call } = approval;
   if (decision === "approve") checkGravity(openSummary(context.keys, approval)?.grave, ballot);
 
-  const earlier = await db.vote.findMany({ where: { approvalId, revision } });
+  const earlier = takesOneVote(approval) ? [] : await db.vote.findMany({ where: { approvalId, revision } });
   if (earlier.some((vote) => vote.voterId === actor.id && vote.decision === decision)) {
     throw new GatehouseError(
       "CONFLICT",
@@ -37,7 +37,8 @@ export async function castVote(
   const at = new Date(context.clock.now());
   const sealedNote = reason ? sealNote(context.keys, approvalId, reason) : null;
   const vote = { approvalId, revision, voterId: actor.id, decision, channel, countsFor, sealedNote, at };
-  await db.vote.createMany({ data: { ...vote, openedAt, lookedMs, inBulk } });
+  // Unlike `createMany`, this is compiled only once.
+  await db.vote.create({ data: { ...vote, openedAt, lookedMs, inBulk }, select: { at: true } });
 
   if (
     !call.drill &&

@@ -3,6 +3,7 @@ import { notFound } from "@/lib/core/errors";
 import { isId } from "@/lib/core/ids";
 import type { CallDetails, TraceStatus } from "@/lib/records/entry";
 import type { Caller } from "./authenticate";
+import { readAwaitedCall } from "./awaited-call";
 import type { Attendance, Outcome } from "./call";
 import { answerWith } from "./messages";
 import { awaitHeldCall, RESULT_GONE } from "./wait";
@@ -38,7 +39,7 @@ export async function findOutcome(
 ): Promise<Outcome | undefined> {
   const { db } = context;
   const runId = caller.run.id;
-  if (await db.heldCall.count({ where: { id: callId, runId } })) {
+  if ((await readAwaitedCall(context, callId))?.runId === runId) {
     return awaitHeldCall(context, caller, callId, attendance);
   }
 

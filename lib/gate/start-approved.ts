@@ -48,10 +48,7 @@ async function runIfApproved(
 ): Promise<void> {
   const held = await context.db.heldCall.findUnique({ where: { id: callId, status: "approved" } });
   if (!held?.sealedRequest || !held.approvalId || !isWanted(context, held)) return;
-  const approval = await context.db.approval.findUniqueOrThrow({
-    where: { id: held.approvalId },
-    include: { votes: true },
-  });
+  const approval = await context.db.approval.findUniqueOrThrow({ where: { id: held.approvalId } });
   if (belongsElsewhere(context, held, Number(approval.decidedAt))) return;
   const request = openRequest(context.keys, callId, held.sealedRequest);
 
@@ -77,10 +74,10 @@ async function runIfApproved(
   }
 
   // While its source is down the call stays approved, and is tried again until it expires.
-  if (sourceFault || !isWanted(context, held)) return;
+  if (sourceFault) return;
   call.guard = openPreview(context.keys, approval)?.effect.guard;
-  call.consent = consentOf(approval);
-  if (!(await claim(context, held, judgement, call))) return;
+  call.consent = await consentOf(context.db, approval);
+  if (!isWanted(context, held) || !(await claim(context, held, judgement, call))) return;
   // Whoever has asked so far wanted this very start.
   attempt.askedAgain = false;
   await runClaimed(context, held, judged);

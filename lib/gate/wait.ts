@@ -2,10 +2,11 @@ import { markDelivered } from "@/lib/approvals/end";
 import { type EndStatus, hasEnded, openNote } from "@/lib/approvals/held-call";
 import type { Context } from "@/lib/context";
 import { SECOND } from "@/lib/core/clock";
+import { notFound } from "@/lib/core/errors";
 import { REQUEST_TOOL } from "@/lib/core/request-tool";
-import type { HeldCall } from "@/lib/db/generated/client";
 import { actingAgent } from "./acting-agent";
 import type { Caller } from "./authenticate";
+import { type AwaitedCall, readAwaitedCall } from "./awaited-call";
 import type { Answer, Attendance, Outcome } from "./call";
 import { openAnswer } from "./kept-answer";
 import { answerWith } from "./messages";
@@ -15,8 +16,6 @@ import { CallWatch, hasLeft } from "./watch";
 
 /** `wait` is for the person. Once they have approved, the source gets this much longer. */
 export const TIME_TO_RUN = 10 * SECOND;
-
-type Held = Omit<HeldCall, "sealedRequest">;
 
 export function deadlineFor(context: Context, caller: Caller, attendance: Attendance): number {
   return context.clock.now() + (attendance.waitSeconds ?? caller.agent.waitSeconds) * SECOND;
@@ -47,10 +46,8 @@ async function awaitOutcome(
 
   try {
     for (;;) {
-      const call = await context.db.heldCall.findUniqueOrThrow({
-        where: { id: callId },
-        omit: { sealedRequest: true },
-      });
+      const call = await readAwaitedCall(context, callId);
+      if (!call) throw notFound("call in this run");
       const ids = { id: callId, approvalId: call.approvalId ?? undefined };
       // Nobody will hear this answer, so it counts neither as "pending" nor as a delivery.
       if (hasLeft(attendance)) return { ...ids, ...pendingAnswer(call) };
@@ -70,29 +67,38 @@ async function awaitOutcome(
   }
 }
 
-function pendingAnswer(call: Held): Answer {
+function pendingAnswer(call: AwaitedCall): Answer {
   return call.status === "pending"
     ? answerWith("pending", "APPROVAL_PENDING", call.publicMessage)
     : answerWith("pending", "CALL_RUNNING");
 }
 
 /** From here on, approval runs the call even though nobody is waiting. */
-async function notePendingHeard({ db }: Context, call: Held): Promise<void> {
+async function notePendingHeard({ db }: Context, call: AwaitedCall): Promise<void> {
   if (call.heardPending) return;
   await db.$executeRaw`UPDATE held_calls SET heard_pending = true WHERE id = ${call.id}`;
 }
 
-async function deliver(context: Context, caller: Caller, call: Held, status: EndStatus): Promise<Answer> {
+async function deliver(
+  context: Context,
+  caller: Caller,
+  call: AwaitedCall,
+  status: EndStatus,
+): Promise<Answer> {
   const { db, keys } = context;
+  const { sealedAnswer } = await db.heldCall.findUniqueOrThrow({
+    where: { id: call.id },
+    select: { sealedAnswer: true },
+  });
   // An agent that hears of a grant calls the tool at once.
   if (call.tool === REQUEST_TOOL) await context.snapshots.refresh();
-  if (call.sealedAnswer) {
+  if (sealedAnswer) {
     // The agent may have been paused or revoked while it waited.
     const agentStatus = actingAgent(await context.snapshots.confirmed(), caller.agent.id, caller.run)?.status;
     if (agentStatus !== "active") return { status, code: call.code ?? undefined, message: RESULT_WITHHELD };
   }
   if (!call.deliveredAt) await markDelivered(context, call.id);
-  if (call.sealedAnswer) return openAnswer(keys, call.id, call.sealedAnswer);
+  if (sealedAnswer) return openAnswer(keys, call.id, sealedAnswer);
   if (status === "done") return { status, message: RESULT_GONE };
 
   if (status === "denied") return answerWith(status, call.code, call.publicMessage);
