@@ -170,6 +170,21 @@ test("a grave call has no Approve button, and such a click is refused", async ()
   expect(await statusOf(gate, approvalId)).toBe("pending");
 });
 
+test("an enforced effect stands for its arguments, and its triggers are warned of", async () => {
+  const { gate, slack } = await startRequest();
+  const url = await createDatabase();
+  await (await connectDirectly(url))(`CREATE TABLE notes (id int PRIMARY KEY);
+    CREATE FUNCTION pass() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN OLD; END';
+    CREATE TRIGGER tidy AFTER DELETE ON notes FOR EACH ROW EXECUTE FUNCTION pass()`);
+  await gate.addSource("crm", { kind: "postgres", url });
+  const { token } = await gate.addAgent("cleaner", ["crm__*"]);
+  await gate.call(token, "crm__execute", { sql: "DELETE FROM notes WHERE id = 1" }, { waitSeconds: 0 });
+
+  await expectDeliveries(gate, {}, { status: "sent" });
+  expect(factsOf(slack.messages[1])).toContainEqual(expect.stringContaining("It fires triggers"));
+  expect(JSON.stringify(slack.messages[1])).not.toContain("WHERE");
+});
+
 test("a call with no preview shows its masked arguments, and has no Approve button if they do not fit", async () => {
   const { gate, slack, call, message } = await startRequest();
   expect(message.blocks[2].text.text).toMatch(/^Arguments: \{"customer":"m.*\*.*","amount":12\}$/);
