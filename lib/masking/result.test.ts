@@ -119,6 +119,9 @@ describe("structure in text", () => {
       "BEGIN:VCARD\r\nFN:Zorp\r\n  Quux\r\nN:Quux;Zorp;;;\r\nitem1.TEL;TYPE=cell:4155550132\r\nADR;TYPE=home:;;Am Zorp;Ulm;;89073;\r\nbday:19850315\r\nEND:VCARD",
       "BEGIN:VCARD\r\nFN:Z*** Q***\r\nN:Q***;Z***;;;\r\nitem1.TEL;TYPE=cell:415***0132\r\nADR;TYPE=home:;;[***];Ulm;;89073;\r\nbday:1985-**-**\r\nEND:VCARD",
     ],
+    ['"name"\n"Quux, Zorp"\n', '"name"\n"Q*** Z***"\n'],
+    ["name,tier\nZorp Quux,VIP", "name,tier\nZ*** Q***,VIP"],
+    ["name,price\nZorp Quux,3", "name,price\nZorp Quux,3"],
     ["FN:12,main\nN: many", "FN:12,main\nN: many"],
     [
       'To: "Quux, Zorp" <zq@acme.io>; Vrell, Blarn <bv@acme.io>, "Acme Support" <help@acme.io>',

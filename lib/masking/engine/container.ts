@@ -144,7 +144,7 @@ export class Container implements Siblings {
   }
 }
 
-/** Settles a field that stands alone or wraps its values. Unless it is a thing's, a `name` then goes by its looks. */
+/** Settles a column, or a field that wraps its values. Unless it is a thing's, a `name` then goes by its looks. */
 export function settleByLooks(field: Field, evidence: number = Evidence.none): Field {
   if (!field.holdsBareName) return field;
   return field.settle?.({ evidence: evidence | Evidence.maybePerson, count: -1 }, -1) ?? field;

@@ -1,6 +1,5 @@
-import { Evidence } from "../detect/fields";
 import { matchAt } from "../detect/patterns";
-import { Container } from "./container";
+import { Container, settleByLooks } from "./container";
 import { IN_HTML } from "./escapes";
 import type { Field } from "./field";
 import { type Reading, readProse } from "./prose";
@@ -88,8 +87,7 @@ export class HtmlTables {
     const { pass, field } = this.#reading;
     const row = new Container(pass, pass.fields.itemOf(field), rows, false);
     const columns = cells.map(({ name }) => row.member(name));
-    if (columns.length === 1) row.evidence |= Evidence.maybePerson;
-    return columns.map((column, position) => column.settle?.(row, position) ?? column);
+    return columns.map((column) => settleByLooks(column, row.evidence));
   }
 
   #isFieldName(name: string): boolean {

@@ -25,7 +25,9 @@ export function tableAt(reading: Reading, start: number): Table | undefined {
   const delimiter = DELIMITERS.find((candidate) => line.includes(candidate));
   if (!delimiter && start > 0 && !field.sqlLevel) return undefined;
 
-  const header = rowAt(text, start, delimiter ?? "|", start + line.length);
+  // One column of CSV may be quoted, while one that a SQL client prints is not.
+  const separator = delimiter ?? (field.sqlLevel ? "|" : "\t");
+  const header = rowAt(text, start, separator, start + line.length);
   const names = header.cells.map(({ start, end }) =>
     text.slice(start, end).replace(/^[*`]+(.+?)[*`]+$/, "$1"),
   );
@@ -52,7 +54,7 @@ export function tableAt(reading: Reading, start: number): Table | undefined {
     (isRuled || (start === 0 && names.length === sql?.width && names.length > 1));
   if (!isAnswer && !names.some(tellsSomething)) return undefined;
   if (!isRuled && !isHeaderOfNextLine(text, header, delimiter, names.every(isOutput))) return undefined;
-  return new Table(reading, start, header, names, delimiter ?? "|");
+  return new Table(reading, start, header, names, separator);
 }
 
 function isHeaderOfNextLine(
@@ -90,7 +92,7 @@ class Table {
     // Unlike the keys of an object, the columns of a table stay in their places.
     const siblings = { evidence: this.#row.evidence & ~Evidence.numberedKey, count: names.length };
     const settled = columns.map((column, position) => column.settle?.(siblings, position) ?? column);
-    this.#columns = names.length === 1 ? settled.map((column) => settleByLooks(column)) : settled;
+    this.#columns = field.sqlLevel ? settled : settled.map((column) => settleByLooks(column));
   }
 
   /** Returns where the table ends. */
