@@ -1,5 +1,5 @@
 import { editWhitelist } from "@/lib/agents/grants";
-import { REQUEST_TOOL } from "@/lib/catalog/names";
+import { REQUEST_TOOL } from "@/lib/core/request-tool";
 import { applyChange } from "@/lib/records/change";
 import type { Work } from "./work";
 

@@ -1,7 +1,7 @@
 import { openSummary } from "@/lib/approvals/kept-preview";
-import { REQUEST_TOOL } from "@/lib/catalog/names";
 import type { Actor } from "@/lib/core/actor";
 import { MINUTE, SECOND } from "@/lib/core/clock";
+import { REQUEST_TOOL } from "@/lib/core/request-tool";
 import { submitDecision } from "@/lib/gate/edit";
 import type { Stage } from "./stage";
 import type { Work } from "./work";
