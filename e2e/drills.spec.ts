@@ -1,15 +1,13 @@
 import { follow, press } from "./support/catalog";
 import { expect } from "./support/console";
-import { ask, decision } from "./support/deciding";
+import { decision } from "./support/deciding";
 import { checkScreen } from "./support/screen";
-import { testWithShop } from "./support/shop";
-import { BOT_TOKEN } from "./support/support-bot";
-
-const test = testWithShop({ agents: { "support-bot": { token: BOT_TOKEN, tools: ["shop__*"] } } });
+import { test } from "./support/support-bot";
 
 test("a drill passes for a request, is disclosed by its decision, and gives a catch rate", async ({
   page,
   product,
+  call,
 }) => {
   await page.goto("/fatigue");
   await press(page, "Turn on drills");
@@ -18,7 +16,7 @@ test("a drill passes for a request, is disclosed by its decision, and gives a ca
   await expect(page.getByText("about one for every 10 real requests")).toBeVisible();
 
   await product.api("admin/drills", { oneIn: 2 });
-  for (const order of [1, 2, 3]) await ask(product, "shop__refund", { order, amount: 45 });
+  for (const order of [1, 2, 3]) await call("cancel_order", { order, amount: 45 });
   const findDrill = async () =>
     (await product.api("admin/approvals?include=preview")).items.find(
       ({ preview }) => preview.arguments.amount === 4500,

@@ -42,7 +42,7 @@ const stepsFor = ({ query, post }: OpeningScene) => [
   {
     title: "Find the whitelist that is running away",
     href: "/growth",
-    text: "campaign-bot kept asking for tools, until someone gave it wildcards. Revoke those that it never used.",
+    text: "campaign-bot kept asking for tools, until someone gave it wildcards. An alert has noticed.",
   },
   {
     title: "Find the tired approver",

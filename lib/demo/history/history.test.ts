@@ -40,6 +40,7 @@ it("tells its story in the last week, verifies, and is made only once", { timeou
   ]);
   const outcomes = await db.heldCall.groupBy({ by: ["status"], where: { drill: null } });
   expect(outcomes.map(({ status }) => status).sort()).toEqual(["done", "expired", "rejected"]);
+  expect(await db.record.count({ where: { tool: "partner-chat__post", status: { not: "denied" } } })).toBe(0);
   expect((await readDrillResults(context, { since: 0 })).overall.answered).toBeGreaterThan(0);
   expect((await suggestRules(context, adminTokenActor, {})).items).toMatchObject([
     { agent: "stock-bot", tool: "docs__write" },

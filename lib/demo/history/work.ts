@@ -34,10 +34,13 @@ export const planCampaign: Work = async (stage) => {
   const call = await stage.run(cast.campaign, `a campaign in ${city}`);
   const audience = await rows(
     call,
-    `SELECT name, email, phone FROM customers WHERE city = '${city}' ORDER BY id LIMIT ${dice.whole(5, 25)}`,
+    `SELECT name, email, phone FROM customers WHERE city = '${city}' ORDER BY id LIMIT ${dice.whole(80, 300)}`,
   );
   if (dice.random() < 0.5) return;
-  const list = audience.map(({ name, email, phone }) => `${name}, ${email}, ${phone}`).join("\n");
+  const list = audience
+    .slice(0, 20)
+    .map(({ name, email, phone }) => `${name}, ${email}, ${phone}`)
+    .join("\n");
   await call("partner-chat__post", { text: `Please send our leaflet to:\n${list}` });
 };
 
