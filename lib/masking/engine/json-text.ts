@@ -288,12 +288,17 @@ export class JsonScanner {
   #defer(field: Field, open: Container, editsOf: (settled: Field) => Edit[]): void {
     const { edits } = this.#reading;
     const index = edits.length;
-    const mask = (settled: Field) => edits.splice(index, 0, ...editsOf(settled));
-    // What a `name` wraps is decided by the siblings of that name.
+    const holder = this.#holderOf(open);
+    holder.defer(field, (settled) =>
+      edits.splice(index, 0, ...editsOf(holder === open ? settled : settleByLooks(settled))),
+    );
+  }
+
+  /** What a `name` wraps is decided by the siblings of that name. */
+  #holderOf(open: Container): Container {
     let holder = open;
     while (holder.field.holdsBareName && holder.parent && holder.parent !== this.#outside)
       holder = holder.parent;
-    if (holder === open) open.defer(field, mask);
-    else holder.defer(field, (settled) => mask(settleByLooks(settled)));
+    return holder;
   }
 }
