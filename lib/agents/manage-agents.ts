@@ -61,6 +61,15 @@ export async function updateAgent(change: Change, input: unknown): Promise<void>
   if (teamId !== undefined) await recordTeamMove(change, id, { from: agent.teamId, to: teamId });
 }
 
+/** Takes a source's tools out of every `mayRequest`. Agents of the configuration file are left for it to change. */
+export async function forbidRequestsOfSource(change: Change, prefix: string): Promise<void> {
+  const where = { managed: false, mayRequest: { isEmpty: false } };
+  for (const { id, mayRequest } of await change.db.agent.findMany({ where })) {
+    const rest = mayRequest.filter((pattern) => !pattern.startsWith(prefix));
+    if (rest.length < mayRequest.length) await updateAgent(change, { id, mayRequest: rest });
+  }
+}
+
 /** Its traces stay. */
 export async function removeAgent(change: Change, input: unknown): Promise<void> {
   authorize(change.actor, "manage agents");

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { removeGrantsOfSource } from "@/lib/agents/grants";
+import { forbidRequestsOfSource } from "@/lib/agents/manage-agents";
 import { sourceSettingsSchema } from "@/lib/connectors/kinds";
 import { authorize } from "@/lib/core/actor";
 import { GatehouseError, notFound } from "@/lib/core/errors";
@@ -78,10 +79,11 @@ export async function updateSource(change: Change, input: z.input<typeof sourceU
   });
 }
 
-/** Its grants go too, so that a later source of the same name does not inherit them. */
+/** Its grants and `mayRequest` entries go too, so that a later source of the same name does not inherit them. */
 export async function removeSource(change: Change, input: unknown): Promise<void> {
   const source = await editableSource(change, parseInput(z.object({ id: z.string() }), input).id);
   await removeGrantsOfSource(change, prefixOf(source.name));
+  await forbidRequestsOfSource(change, prefixOf(source.name));
   await change.db.source.delete({ where: { id: source.id } });
   change.record({ kind: "source.removed", data: { sourceId: source.id, name: source.name } });
 }

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { updateAgent } from "@/lib/agents/manage-agents";
 import { decideApproval } from "@/lib/approvals/decide";
+import { removeSource } from "@/lib/catalog/manage-sources";
 import { DAY, HOUR } from "@/lib/core/clock";
 import { newId } from "@/lib/core/ids";
 import { startGate } from "@/test/gate";
@@ -48,6 +49,16 @@ test("a clear match within mayRequest is granted at once, until it expires", asy
   gate.clock.advance(7 * DAY);
   expect(await mayCall("app__list_invoices")).toBe(false);
   expect(await ask("Book a flight to Oslo")).toMatchObject({ status: "no_match", tools: [] });
+});
+
+test("a later source of the same name does not inherit mayRequest", async () => {
+  const { gate, source, id, ask } = await start();
+  await gate.change((change) => updateAgent(change, { id, mayRequest: ["app__list_*", "app2__*"] }));
+  await gate.change((change) => removeSource(change, { id: source.id }));
+  await gate.addScriptedSource("app", offered());
+
+  expect((await ask("Show me the invoices")).status).toBe("pending");
+  expect((await gate.context.db.agent.findUnique({ where: { id } })).mayRequest).toEqual(["app2__*"]);
 });
 
 test("anything else waits for a person, who picks the tool and the time", async () => {
