@@ -2,6 +2,7 @@ import type { Clock } from "@/lib/core/clock";
 import type { Limits } from "@/lib/core/limits";
 import type { Content, Effect } from "@/lib/db/generated/enums";
 import type { Json, JsonObject } from "@/lib/json/value";
+import type { Passage } from "@/lib/masking/passages";
 import type { Receipts } from "@/lib/receipts/sign";
 import type { Preview } from "./preview";
 
@@ -55,12 +56,6 @@ export interface SourceRefusal {
 
 /** For a result made of rows: the table and column that each of its fields was read from, where the source knows. */
 export type ColumnOrigins = Record<string, { schema: string; table: string; column: string }>;
-
-/** Text of a file, of which the agent gets only some parts. */
-export interface Passage {
-  text: string;
-  parts: { start: number; end: number }[];
-}
 
 /** For a result that quotes parts of files, which cannot be masked without what surrounds them. */
 export interface Quotes {

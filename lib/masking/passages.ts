@@ -1,9 +1,14 @@
-import type { Passage } from "@/lib/connectors/connector";
 import type { Edit } from "./engine/edits";
 import { type MaskOptions, Pass, readThoroughly } from "./engine/pass";
 import { finishInTurns, type Steps } from "./engine/steps";
 import { editsFor } from "./engine/text";
 import type { Masked } from "./result";
+
+/** Text of a file, of which the agent gets only some parts. */
+export interface Passage {
+  text: string;
+  parts: { start: number; end: number }[];
+}
 
 const COST_OF_AN_EDIT = 32;
 

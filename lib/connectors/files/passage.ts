@@ -1,4 +1,4 @@
-import type { Passage } from "../connector";
+import type { Passage } from "@/lib/masking/passages";
 
 /** In characters: how much of a file's start, and of what lies around a part, masking is given. */
 const HEAD = 16 * 1024;

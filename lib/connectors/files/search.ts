@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import type { JsonObject } from "@/lib/json/value";
-import type { Delivery, Passage } from "../connector";
+import type { Passage } from "@/lib/masking/passages";
+import type { Delivery } from "../connector";
 import { dataAnswer } from "../tools";
 import type { Operation } from "./operation";
 import { passageOf } from "./passage";
