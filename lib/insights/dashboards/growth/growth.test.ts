@@ -69,6 +69,8 @@ test("size, net additions, trend and routes of a month", async () => {
     ["2030-03-04", 0],
     ["2030-03-11", 9],
   ]);
+  // That week has already outgrown the last, so the line goes through 1, 2, 2, 0, 9.
+  expect(inSeoul.totals.trend).toBeCloseTo(1.4);
   expect((await readGrowth(context, await scope("growth", {}, owner))).totals).toMatchObject({
     size: 7,
     net: 2,

@@ -131,10 +131,12 @@ function measureWeek(moves: Move[]) {
   };
 }
 
-/** Over whole weeks only: neither the one that is going on, nor one that began before there was any history. */
+/** Over the whole weeks since there was any history. The one going on counts once it has outgrown the last. */
 function trendOf(weeks: Period[], weekly: { net: number }[], firstDay = Infinity): number | null {
   const whole = weekly.slice(0, -1).filter((_, position) => (weeks[position]?.since ?? 0) >= firstDay);
-  return whole.length >= LEAST_WEEKS_FOR_TREND ? slope(whole.map(({ net }) => net)) : null;
+  if (whole.length < LEAST_WEEKS_FOR_TREND) return null;
+  const [last = 0, current = 0] = weekly.slice(-2).map(({ net }) => net);
+  return slope([...whole.map(({ net }) => net), ...(current > Math.max(last, 0) ? [current] : [])]);
 }
 
 function routeRows(moves: Move[]): Row[] {
