@@ -12,7 +12,7 @@ export function DemoBanner() {
       <FlaskConical aria-hidden className="size-3.5 shrink-0" />
       <p className="truncate">
         <strong className="font-semibold">Demo workspace.</strong>
-        <span className="max-sm:hidden"> {COMPANY}, its customers and its agent are invented.</span>
+        <span className="max-sm:hidden"> {COMPANY}, its customers and its agents are invented.</span>
       </p>
       <Link href="/demo" className="shrink-0 font-medium underline underline-offset-2">
         Company chat and guide
