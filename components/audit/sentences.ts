@@ -34,7 +34,10 @@ const sentences: Record<string, (facts: Facts) => string> = {
   "agent.observe_ended": ({ agent }) => `ended observe mode for the agent ${agent}`,
   "agent.finding_dismissed": ({ agent, tool }) =>
     `dismissed a finding in what the agent ${agent} read from ${tool}`,
-  "grant.added": (facts) => `granted ${facts.data.pattern} to ${holderOf(facts)}${causeOf(facts)}`,
+  "grant.added": (facts) =>
+    facts.data.cause === "requested within mayRequest"
+      ? `requested ${facts.data.pattern}, and was granted it within its mayRequest`
+      : `granted ${facts.data.pattern} to ${holderOf(facts)}${causeOf(facts)}`,
   "grant.removed": (facts) => `took ${facts.data.pattern} from ${holderOf(facts)}${causeOf(facts)}`,
   "grant.retimed": (facts) =>
     `made the grant ${facts.data.pattern} of ${holderOf(facts)} ${facts.data.expiresAt ? `end at ${facts.data.expiresAt}` : "permanent"}`,

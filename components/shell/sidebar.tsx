@@ -37,7 +37,7 @@ export function Sidebar({ person, screens, pendingApprovals, pause, show }: Side
         <Kbd keys={commandKeys} className="ml-auto max-md:hidden" />
       </Button>
       <nav aria-label="Screens" className="flex flex-1 flex-col gap-px">
-        {screens.map(({ label, href, icon: Icon }) => (
+        {screens.map(({ label, href, icon: Icon, opensGroup }) => (
           <Link
             key={href}
             href={href}
@@ -46,6 +46,7 @@ export function Sidebar({ person, screens, pendingApprovals, pause, show }: Side
             className={cn(
               "flex h-10 items-center gap-2.5 rounded-md px-2 font-medium md:h-8",
               href === section ? "bg-hover" : "text-muted hover:bg-hover hover:text-ink",
+              opensGroup && "not-first:mt-2.5",
             )}
           >
             <Icon aria-hidden className="size-4" strokeWidth={1.75} />

@@ -7,6 +7,7 @@ import { Link } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page-header";
 import { Td, Th, Tr } from "@/components/ui/table";
 import { RelativeTime } from "@/components/ui/time";
+import { isWildcard } from "@/lib/agents/whitelist";
 import { nameActors } from "@/lib/auth/users";
 import { routeLabels } from "@/lib/insights/dashboards/growth/growth";
 import { scopeChoices } from "@/lib/insights/dashboards/scope";
@@ -70,12 +71,17 @@ export default consolePage("any role", async ({ context, actor, query }) => {
             <Td>
               <Badge tone={actions[event.action].tone}>{actions[event.action].label}</Badge>
             </Td>
-            <Td className="font-mono text-xs">{event.tool}</Td>
+            <Td className="font-mono text-xs" title={event.tool}>
+              {event.tool}
+              {event.pattern && isWildcard(event.pattern) && (
+                <div className="truncate text-muted">through {event.pattern}</div>
+              )}
+            </Td>
             <Td from="sm">{event.agent}</Td>
             <Td from="xl">
               <EffectBadge effect={event.effect} />
             </Td>
-            <Td from="lg" className="text-muted">
+            <Td from="lg" className="whitespace-normal text-muted">
               {routeLabels[event.route]}:{" "}
               {event.approvalId ? (
                 <Link href={`/approvals/${event.approvalId}`} className="link">
