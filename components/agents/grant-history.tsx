@@ -11,6 +11,8 @@ const causes: Record<GrantChange["cause"], string> = {
   "requested within mayRequest": "Requested, and granted without asking",
   "request approved": "Requested, and approved",
   expired: "Expired",
+  "unused tools revoked": "Unused tools revoked",
+  "kept from a wildcard": "Kept from a wildcard",
   edited: "Whitelist edited",
   "team edited": "Team’s whitelist edited",
   "joined team": "Joined a team",

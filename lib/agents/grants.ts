@@ -63,6 +63,18 @@ export async function grantOnRequest(
   return (await change.db.grant.findFirstOrThrow({ where: { agentId, pattern: tool } })).expiresAt;
 }
 
+/** Takes away a grant that covers unused tools, and grants `keep` by name for as long. The caller has checked who may. */
+export async function narrowGrant(
+  change: Change,
+  holder: Holder,
+  grant: Grant,
+  keep: string[],
+): Promise<void> {
+  const seconds = grant.expiresAt && Math.ceil((grant.expiresAt.getTime() - change.now.getTime()) / SECOND);
+  await deleteGrants(change, [grant], "unused tools revoked");
+  await addGrants(change, holder, keep, { seconds, cause: "kept from a wildcard" });
+}
+
 /** A grant that the holder already has is never shortened, but lasts at least as long as a new one would. */
 async function addGrants(
   change: Change,
@@ -146,6 +158,8 @@ export type GrantCause =
   | "left team"
   | "requested within mayRequest"
   | "request approved"
+  | "unused tools revoked"
+  | "kept from a wildcard"
   | "expired";
 
 /** The data of a `grant.` record. */

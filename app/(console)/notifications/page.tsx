@@ -15,7 +15,7 @@ export default consolePage("manage notifications", async ({ context, actor }) =>
     <>
       <PageHeader
         title="Notifications"
-        description="Where people hear of requests, outcomes and quarantined tools."
+        description="Where people hear of requests, outcomes, quarantined tools and alerts."
         actions={<AddChannelDialog add={addChannelAction} />}
       />
       {channels.length > 0 ? (

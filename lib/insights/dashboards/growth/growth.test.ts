@@ -141,4 +141,5 @@ test("unused tools are revoked in one step, but for those of a team or the file"
   expect(await gate.call(token, "app__wild_idle")).toMatchObject({ code: "TOOL_NOT_GRANTED" });
   const { items } = await listGrantEvents(context, adminTokenActor, { action: "removed" });
   expect(items.map(({ tool }) => tool).sort()).toEqual(["app__idle", "app__wild_idle"]);
+  expect(items.map(({ cause }) => cause)).toEqual(["unused tools revoked", "unused tools revoked"]);
 });

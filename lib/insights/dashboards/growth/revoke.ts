@@ -1,9 +1,8 @@
 import { z } from "zod";
-import { editWhitelist } from "@/lib/agents/grants";
+import { narrowGrant } from "@/lib/agents/grants";
 import { isWildcard, Whitelist } from "@/lib/agents/whitelist";
 import type { Context } from "@/lib/context";
 import { type Actor, authorize } from "@/lib/core/actor";
-import { SECOND } from "@/lib/core/clock";
 import { GatehouseError } from "@/lib/core/errors";
 import { parseInput } from "@/lib/core/input";
 import type { Transaction } from "@/lib/db/client";
@@ -53,11 +52,7 @@ export async function revokeUnused(context: Context, actor: Actor, input: unknow
       );
     }
     for (const { agentId, edits } of plans) {
-      for (const { grant, keep } of edits) {
-        const seconds =
-          grant.expiresAt && Math.ceil((grant.expiresAt.getTime() - change.now.getTime()) / SECOND);
-        await editWhitelist(change, { holder: { agentId }, remove: [grant.pattern], add: keep, seconds });
-      }
+      for (const { grant, keep } of edits) await narrowGrant(change, { agentId }, grant, keep);
     }
     return revocation;
   });
