@@ -73,7 +73,7 @@ test.each([
   [{ budget: { limit: 1, per: "1d", sum: "agent.name" } }, ["budget", "sum"], 0, "must give a double"],
   [{ budget: { limit: 1, per: "daily" } }, ["budget", "per"], undefined, "24h"],
   [{ set: { a: { cel: "nobody" } } }, ["set", "a", "cel"], 0, "nobody"],
-  [{ verdict: "mask" }, ["mask"], undefined, "must list"],
+  [{ verdict: "deny", overrides: ["secret"] }, ["overrides"], undefined, "needs the verdict"],
   [{ tools: [] }, ["tools"], undefined, "at least one"],
 ])("a mistake is reported with its place: %j", (fields, path, start, words) => {
   const { mistakes } = checkRules([
