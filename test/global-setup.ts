@@ -1,3 +1,4 @@
+import pg from "pg";
 import type { TestProject } from "vitest/node";
 import { startThrowawayDatabase } from "@/lib/db/embedded/throwaway";
 import { migrate } from "@/lib/db/migrate";
@@ -17,9 +18,19 @@ export function urlOfDatabase(serverUrl: string, name: string): string {
   return url.href;
 }
 
+/** It would visit each of the hundreds of databases that tests leave behind, every minute. */
+async function stopAutovacuum(url: string) {
+  const client = new pg.Client(url);
+  await client.connect();
+  await client.query("ALTER SYSTEM SET autovacuum = off");
+  await client.query("SELECT pg_reload_conf()");
+  await client.end();
+}
+
 export default async function startPostgres(project: TestProject) {
   const server = await startThrowawayDatabase();
   await migrate(urlOfDatabase(server.url, TEMPLATE));
+  await stopAutovacuum(server.url);
   project.provide("postgresUrl", server.url);
   return server.stop;
 }
