@@ -1,14 +1,14 @@
 import { z } from "zod";
 import type { Content, Effect } from "@/lib/db/generated/enums";
-import browser from "./data/browser.json";
-import fetch from "./data/fetch.json";
-import filesystem from "./data/filesystem.json";
-import git from "./data/git.json";
-import github from "./data/github.json";
-import jira from "./data/jira.json";
-import postgres from "./data/postgres.json";
-import slack from "./data/slack.json";
-import webSearch from "./data/web-search.json";
+import browser from "./data/browser.json" with { type: "json" };
+import fetch from "./data/fetch.json" with { type: "json" };
+import filesystem from "./data/filesystem.json" with { type: "json" };
+import git from "./data/git.json" with { type: "json" };
+import github from "./data/github.json" with { type: "json" };
+import jira from "./data/jira.json" with { type: "json" };
+import postgres from "./data/postgres.json" with { type: "json" };
+import slack from "./data/slack.json" with { type: "json" };
+import webSearch from "./data/web-search.json" with { type: "json" };
 import { type Preset, presetSchema } from "./schema";
 
 const FILES = { filesystem, git, github, fetch, "web-search": webSearch, jira, slack, postgres, browser };

@@ -6,7 +6,7 @@ import { type MariaDb, startMariaDb } from "@/test/mariadb";
 import { DISGUISED_WRITES, READS } from "@/test/sql-cases";
 import { connectDirectly } from "@/test/sql-source";
 import { HARMLESS_IN_MYSQL } from "./mysql/functions";
-import catalog from "./postgres/catalog.json";
+import catalog from "./postgres/catalog.json" with { type: "json" };
 import { sqlFacts } from "./read";
 
 const WRITE_IN_READ_ONLY_TRANSACTION = "25006";

@@ -1,5 +1,5 @@
 import type { FunctionNature } from "../reading";
-import catalog from "./catalog.json";
+import catalog from "./catalog.json" with { type: "json" };
 import { ESCAPING_FUNCTION } from "./escapes";
 
 const NOT_VOLATILE = new Set(catalog.notVolatile.split(" "));
