@@ -4,6 +4,7 @@ import { table } from "./table";
 import type { Workload } from "./workloads";
 
 const LANES = 32;
+const WARM_UP_SECONDS = 4;
 
 export interface Comparison {
   title: string;
@@ -26,7 +27,7 @@ export async function compare(
 ): Promise<string> {
   const results = rows.map((row) => ({ ...row, loaded: [] as Measurement[], alone: [] as Measurement[] }));
 
-  for (const { client, masks } of rows) await measure(client, workload, LANES, seconds, masks);
+  for (const { client, masks } of rows) await measure(client, workload, LANES, WARM_UP_SECONDS, masks);
   for (let round = 1; round <= rounds; round++) {
     console.error(`${title}: round ${round} of ${rounds}`);
     for (const { client, masks, loaded, alone } of results) {

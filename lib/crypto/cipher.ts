@@ -1,4 +1,4 @@
-import { createCipheriv, createDecipheriv, type KeyObject, randomBytes } from "node:crypto";
+import { createCipheriv, createDecipheriv, type KeyObject, randomUUID } from "node:crypto";
 
 const ALGORITHM = "aes-256-gcm";
 const FORMAT = 1;
@@ -10,10 +10,16 @@ export type Sealed = Uint8Array<ArrayBuffer>;
 
 /** Layout: format byte, nonce, tag, ciphertext. It opens only under the same key and `boundTo`. */
 export function encrypt(key: KeyObject, boundTo: string, text: string | Uint8Array): Sealed {
-  const nonce = randomBytes(NONCE_BYTES);
+  const nonce = newNonce();
   const cipher = createCipheriv(ALGORITHM, key, nonce).setAAD(Buffer.from(boundTo));
   const body = [cipher.update(text), cipher.final()];
   return Buffer.concat([Buffer.of(FORMAT), nonce, cipher.getAuthTag(), ...body]);
+}
+
+/** The wholly random parts of a UUID, which Node.js draws from a pool: asking OpenSSL each time is slow. */
+function newNonce(): Buffer {
+  const uuid = randomUUID();
+  return Buffer.from(uuid.slice(0, 8) + uuid.slice(9, 13) + uuid.slice(24), "hex");
 }
 
 /** Returns undefined if the bytes were altered, or were sealed under another key or for something else. */

@@ -126,8 +126,8 @@ function statusCondition(status: TraceStatus): Prisma.Sql {
 function differenceCondition(difference: "shadow" | "observe"): Prisma.Sql {
   const differs =
     difference === "shadow"
-      ? Prisma.sql`data::text LIKE '%"shadowVerdict":"%'`
-      : Prisma.sql`data::text LIKE '%"observed":[%'`;
+      ? Prisma.sql`strpos(data::text, '"shadowVerdict":"') > 0`
+      : Prisma.sql`strpos(data::text, '"observed":[') > 0`;
   return Prisma.sql`trace_id IN (SELECT trace_id FROM records WHERE ${differs})`;
 }
 
@@ -140,7 +140,7 @@ function stoppedCondition(cause: string | undefined): Prisma.Sql {
     : Prisma.sql`true`;
   return Prisma.sql`trace_id IN (
     SELECT trace_id FROM records
-    WHERE data::text LIKE '%"flow":{"concerns":%' AND ${namesCause}
+    WHERE strpos(data::text, '"flow":{"concerns":') > 0 AND ${namesCause}
       AND (data::text LIKE '%"code":"FLOW_DENIED"%' OR data::text ~ ${heldByFlow}))`;
 }
 

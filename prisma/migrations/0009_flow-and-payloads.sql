@@ -39,3 +39,5 @@ CREATE INDEX "payload_batches_at_idx" ON "payload_batches" USING BRIN ("at");
 ALTER TABLE flow_reads ALTER COLUMN sealed SET STORAGE EXTERNAL;
 ALTER TABLE payload_batches ALTER COLUMN sealed SET STORAGE EXTERNAL;
 ALTER INDEX payload_batches_at_idx SET (autosummarize = on);
+-- A commit of small calls then stays in its row, and costs no second table and index.
+ALTER TABLE payload_batches SET (toast_tuple_target = 8160);
