@@ -60,7 +60,10 @@ export async function startWorld() {
       upstream.setTools([...tools]);
       const find = () => product.sql("SELECT id FROM tools WHERE name = $1", [name]);
       await expect.poll(find).toHaveLength(1);
-      return product.api(`admin/tools/${(await find())[0].id}`);
+      // The API answers from the snapshot, which follows the row.
+      const path = `admin/tools/${(await find())[0].id}`;
+      await expect(() => product.api(path)).toPass({ timeout: 15_000 });
+      return product.api(path);
     },
 
     async stop() {
