@@ -91,10 +91,10 @@ test("a trace keeps a bounded, masked payload, and reasoning only as its length 
 
 test("a name is masked in a row that says nothing else about a person", async () => {
   const { read } = await startCompany();
-  const rows = [{ name: "홍길동" }, { name: "Alice Adams" }, { name: "Walnut Standing Desk" }];
+  const rows = [{ name: "홍길동" }, { name: "Sofia Sullivan" }, { name: "Walnut Standing Desk" }];
   expect(JSON.parse(textOf(await read("crm", JSON.stringify(rows))))).toEqual([
     { name: "홍**" },
-    { name: "A*** A***" },
+    { name: "S*** S***" },
     rows[2],
   ]);
 });

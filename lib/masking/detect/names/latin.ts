@@ -117,6 +117,8 @@ function isFullName(name: Word[], evidence: Evidence): boolean {
   return (
     head.plainlyGiven ||
     (head.given && !head.thing && !last.thing) ||
+    // Many given names are places too, as Sofia and Austin are.
+    (head.englishGiven && !last.thing && !last.common) ||
     (last.family && !last.common && !last.thing)
   );
 }
