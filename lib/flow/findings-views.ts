@@ -9,7 +9,8 @@ import { agentName } from "@/lib/core/no-agent";
 import { filterText, type Page, pageQuery, toPage } from "@/lib/core/page";
 import type { Finding as Row } from "@/lib/db/generated/client";
 import { quoteSchema } from "@/lib/masking/planted/finding";
-import { openQuotes, TIGHTENED_FOR } from "./findings";
+import { openQuotes } from "./findings";
+import { WINDOW } from "./run-memory";
 
 export const findingQuery = pageQuery.extend({
   status: z.enum(["open", "dismissed"]).optional(),
@@ -79,7 +80,7 @@ function toView({ snapshots, keys, clock }: Context, row: Row): FindingView {
   const tool = Object.values(toolsByName)
     .find((tools) => tools.has(row.tool))
     ?.get(row.tool);
-  const until = row.foundAt.getTime() + TIGHTENED_FOR;
+  const until = row.foundAt.getTime() + WINDOW;
   return {
     id: row.id,
     status: row.dismissedAt ? "dismissed" : "open",

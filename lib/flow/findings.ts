@@ -1,5 +1,5 @@
 import type { Context } from "@/lib/context";
-import { DAY, MINUTE } from "@/lib/core/clock";
+import { DAY } from "@/lib/core/clock";
 import { newId } from "@/lib/core/ids";
 import type { Keys } from "@/lib/crypto/keys";
 import type { Transaction } from "@/lib/db/client";
@@ -9,8 +9,6 @@ import { maskForPeople } from "@/lib/masking/excerpt";
 import type { Finding, Quote } from "@/lib/masking/planted/finding";
 import type { CallIdentity } from "@/lib/records/entry";
 
-/** How long a finding tightens its run. */
-export const TIGHTENED_FOR = 15 * MINUTE;
 const KEPT_FOR = 30 * DAY;
 
 const quotesOf = (id: string) => `findings.sealed_quotes ${id}`;

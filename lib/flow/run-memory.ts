@@ -4,6 +4,7 @@ import { type Match, search } from "./fingerprints/search";
 import { FingerprintTable, type Sighting } from "./fingerprints/table";
 
 export const REMEMBERED_FOR = DAY;
+/** How long a confidential read or a finding bears on its run's later calls. */
 export const WINDOW = 15 * MINUTE;
 /** A read that leaves nothing else to remember also stands for its like during this time. */
 export const WINDOW_SLACK = SECOND;

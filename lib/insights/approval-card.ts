@@ -9,8 +9,8 @@ import type { Context } from "@/lib/context";
 import type { Actor } from "@/lib/core/actor";
 import { SECOND } from "@/lib/core/clock";
 import { notFound } from "@/lib/core/errors";
-import { TIGHTENED_FOR } from "@/lib/flow/findings";
 import { type FindingView, listFindings } from "@/lib/flow/findings-views";
+import { WINDOW } from "@/lib/flow/run-memory";
 import { stringifyJson } from "@/lib/json/stringify";
 import { asRecorded } from "./drill-cover";
 import { findHeldByPolicy, type HeldByPolicy } from "./held-by-policy";
@@ -150,7 +150,7 @@ async function findAwaited({ db }: Context, approval: ApprovalDetail): Promise<A
 async function findPlanted(context: Context, actor: Actor, approval: ApprovalDetail): Promise<FindingView[]> {
   if (!approval.reasons.some(({ code }) => code === "after_planted")) return [];
   const { items } = await listFindings(context, actor, { run: approval.runId, limit: QUOTED_FINDINGS });
-  return items.filter(({ foundAt }) => Date.parse(foundAt) > Date.parse(approval.createdAt) - TIGHTENED_FOR);
+  return items.filter(({ foundAt }) => Date.parse(foundAt) > Date.parse(approval.createdAt) - WINDOW);
 }
 
 /** A call that was held again keeps its edit, so any of its requests may show one. */

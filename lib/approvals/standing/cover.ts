@@ -19,10 +19,7 @@ export function whyNeverStanding({ reasons, requirements, origins }: Grounds): s
     return "A call that may already have happened always needs a person.";
   if (requirements.some(({ quorum }) => quorum > 1))
     return "A call that needs several people always needs them.";
-  if (
-    (reasons as string[]).includes("flow_overflow") ||
-    new Set(origins.map(({ source }) => source)).size > 1
-  ) {
+  if (reasons.includes("flow_overflow") || new Set(origins.map(({ source }) => source)).size > 1) {
     return "This call may carry data from several sources, and a standing approval covers one.";
   }
   return undefined;
