@@ -10,7 +10,7 @@ const LIB_LAYERS = [
   ["api", "mcp", "llm", "hooks", "trial", "policy-test", "replay", "audit"],
   ["http"],
   ["gate", "config", "insights", "outreach"],
-  ["approvals", "drills", "policy", "flow", "catalog", "agents", "grant-ledger", "auth", "search"],
+  ["approvals", "drills", "policy", "flow", "catalog", "agents", "grant-ledger", "auth", "search", "models"],
   ["connectors", "masking", "facts", "notifications", "schemas", "receipts"],
   ["records"],
   ["db", "crypto", "json", "core"],
