@@ -22,6 +22,8 @@ const explanations: Record<string, string> = {
     "The call ran, but a masking choice withholds results with this type of data from the agent.",
   RESULT_UNINSPECTED:
     "The call ran, but inspecting its result failed, so the result was withheld. See the server's log.",
+  NOT_REPORTED:
+    "The agent was cleared to run the call itself, and reported no result within an hour. It may have run, or been stopped on the agent's side.",
   APPROVAL_REJECTED: "A person rejected the call.",
   APPROVAL_EXPIRED:
     "The call was not approved and started in time (limit approvalSeconds, or the end of its run).",

@@ -29,6 +29,8 @@ const ENDED: SourceFault = { code: "SOURCE_UNAVAILABLE", message: "The source en
 
 export interface LinkedSource {
   id: string;
+  name: string;
+  kind: string;
   revision: number;
   sealedSettings: Uint8Array;
 }

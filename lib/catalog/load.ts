@@ -27,6 +27,8 @@ export interface CatalogTool extends Classification {
   state: ToolState;
   /** The accepted definition. Undefined until there is one. */
   pinned: PinnedDefinition | undefined;
+  /** Of a different definition, which nobody has accepted. */
+  offeredPin?: string | null;
   overlaid?: OverlaidDefinition;
   /** Set if agents are shown planted instructions in its definition. */
   planted?: "open" | "dismissed";
@@ -43,7 +45,8 @@ export function shownOf(tool: CatalogTool): ShownDefinition | undefined {
 export type Definitions = Map<string, PinnedDefinition>;
 
 export type CatalogSource = SourceClassification & Pick<Source, "name" | "kind" | "prefixed">;
-export type ToolRow = Pick<Tool, "id" | "sourceId" | "kind" | "name" | "exposedName" | "state" | "pin">;
+export type ToolRow = Pick<Tool, "id" | "sourceId" | "kind" | "name" | "exposedName" | "state" | "pin"> &
+  Pick<CatalogTool, "offeredPin">;
 
 export const definitionKey = (row: { kind: OfferKind; pin: string | null }) => `${row.kind}:${row.pin}`;
 
@@ -63,7 +66,16 @@ export async function loadCatalog(
 export async function loadTools(db: Transaction, known: Definitions = new Map()) {
   const sources = new Map((await db.source.findMany()).map((source) => [source.id, source]));
   const rows = await db.tool.findMany({
-    select: { id: true, sourceId: true, kind: true, name: true, exposedName: true, state: true, pin: true },
+    select: {
+      id: true,
+      sourceId: true,
+      kind: true,
+      name: true,
+      exposedName: true,
+      state: true,
+      pin: true,
+      offeredPin: true,
+    },
     orderBy: { id: "asc" },
   });
   const unread = rows.filter((row) => row.pin && !known.has(definitionKey(row)));

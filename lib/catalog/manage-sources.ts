@@ -48,6 +48,7 @@ export async function addSource(change: Change, input: NewSource): Promise<{ id:
       zone,
       kind: settings.kind,
       sealedSettings: sealSettings(change.context.keys, id, settings),
+      health: settings.kind === "client" ? "up" : undefined,
       managed: change.actor.via === "file",
       createdAt: change.now,
     },
@@ -70,7 +71,7 @@ export async function updateSource(change: Change, input: z.input<typeof sourceU
     kind: settings.kind,
     sealedSettings: sealSettings(keys, id, settings),
     revision: { increment: 1 },
-    health: "starting" as const,
+    health: settings.kind === "client" ? ("up" as const) : ("starting" as const),
   };
   await change.db.source.update({ where: { id }, data: { ...fields, ...connection } });
   change.record({

@@ -11,10 +11,14 @@ const PATIENCE_AT_START = 10 * SECOND;
 
 const REMOVED: SourceFault = { code: "SOURCE_UNAVAILABLE", message: "The source was removed." };
 
+const RUN_BY_CALLER = "The agent runs this tool itself, so Gatehouse cannot try it beforehand.";
+
 /** This process's links to every source. Each stands alone, so a sick one never holds up another. */
 export class Sources {
   readonly #links = new Map<string, SourceLink>();
   readonly #retiring = new Set<SourceLink>();
+  /** Their callers run their tools, so they have no link. */
+  #clientIds = new Set<string>();
   #eachTriedOnce = false;
   #stopped = false;
 
@@ -36,14 +40,16 @@ export class Sources {
   #follow(context: Context, sources: LinkedSource[]): void {
     if (this.#stopped) return;
 
-    const revisions = new Map(sources.map(({ id, revision }) => [id, revision]));
+    this.#clientIds = new Set(sources.filter(({ kind }) => kind === "client").map(({ id }) => id));
+    const linked = sources.filter(({ id }) => !this.#clientIds.has(id));
+    const revisions = new Map(linked.map(({ id, revision }) => [id, revision]));
     for (const [id, link] of this.#links) {
       if (revisions.get(id) === link.source.revision) continue;
       this.#links.delete(id);
       this.#retiring.add(link);
       void link.retire().then(() => this.#retiring.delete(link));
     }
-    for (const source of sources) {
+    for (const source of linked) {
       if (!this.#links.has(source.id)) this.#links.set(source.id, new SourceLink(context, source));
     }
   }
@@ -75,19 +81,23 @@ export class Sources {
   /** Shows what a valid call would do. Changes nothing, never rejects, and ends within `PREVIEW_SECONDS`. */
   async preview(sourceId: string, call: ProposedCall): Promise<Preview> {
     const link = this.#links.get(sourceId);
-    return link ? link.preview(call) : noPreview(REMOVED.message);
+    return link ? link.preview(call) : noPreview(this.#faultWithoutLink(sourceId)?.message ?? RUN_BY_CALLER);
   }
 
   /** Lists the source again, unless it is backing off. Resolves with the fault if it cannot be reached. */
   async recheck(sourceId: string): Promise<SourceFault | undefined> {
     const link = this.#links.get(sourceId);
-    return link ? (await link.recheck()).fault : REMOVED;
+    return link ? (await link.recheck()).fault : this.#faultWithoutLink(sourceId);
   }
 
   /** The same for a person who asks, and so does not wait out the back-off. */
   async checkNow(sourceId: string): Promise<SourceFault | undefined> {
     const link = this.#links.get(sourceId);
-    return link ? (await link.checkNow()).fault : REMOVED;
+    return link ? (await link.checkNow()).fault : this.#faultWithoutLink(sourceId);
+  }
+
+  #faultWithoutLink(sourceId: string): SourceFault | undefined {
+    return this.#clientIds.has(sourceId) ? undefined : REMOVED;
   }
 
   async stop(): Promise<void> {

@@ -27,7 +27,7 @@ type StoredSource = NonNullable<Awaited<ReturnType<typeof readSource>>>;
 export async function syncCatalog(context: Context, listed: SourceRevision, listing: Listing): Promise<void> {
   const before = await readSource(context.db, listed);
   if (!before) return;
-  const expected = findDifferences(before.tools, listing.offers);
+  const expected = differencesOf(before, listing);
   if (expected.length === 0 && before.pinnedAt) return;
 
   // Compiling thousands of schemas takes seconds, so it is done before other changes are locked out.
@@ -40,13 +40,19 @@ export async function syncCatalog(context: Context, listed: SourceRevision, list
     if (!source) return;
 
     const appeared: PinnedOffer[] = [];
-    for (const difference of findDifferences(source.tools, listing.offers)) {
+    for (const difference of differencesOf(source, listing)) {
       if (difference.kind === "appeared") appeared.push(difference.offer);
       else await updateTool(change, difference, listing);
     }
     await addTools(change, source, appeared, listing);
     await announceQuarantine(change, source);
   });
+}
+
+/** Each caller of a client source offers only some of its tools, and may be an older version than the last. */
+function differencesOf(source: StoredSource, listing: Listing): Difference[] {
+  const differences = findDifferences(source.tools, listing.offers);
+  return source.kind === "client" ? differences.filter((difference) => "offer" in difference) : differences;
 }
 
 /** One message names every tool that this listing put in quarantine, or changed again there. */
@@ -68,6 +74,7 @@ function readSource(db: Transaction, { id, revision }: SourceRevision) {
     select: {
       id: true,
       name: true,
+      kind: true,
       pinnedAt: true,
       tools: {
         select: {

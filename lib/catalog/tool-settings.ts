@@ -51,7 +51,8 @@ export function classify(source: SourceClassification, offer: Offer): Classifica
   const chosen = settingsOf(source.toolSettings, offer.name);
   const preset = findPreset(source.preset);
   const usual = settingsOf(preset?.tools ?? {}, offer.name);
-  const content = declared.content ?? chosen.content ?? source.content;
+  const own = source.kind === "client" ? annotatedSettings(offer) : {};
+  const content = declared.content ?? chosen.content ?? own.content ?? source.content;
   const opinions = [
     { effect: declared.effect, effectFrom: "file" },
     { effect: chosen.effect, effectFrom: "admin" },
@@ -63,9 +64,10 @@ export function classify(source: SourceClassification, offer: Offer): Classifica
   return {
     effect: opinion?.effect ?? "destructive",
     effectFrom: opinion?.effectFrom ?? "default",
-    zone: declared.zone ?? chosen.zone ?? usual.zone ?? source.zone,
+    zone: declared.zone ?? chosen.zone ?? usual.zone ?? own.zone ?? source.zone,
     content,
     argumentKinds: {
+      ...own.arguments,
       ...usual.arguments,
       ...chosen.arguments,
       ...declared.arguments,
@@ -89,6 +91,17 @@ export function overlayOf(source: SourceClassification, toolName: string): Seale
 /** For records and pages. Even encrypted, an overlay belongs in neither. */
 export function withoutOverlay({ overlay: _, ...settings }: ToolSettings): ToolSettings {
   return settings;
+}
+
+/** Only a client's own code knows where its function sends data. What it says is pinned, and reviewed with the rest. */
+function annotatedSettings({ definition: { annotations } }: Offer): ToolSettings {
+  if (!isJsonObject(annotations)) return {};
+  const { zone, content, arguments: kinds } = toolSettingsSchema.shape;
+  return {
+    zone: zone.catch("external").parse(annotations["gatehouse/zone"]),
+    content: content.catch("records").parse(annotations["gatehouse/content"]),
+    arguments: kinds.catch(undefined).parse(annotations["gatehouse/arguments"]),
+  };
 }
 
 function annotatedEffect({ definition: { annotations } }: Offer): Effect | undefined {

@@ -1,4 +1,5 @@
-import type { Connection, ConnectionHost } from "./connector";
+import { describeClient } from "./client/settings";
+import { type Connection, type ConnectionHost, SourceError } from "./connector";
 import { mcpCredentials } from "./credentials";
 import { connectFiles } from "./files/connect";
 import { describeFiles } from "./files/settings";
@@ -32,7 +33,12 @@ const kinds: { [Settings in SourceSettings as Settings["kind"]]: SourceKind<Sett
   http: { connect: connectHttp, describe: describeHttp, credentials: apiCredentials },
   postgres: { connect: connectPostgres, describe: describePostgres, credentials: postgresCredentials },
   mysql: { connect: connectMysql, describe: describeMysql, credentials: mysqlCredentials },
+  client: { connect: refuseToConnect, describe: describeClient, credentials: () => [] },
 };
+
+async function refuseToConnect(): Promise<never> {
+  throw new SourceError("SOURCE_UNAVAILABLE", "A client source's tools are run by its callers.");
+}
 
 /** Rejects with a `SourceError`, within a bounded time and leaving nothing running. */
 export function connect(settings: SourceSettings, host: ConnectionHost): Promise<Connection> {

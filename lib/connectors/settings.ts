@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { clientSettingsSchema } from "./client/settings";
 import { filesSettingsSchema } from "./files/settings";
 import { httpSettingsSchema } from "./http/settings";
 import { mcpSettingsSchema } from "./mcp/settings";
@@ -14,6 +15,7 @@ export const sourceSettingsSchema = z.discriminatedUnion("kind", [
   httpSettingsSchema,
   postgresSettingsSchema,
   mysqlSettingsSchema,
+  clientSettingsSchema,
 ]);
 
 export type SourceSettings = z.output<typeof sourceSettingsSchema>;

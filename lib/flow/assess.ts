@@ -1,3 +1,4 @@
+import { isClientTool } from "@/lib/connectors/client/settings";
 import type { Content, Effect, Zone } from "@/lib/db/generated/enums";
 import { urlFacts } from "@/lib/facts/url/read";
 import type { JsonObject } from "@/lib/json/value";
@@ -18,7 +19,15 @@ const WHOLE_URL = /^\s*(?:https?|ftp|wss?|file|gopher):\/\/\S*\s*$/i;
 
 /** A call that changes something or leaves the organisation. */
 export interface Departure {
-  tool: { kind: string; sourceId: string; zone: Zone; content: Content; effect: Effect };
+  tool: {
+    kind: string;
+    exposedName: string;
+    sourceId: string;
+    sourceKind: string;
+    zone: Zone;
+    content: Content;
+    effect: Effect;
+  };
   /** As they would run. */
   arguments: JsonObject;
   /** Before any rule changed them: a mask that a rule put there is meant. */
@@ -55,6 +64,11 @@ export async function assess(
 function unmarkedUrlsIn(args: JsonObject, effect: Effect): string[] {
   const others = Object.entries(args).filter(([name]) => effect === "read" || !MESSAGE_TEXT.test(name));
   return textsIn(others.map(([, value]) => value)).values.filter((text) => WHOLE_URL.test(text));
+}
+
+/** The tools of a client source have only their caller in common: one reads a database, and the next sends mail. */
+function isOfSameSystem(read: Read, tool: Departure["tool"]): boolean {
+  return isClientTool(tool) ? read.tool === tool.exposedName : read.sourceId === tool.sourceId;
 }
 
 const isSecret = ({ type }: { type: string }) => type === "secret";
@@ -94,7 +108,7 @@ class Assessor {
     if (found.some(isSecret) && (await proposed()).some(isSecret)) this.#note("secret");
 
     for (const reads of await this.#confidentialReadsOf(PERSONAL)) {
-      const others = reads.filter(({ sourceId }) => sourceId !== tool.sourceId);
+      const others = reads.filter((read) => !isOfSameSystem(read, tool));
       // A service that the company works in learns nothing from a value that it gave out itself.
       const isNewThere = tool.zone === "external" ? others.length > 0 : others.length === reads.length;
       if (isNewThere) this.#note("read_personal_data", others[0]);

@@ -1,8 +1,10 @@
+import { isClientTool } from "@/lib/connectors/client/settings";
 import type { Context } from "@/lib/context";
 import { GatehouseError } from "@/lib/core/errors";
 import { charge, refund, toCharges } from "@/lib/policy/budgets";
 import type { Caller } from "./authenticate";
 import { type AdmittedCall, type CallRequest, type Outcome, takeDetails } from "./call";
+import { openingOf } from "./dispatch";
 import { isInternalRead } from "./examine";
 import { hold } from "./hold";
 import { type Judgement, judge, type Proposal } from "./judge";
@@ -23,7 +25,7 @@ const MAX_JUDGEMENTS = 5;
 
 /**
  * The first step of every call: grant, pin, schema, facts, decide, and hold if need be. When it resolves, a refusal
- * or a hold is on record, and so is an admitted call that can change anything or leaves the organisation.
+ * or a hold is on record, and so is an admitted call that can change anything, leaves the organisation or is run by its caller.
  */
 export async function admit(
   context: Context,
@@ -39,6 +41,7 @@ export async function admit(
     kind: request.kind ?? "tool",
     tool: request.tool,
     arguments: request.arguments,
+    pin: request.pin,
     proposedAt: context.clock.now(),
   };
   const stopwatch = new Stopwatch({ authenticate: { outcome: "ok", micros: caller.micros } });
@@ -57,6 +60,7 @@ export async function admit(
     // loosened meanwhile, or be denied by the very budget that its approved twin has spent.
     if (history.heldCallId) return join(context, judgement, history.heldCallId);
     if (!call) return deny(context, judgement, stopwatch);
+    call.reference = request.reference;
     if (decision.verdict === "hold") {
       const admission = await holdUnlessAllowed(context, { proposal, judgement, call });
       if (admission) return admission;
@@ -67,7 +71,7 @@ export async function admit(
       call.charges = toCharges(context, decision.spends);
       if (!(await charge(context, context.db, call.charges))) continue;
     }
-    if (!isInternalRead(call.tool)) await recordDispatch(context, call, judgement.argumentsDigest);
+    if (!isInternalRead(call.tool) || isClientTool(call.tool)) await recordDispatch(context, call, judgement);
     return { kind: "admitted", call };
   }
   throw new GatehouseError("GATE_UNAVAILABLE", "The gate could not decide this call. Try again.");
@@ -108,7 +112,7 @@ async function holdUnlessAllowed(context: Context, judged: Judged): Promise<Admi
   return callId === call.identity.traceId ? { kind: "held", callId } : join(context, judgement, callId);
 }
 
-async function recordDispatch(context: Context, call: AdmittedCall, argumentsDigest: string): Promise<void> {
+async function recordDispatch(context: Context, call: AdmittedCall, judgement: Judgement): Promise<void> {
   call.dispatched = true;
   try {
     await context.recorder.append({
@@ -116,7 +120,7 @@ async function recordDispatch(context: Context, call: AdmittedCall, argumentsDig
       ...call.identity,
       status: "running",
       data: takeDetails(call),
-      opensDispatch: argumentsDigest,
+      ...openingOf(context, call, judgement),
     });
   } catch (error) {
     // The commit may have landed all the same.

@@ -10,6 +10,7 @@ import type { Profile } from "@/lib/masking/policy";
 import type { Charge } from "@/lib/policy/budgets";
 import type { Consent } from "@/lib/receipts/format";
 import type { CallDetails, CallIdentity } from "@/lib/records/entry";
+import type { ClientEntry } from "./client/entries";
 import type { Inspector } from "./inspector";
 import type { Stopwatch } from "./stopwatch";
 
@@ -33,11 +34,15 @@ export interface HeldState {
 
 export interface CallRequest extends Attendance {
   /** The interface that it came through. */
-  entry: "mcp" | "rest" | "console";
+  entry: "mcp" | "rest" | "console" | ClientEntry;
   /** Defaults to `tool`. */
   kind?: OfferKind;
   tool: string;
   arguments: JsonObject;
+  /** For a tool that the caller runs: the pin of the definition that it has. */
+  pin?: string;
+  /** For such a tool: the caller's own id for the call, under which it will report the result. */
+  reference?: string;
 }
 
 export const callStatuses = [
@@ -89,17 +94,22 @@ export interface AdmittedCall {
   notices: string[];
   /** Who approved it, if anyone had to. */
   consent?: Consent;
+  /** Under which its caller will report the result, if not under its id. */
+  reference?: string;
   /** What it has taken from budgets. */
   charges: Charge[];
   stopwatch: Stopwatch;
   /** What was judged, until a record holds it. */
   unrecorded: CallDetails;
-  /** Whether a dispatch row stands for it, which its outcome has to close. */
+  /** Whether a dispatch or a clearance stands for it, which its outcome has to close. */
   dispatched: boolean;
 }
 
+/** A result is inspected even if it comes from a tool that has no accepted definition. */
+export type SettlingCall = Omit<AdmittedCall, "offer">;
+
 /** What the next record of a call has to hold. Nothing is handed out twice. */
-export function takeDetails(call: AdmittedCall): CallDetails {
+export function takeDetails(call: SettlingCall): CallDetails {
   const details = { steps: call.stopwatch.take(), ...call.unrecorded };
   call.unrecorded = {};
   return details;

@@ -1,10 +1,10 @@
 import { concealArguments } from "@/lib/catalog/overlay/conceal";
 import type { Context } from "@/lib/context";
 import { saveCapture } from "@/lib/records/captures";
-import type { AdmittedCall } from "./call";
+import type { SettlingCall } from "./call";
 import type { Execution } from "./execute";
 
-export function isSampled({ snapshots, clock }: Context, { identity }: AdmittedCall): boolean {
+export function isSampled({ snapshots, clock }: Context, { identity }: SettlingCall): boolean {
   const window = snapshots.latest.captureWindows.get(identity.agentId);
   return window !== undefined && window.until.getTime() > clock.now() && Math.random() * 100 < window.percent;
 }
@@ -13,7 +13,7 @@ export function isSampled({ snapshots, clock }: Context, { identity }: AdmittedC
  * Keeps what was sent and what came back, before any masking. The source's line has already hidden its credentials
  * in the result, and a fixed argument may be one too. Never rejects: the call's outcome does not depend on it.
  */
-export async function capture(context: Context, call: AdmittedCall, execution: Execution): Promise<void> {
+export async function capture(context: Context, call: SettlingCall, execution: Execution): Promise<void> {
   try {
     await saveCapture(context, call.identity, {
       arguments: concealArguments(call.arguments, call.tool.overlaid?.overlay),

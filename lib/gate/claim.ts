@@ -1,9 +1,11 @@
+import { isClientTool } from "@/lib/connectors/client/settings";
 import type { Context } from "@/lib/context";
 import type { Transaction } from "@/lib/db/client";
 import type { HeldCall } from "@/lib/db/generated/client";
 import { charge, toCharges } from "@/lib/policy/budgets";
 import type { RecordedTransaction } from "@/lib/records/recorder";
 import { type AdmittedCall, takeDetails } from "./call";
+import { openingOf } from "./dispatch";
 import type { Judgement } from "./judge";
 
 /** Something that lets one call through, and that other processes compete for. */
@@ -66,13 +68,20 @@ export function claim(
         const runId = call.run.triedBy && call.run.id;
         await db.dispatch.deleteMany({ where: { callId: { in: unknownCallIds }, unknown: true, runId } });
       }
+      if (isClientTool(call.tool)) {
+        // A clearance is the only answer that its caller gets, so from here on an identical call is a new request.
+        await db.heldCall.update({
+          where: { id },
+          data: { openKey: null, deliveredAt: new Date(context.clock.now()) },
+        });
+      }
       const { steps, policyVersion, rules, shadowRules } = takeDetails(call);
       record({
         kind: "call.dispatched",
         ...call.identity,
         status: "running",
         data: { steps, policyVersion, rules, shadowRules, approvalId: approvalId ?? undefined },
-        opensDispatch: argumentsDigest,
+        ...openingOf(context, call, { argumentsDigest, wasHeld: true }),
       });
     },
   });

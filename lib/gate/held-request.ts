@@ -15,7 +15,7 @@ export function heldRequestOf(proposal: HeldProposal, call: AdmittedCall): HeldR
 }
 
 export function proposalOf(
-  { id, agentId, tool }: Pick<HeldCall, "id" | "agentId" | "tool">,
+  { id, agentId, tool, pin }: Pick<HeldCall, "id" | "agentId" | "tool"> & Pick<Proposal, "pin">,
   request: HeldRequest,
 ): HeldProposal {
   const { kind, entry, run, proposedAt, editedFrom } = request;
@@ -23,6 +23,7 @@ export function proposalOf(
     id,
     agentId,
     tool,
+    pin,
     kind,
     entry,
     run,

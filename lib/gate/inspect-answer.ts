@@ -1,8 +1,9 @@
+import { isClientTool } from "@/lib/connectors/client/settings";
 import type { Context } from "@/lib/context";
 import type { JsonObject } from "@/lib/json/value";
 import type { Finding } from "@/lib/masking/planted/finding";
 import { type CallDetails, type InspectionDetails, PAYLOAD, type StoredRead } from "@/lib/records/entry";
-import type { AdmittedCall, Answer } from "./call";
+import type { Answer, SettlingCall } from "./call";
 import type { Execution } from "./execute";
 import { inspectorOf, type Provenance } from "./inspector";
 import { answerWith } from "./messages";
@@ -21,7 +22,7 @@ export interface InspectedAnswer {
 /** Never rejects: what could not be inspected is withheld. */
 export async function inspectAnswer(
   context: Context,
-  call: AdmittedCall,
+  call: SettlingCall,
   execution: Execution,
   raw: Answer,
 ): Promise<InspectedAnswer> {
@@ -36,7 +37,7 @@ export async function inspectAnswer(
 
 async function inspect(
   context: Context,
-  call: AdmittedCall,
+  call: SettlingCall,
   raw: Answer,
   provenance: Provenance | undefined,
 ): Promise<InspectedAnswer> {
@@ -64,7 +65,10 @@ async function inspect(
       );
     details[PAYLOAD] = { result: excerpt };
   }
-  if (answer.result) answer.result = withNotices(answer.result, [...call.notices, ...inspector.notices]);
+  // A caller that ran the tool has its own place for notices, and needs its result in the shape that it had.
+  if (answer.result && !isClientTool(call.tool)) {
+    answer.result = withNotices(answer.result, [...call.notices, ...inspector.notices]);
+  }
 
   const read = inspector.toRemember({ isError: answer.status !== "done" });
   if (said) call.stopwatch.lap("inspect", outcomeOf(inspector.details));

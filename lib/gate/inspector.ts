@@ -15,7 +15,7 @@ import { type Defused, defuse, defuseNow } from "@/lib/masking/planted/defuse";
 import type { Finding } from "@/lib/masking/planted/finding";
 import { type Masked, type MaskOptions, maskResult, maskValue } from "@/lib/masking/result";
 import type { InspectionDetails, StoredRead } from "@/lib/records/entry";
-import type { AdmittedCall } from "./call";
+import type { SettlingCall } from "./call";
 
 const MOST_FINDINGS = 20;
 
@@ -32,7 +32,7 @@ export interface Provenance {
   quotes?: Quotes;
 }
 
-export function inspectorOf(context: Context, call: AdmittedCall): Inspector {
+export function inspectorOf(context: Context, call: SettlingCall): Inspector {
   call.inspector ??= new Inspector(context, call);
   return call.inspector;
 }
@@ -45,13 +45,13 @@ export class Inspector {
   /** The type of value for which an admin chose to withhold the whole result. */
   blockedBy: string | undefined;
   readonly #context: Surroundings;
-  readonly #call: AdmittedCall;
+  readonly #call: SettlingCall;
   readonly #collector: Collector;
   readonly #isConfidential: boolean;
   #details: InspectionDetails | undefined;
   #pseudonyms: Record<string, string> | undefined;
 
-  constructor(context: Surroundings, call: AdmittedCall) {
+  constructor(context: Surroundings, call: SettlingCall) {
     const { zone, content } = call.tool;
     this.#context = context;
     this.#call = call;

@@ -1,6 +1,9 @@
 import type { Run } from "@/lib/agents/runs";
 import { openKeyOf } from "@/lib/approvals/open";
 import { pauseOver } from "@/lib/approvals/pause";
+import { stateOfVersion } from "@/lib/catalog/client-tools";
+import type { CatalogTool } from "@/lib/catalog/load";
+import { isClientTool } from "@/lib/connectors/client/settings";
 import type { OfferKind } from "@/lib/connectors/connector";
 import type { JsonObject } from "@/lib/json/value";
 import { type Decision, decide } from "@/lib/policy/decide";
@@ -10,6 +13,7 @@ import { actingAgent } from "./acting-agent";
 import { withAlteredPaths } from "./altered-paths";
 import type { AdmittedCall } from "./call";
 import { checkFlow } from "./check-flow";
+import { isClientEntry } from "./client/entries";
 import { decisionDetails, noticesFor } from "./decision-details";
 import { type Examination, isInternalRead, type ValidCall } from "./examine";
 import type { History } from "./history";
@@ -30,6 +34,8 @@ export interface Proposal {
   /** As the agent sent them. */
   arguments: JsonObject;
   proposedAt: number;
+  /** For a tool that its caller runs: the pin of the definition that the caller has. */
+  pin?: string;
 }
 
 export interface Judgement {
@@ -60,7 +66,8 @@ export async function judge(
   const { agentId, run, proposedAt } = proposal;
   const agent = actingAgent(snapshot, agentId, run);
   const named = snapshot.toolsByName[proposal.kind].get(proposal.tool);
-  const granted = named && agent?.whitelist.covers(named.exposedName) ? named : undefined;
+  const granted =
+    named && agent?.whitelist.covers(named.exposedName) ? asReached(named, proposal) : undefined;
   stopwatch.lap("grant", granted ? "granted" : named ? "not granted" : "no such tool");
 
   const pause = pauseOver(snapshot.pauses, granted?.sourceId);
@@ -147,6 +154,14 @@ export async function judge(
     charges: [],
   };
   return judgement;
+}
+
+/** The gate never runs a client's tool, nor clears a caller to run any other. The rule tester may ask about either. */
+function asReached(tool: CatalogTool, { entry, pin }: Proposal): CatalogTool | undefined {
+  if (!isClientTool(tool)) return isClientEntry(entry) ? undefined : tool;
+  if (entry === "mcp" || entry === "rest") return undefined;
+  const state = pin === undefined ? tool.state : stateOfVersion(tool, pin);
+  return state === tool.state ? tool : { ...tool, state };
 }
 
 function lookUpHistory(lookups: Lookups, call: ValidCall, argumentsDigest: string): Promise<History> {

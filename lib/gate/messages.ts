@@ -25,6 +25,10 @@ const messages: Record<string, string> = {
     "The call ran, but its result could not be inspected, and is withheld. Do not repeat a change.",
   APPROVAL_PENDING: "This call has not run: it is waiting for a person's approval.",
   CALL_RUNNING: "This call was let through and has not finished yet.",
+  CALL_APPROVED: "This call is approved and has not run. Make the identical call again to run it.",
+  APPROVAL_USED:
+    "An identical call has used this approval, so this one did not run. Check before repeating it.",
+  NOT_REPORTED: "The call was cleared to run, but its result was never reported.",
   APPROVAL_REJECTED: "A person rejected this call, so it did not run. Do not repeat it unchanged.",
   APPROVAL_EXPIRED:
     "This call was not approved and started in time, so it did not run. Call again to ask anew.",

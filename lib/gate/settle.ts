@@ -1,9 +1,10 @@
+import { isClientTool } from "@/lib/connectors/client/settings";
 import type { Context } from "@/lib/context";
 import type { Transaction } from "@/lib/db/client";
 import { saveFinding } from "@/lib/flow/findings";
 import { refund } from "@/lib/policy/budgets";
 import { type CallDetails, type CallEntry, PAYLOAD } from "@/lib/records/entry";
-import type { AdmittedCall, Answer } from "./call";
+import type { Answer, SettlingCall } from "./call";
 import { takeDetails } from "./call";
 import { capture, isSampled } from "./capture";
 import type { Execution } from "./execute";
@@ -18,7 +19,7 @@ export type FinalAnswer = Answer & { status: "done" | "failed" | "denied" | "unk
  */
 export async function settle(
   context: Context,
-  call: AdmittedCall,
+  call: SettlingCall,
   execution: Execution,
   keep?: (db: Transaction, answer: FinalAnswer) => Promise<unknown>,
 ): Promise<Answer> {
@@ -40,8 +41,9 @@ export async function settle(
     status: answer.status,
     data: mergeDetails(takeDetails(call), details),
     read,
-    closesDispatch: call.dispatched && !isUnknown,
   };
+  if (isClientTool(call.tool)) entry.closesClearance = call.dispatched;
+  else entry.closesDispatch = call.dispatched && !isUnknown;
 
   try {
     if (keep || isUnknown || findings.length > 0) {
@@ -72,7 +74,7 @@ function mergeDetails(judged: CallDetails, settled: CallDetails): CallDetails {
   return judged;
 }
 
-function answerFor(execution: Execution, call: AdmittedCall): Answer {
+function answerFor(execution: Execution, call: SettlingCall): Answer {
   switch (execution.kind) {
     case "answered": {
       const { result } = execution;

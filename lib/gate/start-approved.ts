@@ -9,7 +9,9 @@ import type { Context } from "@/lib/context";
 import type { Approval, HeldCall } from "@/lib/db/generated/client";
 import { canonicalJson } from "@/lib/json/canonical";
 import type { CallDetails } from "@/lib/records/entry";
+import type { CallRequest } from "./call";
 import { claim } from "./claim";
+import { isClientEntry } from "./client/entries";
 import { groundsFor } from "./grounds";
 import { proposalOf } from "./held-request";
 import { judge } from "./judge";
@@ -18,6 +20,7 @@ import { type Judged, previewOf, questionOf } from "./question";
 import { runClaimed } from "./run-claimed";
 import { Stopwatch } from "./stopwatch";
 import { belongsElsewhere, isWanted } from "./waiters";
+import { hasLeft } from "./watch";
 
 /**
  * Runs a held call in the background if it is approved and someone still wants it. It is safe to ask
@@ -46,11 +49,30 @@ async function runIfApproved(
   callId: string,
   attempt: { askedAgain: boolean },
 ): Promise<void> {
+  const claimed = await claimApproved(context, callId);
+  if (!claimed) return;
+  // Whoever has asked so far wanted this very start.
+  attempt.askedAgain = false;
+  await runClaimed(context, claimed.held, claimed.judged);
+}
+
+/**
+ * Judges an approved call again and takes it for this process. Undefined if it is not, or no longer, ours to take.
+ * A tool that its caller runs is claimed only for `runner`, a caller who is here to hear the clearance.
+ */
+export async function claimApproved(
+  context: Context,
+  callId: string,
+  runner?: CallRequest,
+): Promise<{ held: HeldCall; judged: Judged } | undefined> {
   const held = await context.db.heldCall.findUnique({ where: { id: callId, status: "approved" } });
-  if (!held?.sealedRequest || !held.approvalId || !isWanted(context, held)) return;
+  if (!held?.sealedRequest || !held.approvalId) return;
+  const wanted = () => (runner ? !hasLeft(runner) : isWanted(context, held));
+  if (!wanted()) return;
+  const request = openRequest(context.keys, callId, held.sealedRequest);
+  if (isClientEntry(request.entry) !== (runner !== undefined)) return;
   const approval = await context.db.approval.findUniqueOrThrow({ where: { id: held.approvalId } });
   if (belongsElsewhere(context, held, Number(approval.decidedAt))) return;
-  const request = openRequest(context.keys, callId, held.sealedRequest);
 
   const sourceId = context.snapshots.latest.toolsByName[request.kind].get(held.tool)?.sourceId;
   const sourceFault = sourceId && (await context.sources.recheck(sourceId));
@@ -63,24 +85,24 @@ async function runIfApproved(
   if (!call || call.offer.pin !== held.pin) {
     const { policyVersion, rules } = judgement.details;
     const details = { code: decision.code ?? "TOOL_CHANGED", policyVersion, rules, steps: stopwatch.take() };
-    return deny(context, held, details, (!call && decision.messages.join(" ")) || null);
+    await deny(context, held, details, (!call && decision.messages.join(" ")) || null);
+    return;
   }
 
   const judged = { proposal, judgement, call };
   const changes = changesSince(approval, request, judged);
   if (changes.length > 0 || decision.reasons.some((reason) => !approval.reasons.includes(reason))) {
     const question = questionOf(context, judged, await previewOf(context, judged), changes);
-    return holdAgain(context, held, "approved", question);
+    await holdAgain(context, held, "approved", question);
+    return;
   }
 
   // While its source is down the call stays approved, and is tried again until it expires.
   if (sourceFault) return;
   call.guard = openPreview(context.keys, approval)?.effect.guard;
   call.consent = await consentOf(context.db, approval);
-  if (!isWanted(context, held) || !(await claim(context, held, judgement, call))) return;
-  // Whoever has asked so far wanted this very start.
-  attempt.askedAgain = false;
-  await runClaimed(context, held, judged);
+  call.reference = runner?.reference;
+  return wanted() && (await claim(context, held, judgement, call)) ? { held, judged } : undefined;
 }
 
 /** What the rules have made different from the call that was approved. */

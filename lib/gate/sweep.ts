@@ -8,6 +8,7 @@ import { eraseOldReads } from "@/lib/flow/stored-reads";
 import { sweepExpiredGrants } from "@/lib/grant-ledger/ledger";
 import { eraseOldSpends } from "@/lib/policy/budgets";
 import { eraseOldCaptures } from "@/lib/records/captures";
+import { expireClearances } from "./client/clearances";
 import { IS_ABANDONED } from "./history";
 import { eraseOldKeys } from "./idempotency";
 import { startApproved } from "./start-approved";
@@ -33,6 +34,7 @@ export async function sweep(context: Context): Promise<void> {
 }
 
 export async function eraseWhatIsDue(context: Context): Promise<void> {
+  await expireClearances(context);
   await eraseOldAnswers(context);
   await eraseOldFindings(context);
   await eraseOldConstraints(context);

@@ -4,6 +4,7 @@ import type { Context } from "@/lib/context";
 import type { StandingApproval } from "@/lib/db/generated/client";
 import { takeDetails } from "./call";
 import { commitDispatch } from "./claim";
+import { openingOf } from "./dispatch";
 import { groundsFor } from "./grounds";
 import type { Judged } from "./question";
 
@@ -32,7 +33,7 @@ export function dispatchOnStanding(
         ...call.identity,
         status: "running",
         data: {},
-        opensDispatch: judgement.argumentsDigest,
+        ...openingOf(context, call, judgement),
       });
     },
   });

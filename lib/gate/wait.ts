@@ -1,5 +1,6 @@
 import { markDelivered } from "@/lib/approvals/end";
 import { type EndStatus, hasEnded, openNote } from "@/lib/approvals/held-call";
+import { isClientTool } from "@/lib/connectors/client/settings";
 import type { Context } from "@/lib/context";
 import { SECOND } from "@/lib/core/clock";
 import { notFound } from "@/lib/core/errors";
@@ -17,31 +18,35 @@ import { CallWatch, hasLeft } from "./watch";
 /** `wait` is for the person. Once they have approved, the source gets this much longer. */
 export const TIME_TO_RUN = 10 * SECOND;
 
+const WAS_CLEARED: AwaitedCall["status"][] = ["running", "done", "failed", "unknown"];
+
 export function deadlineFor(context: Context, caller: Caller, attendance: Attendance): number {
   return context.clock.now() + (attendance.waitSeconds ?? caller.agent.waitSeconds) * SECOND;
 }
 
-/** Waits for a held call of the caller's run, and answers with its outcome or with "pending". */
-export function awaitHeldCall(
+/**
+ * Waits for a held call of the caller's run, and answers with its outcome or with "pending". A caller that
+ * runs the tool itself passes `claim`, which is tried once the call is approved.
+ */
+export function awaitHeldCall<Claimed = never>(
   context: Context,
   caller: Caller,
   callId: string,
   attendance: Attendance,
-): Promise<Outcome> {
-  const deadline = deadlineFor(context, caller, attendance);
+  claim?: () => Promise<Claimed | undefined>,
+): Promise<Outcome | NoInfer<Claimed>> {
   attendance.onHeld?.();
-  return attend(context, callId, attendance, () =>
-    awaitOutcome(context, caller, callId, attendance, deadline),
-  );
+  return attend(context, callId, attendance, () => awaitOutcome(context, caller, callId, attendance, claim));
 }
 
-async function awaitOutcome(
+async function awaitOutcome<Claimed>(
   context: Context,
   caller: Caller,
   callId: string,
   attendance: Attendance,
-  deadline: number,
-): Promise<Outcome> {
+  claim?: () => Promise<Claimed | undefined>,
+): Promise<Outcome | Claimed> {
+  const deadline = deadlineFor(context, caller, attendance);
   const watch = new CallWatch(context, callId, attendance);
 
   try {
@@ -51,13 +56,22 @@ async function awaitOutcome(
       const ids = { id: callId, approvalId: call.approvalId ?? undefined };
       // Nobody will hear this answer, so it counts neither as "pending" nor as a delivery.
       if (hasLeft(attendance)) return { ...ids, ...pendingAnswer(call) };
+      if (claim && call.deliveredAt && WAS_CLEARED.includes(call.status)) {
+        return { ...ids, ...answerWith("denied", "APPROVAL_USED") };
+      }
       if (hasEnded(call.status)) return { ...ids, ...(await deliver(context, caller, call, call.status)) };
-      if (call.status === "approved") startApproved(context, callId);
+      if (call.status === "approved") {
+        const claimed = await claim?.();
+        if (claimed) return claimed;
+        if (!claim && isRunByCaller(context, call))
+          return { ...ids, ...answerWith("pending", "CALL_APPROVED") };
+        if (!claim) startApproved(context, callId);
+      }
 
-      const giveUpAt = call.status === "pending" ? deadline : deadline + TIME_TO_RUN;
+      const giveUpAt = call.status === "pending" || claim ? deadline : deadline + TIME_TO_RUN;
       if (context.stopping.aborted || context.clock.now() >= giveUpAt) {
         await notePendingHeard(context, call);
-        return { ...ids, ...pendingAnswer(call) };
+        return { ...ids, ...pendingAnswer(call, claim !== undefined) };
       }
       attendance.onWaiting?.(call);
       await watch.sleepUntil(giveUpAt);
@@ -67,8 +81,13 @@ async function awaitOutcome(
   }
 }
 
-function pendingAnswer(call: AwaitedCall): Answer {
-  return call.status === "pending"
+function isRunByCaller({ snapshots }: Context, call: AwaitedCall): boolean {
+  const tool = snapshots.latest.toolsByName.tool.get(call.tool);
+  return tool !== undefined && isClientTool(tool);
+}
+
+function pendingAnswer(call: AwaitedCall, callerRunsIt = false): Answer {
+  return call.status === "pending" || callerRunsIt
     ? answerWith("pending", "APPROVAL_PENDING", call.publicMessage)
     : answerWith("pending", "CALL_RUNNING");
 }

@@ -154,6 +154,18 @@ export interface StoredRead {
   expiresAt: number;
 }
 
+/** A row of `clearances`, but for what its record says. */
+export interface NewClearance {
+  reference: string;
+  effect: string;
+  zone: string;
+  content: string;
+  wasHeld: boolean;
+  /** In base64. */
+  sealedRestorations?: string;
+  expiresAt: number;
+}
+
 export interface CallEntry extends CallIdentity {
   kind: CallEvent;
   /** Left out by events that do not move the call on. */
@@ -164,6 +176,9 @@ export interface CallEntry extends CallIdentity {
   opensDispatch?: string;
   /** Removes the call's dispatch row in the same commit. */
   closesDispatch?: boolean;
+  /** The same two for a call that its caller runs. */
+  opensClearance?: NewClearance;
+  closesClearance?: boolean;
   /** Stored in the same commit. */
   read?: StoredRead;
 }

@@ -21,6 +21,19 @@ const COMPANIONS = {
     closed AS (
       DELETE FROM dispatches WHERE call_id = ANY (ARRAY(SELECT trace_id FROM batch WHERE closes)))`,
 
+  cleared: ([clearances]: string[]) => `
+    cleared AS (
+      INSERT INTO clearances
+        (call_id, reference, agent_id, run_id, tool, effect, zone, content, was_held, sealed_restorations, expires_at)
+      SELECT "traceId", reference, "agentId", "runId", tool, effect, zone, content, "wasHeld",
+        decode("sealedRestorations", 'base64'), to_timestamp("expiresAt" / 1000)
+      FROM json_to_recordset(${clearances}::json) AS clearance(
+        "traceId" text, reference text, "agentId" text, "runId" text, tool text, effect "Effect", zone "Zone",
+        content "Content", "wasHeld" boolean, "sealedRestorations" text, "expiresAt" numeric))`,
+
+  reported: ([callIds]: string[]) => `
+    reported AS (DELETE FROM clearances WHERE call_id = ANY (${callIds}::text[]))`,
+
   payloads: ([chain, lastSeq, at, sealed]: string[]) => `
     payloads AS (
       INSERT INTO payload_batches (chain, last_seq, at, sealed)
@@ -39,7 +52,7 @@ const COMPANIONS = {
         overflowed boolean, start int, bytes int, at numeric, "expiresAt" numeric))`,
 };
 
-type Value = string | number | Uint8Array;
+type Value = string | string[] | number | Uint8Array;
 
 export interface Statement {
   name: string;
@@ -65,6 +78,9 @@ export function insertStatement({ entries, rows, processId, payloads }: Commit):
 
   const calls = entries as Partial<CallEntry>[];
   if (calls.some((entry) => entry.opensDispatch || entry.closesDispatch)) add("dispatches", [processId]);
+  if (calls.some((entry) => entry.opensClearance)) add("cleared", [clearancesOf(calls)]);
+  const reported = calls.filter((entry) => entry.closesClearance);
+  if (reported.length > 0) add("reported", [reported.map(({ traceId }) => String(traceId))]);
   if (payloads) add("payloads", [payloads.chain, payloads.lastSeq, payloads.at, payloads.sealed]);
   if (calls.some((entry) => entry.read)) add("reads", readValues(calls));
 
@@ -74,6 +90,13 @@ export function insertStatement({ entries, rows, processId, payloads }: Commit):
     text: companions + insertRecords(parts.has("dispatches") ? "batch" : BATCH),
     values,
   };
+}
+
+function clearancesOf(entries: Partial<CallEntry>[]): string {
+  const clearances = entries.flatMap(({ opensClearance, traceId, agentId, runId, tool }) =>
+    opensClearance ? { ...opensClearance, traceId, agentId, runId, tool } : [],
+  );
+  return JSON.stringify(clearances);
 }
 
 function readValues(entries: Partial<CallEntry>[]): Value[] {

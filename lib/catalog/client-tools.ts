@@ -1,0 +1,119 @@
+import { hash } from "node:crypto";
+import type { Whitelist } from "@/lib/agents/whitelist";
+import type { Context } from "@/lib/context";
+import { systemActor } from "@/lib/core/actor";
+import { GatehouseError } from "@/lib/core/errors";
+import type { ToolState } from "@/lib/db/generated/enums";
+import type { JsonObject } from "@/lib/json/value";
+import { applyChange } from "@/lib/records/change";
+import { createClientSource, listingOf, provideBuiltInSource } from "./client-sources";
+import type { Listing } from "./listing";
+import type { CatalogTool } from "./load";
+import { exposedNameFor, sourceNameSchema } from "./names";
+import type { PinnedOffer } from "./pin";
+import { syncCatalog } from "./sync";
+
+interface Offerer {
+  name: string;
+  whitelist: Whitelist;
+}
+
+export interface ClientOffer {
+  /** Left out for the agent's own source. */
+  source?: string;
+  /** MCP tool definitions. */
+  definitions: JsonObject[];
+  offeredBy: Offerer | "gatehouse";
+}
+
+export interface OfferedTool {
+  name: string;
+  exposedName: string;
+  /** Of the definition that was offered. A call that names it runs only while it is the accepted one. */
+  pin: string;
+  /** Of that very definition. */
+  state: ToolState;
+}
+
+const LONGEST_STEM = 15;
+
+/**
+ * Brings the tools that a caller runs itself into the catalog. Nothing is written when all of them are known.
+ * Tools that are left out stay as they are, since other callers may still have them.
+ */
+export async function offerClientTools(context: Context, offer: ClientOffer): Promise<OfferedTool[]> {
+  const { offeredBy, definitions } = offer;
+  const listing = listingOf(definitions);
+  const source = offer.source ?? ownSourceName(context, offeredBy === "gatehouse" ? "" : offeredBy.name);
+
+  if (offeredBy !== "gatehouse") await offerAsAgent(context, offeredBy, source, listing);
+  else if (describe(context, source, listing).some(({ state }) => state !== "active")) {
+    await applyChange(context, systemActor, (change) => provideBuiltInSource(change, source, definitions));
+  }
+  return describe(context, source, listing);
+}
+
+/** The agent's name where that can be a source's, and otherwise its start and a digest of the whole. */
+export function ownSourceName({ snapshots }: Pick<Context, "snapshots">, agentName: string): string {
+  const namesake = snapshots.latest.sources.find(({ name }) => name === agentName);
+  const isFree = !namesake || namesake.kind === "client";
+  if (isFree && sourceNameSchema.safeParse(agentName).data === agentName) return agentName;
+
+  const words = agentName.slice(0, LONGEST_STEM).match(/[A-Za-z0-9]+/g) ?? ["app"];
+  return `${words.join("-")}-${hash("sha256", agentName, "hex").slice(0, 8)}`;
+}
+
+async function offerAsAgent(context: Context, agent: Offerer, name: string, listing: Listing): Promise<void> {
+  const known = toolsOf(context, name);
+  const news = [...listing.offers.values()].filter((offer) => !isKnown(known.get(offer.name), offer));
+  const findSource = () => context.snapshots.latest.sources.find((source) => source.name === name);
+
+  const isOwn = name === ownSourceName(context, agent.name);
+  const isGranted = ({ exposedName }: OfferedTool) => agent.whitelist.covers(exposedName);
+  if (!isOwn && !(findSource()?.kind === "client" && describe(context, name, listing).every(isGranted))) {
+    throw new GatehouseError(
+      "FORBIDDEN",
+      "An agent may offer tools only to its own source, or to a client source whose tools it is granted.",
+    );
+  }
+  if (news.length === 0) return;
+
+  const { toolsPerSource } = context.limits;
+  if (known.size + news.filter((offer) => !known.has(offer.name)).length > toolsPerSource) {
+    throw new GatehouseError(
+      "INVALID_REQUEST",
+      `A source may have at most ${toolsPerSource} tools (limit toolsPerSource).`,
+    );
+  }
+
+  if (!findSource()) await applyChange(context, systemActor, (change) => createClientSource(change, name));
+  const source = findSource();
+  if (source?.kind === "client") await syncCatalog(context, source, listing);
+  // Another process may have heard of them first.
+  await context.snapshots.refresh();
+}
+
+function isKnown(tool: CatalogTool | undefined, { pin }: PinnedOffer): boolean {
+  return tool !== undefined && (tool.pinned?.pin === pin || tool.offeredPin === pin);
+}
+
+function describe(context: Context, source: string, listing: Listing): OfferedTool[] {
+  const known = toolsOf(context, source);
+  return [...listing.offers.values()].map(({ name, pin }) => {
+    const tool = known.get(name);
+    const exposedName = tool?.exposedName ?? exposedNameFor(source, name, () => false);
+    return { name, exposedName, pin, state: tool ? stateOfVersion(tool, pin) : "missing" };
+  });
+}
+
+/** Old and new versions of an application run side by side, so the accepted one works while the other awaits review. */
+export function stateOfVersion(tool: CatalogTool, pin: string): ToolState {
+  if (tool.state === "missing") return "missing";
+  if (tool.pinned?.pin === pin) return "active";
+  return tool.offeredPin === pin ? tool.state : "quarantined";
+}
+
+function toolsOf({ snapshots }: Context, source: string): Map<string, CatalogTool> {
+  const tools = snapshots.latest.tools.filter(({ sourceName }) => sourceName === source);
+  return new Map(tools.map((tool) => [tool.name, tool]));
+}

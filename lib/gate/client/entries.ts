@@ -1,0 +1,8 @@
+/** The interfaces whose callers run a tool themselves. */
+const CLIENT_ENTRIES = ["hook", "sdk", "llm"] as const;
+
+export type ClientEntry = (typeof CLIENT_ENTRIES)[number];
+
+export function isClientEntry(entry: string): entry is ClientEntry {
+  return CLIENT_ENTRIES.includes(entry as ClientEntry);
+}
