@@ -6,6 +6,7 @@ import { Content, Zone } from "@/lib/db/generated/enums";
 import { concernNames } from "@/lib/flow/concerns";
 import type { Json } from "@/lib/json/value";
 import { approversSchema } from "./approvers";
+import { codingRuleNames, isBuiltIn } from "./coding/rules";
 
 // Browser code may import this file. Expressions are checked in `compile-rule.ts`.
 
@@ -22,6 +23,16 @@ const argumentName = z.string().regex(/^[^.]+(\.[^.]+)*$/, "must be an argument'
 
 const someOf = (item: z.ZodString) =>
   z.array(item).min(1, "must name at least one, or be left out to mean all");
+
+const hostPattern = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .max(253)
+  .regex(
+    /^(\*\.(?=[^.]+\.))?[a-z\d_-]+(\.[a-z\d_-]+)*$/,
+    "must be a host such as example.com or *.example.com, with no scheme, port or path",
+  );
 
 const budget = z.strictObject({
   limit: z.number().min(0).max(1e15),
@@ -82,6 +93,10 @@ export const ruleSchema = z
     approvers: approversSchema.optional(),
     /** The rows of the defaults table that yield to its verdict. */
     overrides: z.array(z.enum(concernNames)).min(1).optional(),
+    /** The built-in rules whose calls get its verdict instead. It matches no others. */
+    replaces: z.array(z.enum(codingRuleNames)).min(1).optional(),
+    /** Further hosts that a coding agent's commands may contact. */
+    hosts: z.array(hostPattern).min(1).max(500).optional(),
     /** What the calls that it matches count as, whatever their tool does. */
     zone: z.enum(Zone).optional(),
     content: z.enum(Content).optional(),
@@ -99,6 +114,14 @@ export const ruleSchema = z
     if (judges && classifies) refuse(rule.zone ? "zone" : "content", "needs a rule of its own");
     if (rule.overrides && (!rule.verdict || rule.verdict === "deny" || isConditional)) {
       refuse("overrides", "needs the verdict hold, mask, warn or allow, with no budget or decision point");
+    }
+    if (isBuiltIn(rule))
+      refuse("name", "is a built-in rule's: choose another, and name this one under replaces");
+    if (rule.replaces && (!rule.verdict || isConditional)) {
+      refuse("replaces", "needs a verdict, with no budget or decision point");
+    }
+    if (rule.hosts && (rule.verdict !== "allow" || rule.replaces)) {
+      refuse("hosts", "needs the verdict allow, in a rule that replaces no other");
     }
     if (rule.mask && rule.verdict !== "mask") refuse("mask", "needs the verdict mask");
     if (rule.approvers && rule.verdict !== "hold") refuse("approvers", "needs the verdict hold");

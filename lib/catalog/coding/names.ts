@@ -1,0 +1,12 @@
+// Browser code may import this file.
+
+/** The built-in client source whose calls come from Claude Code's hooks. */
+export const CLAUDE_CODE = "claude-code";
+
+/** The grant that connects an agent to it. */
+export const CLAUDE_CODE_TOOLS = `${CLAUDE_CODE}__*`;
+
+/** Whether a tool's name, or a pattern of them, is about this source and no other. */
+export function namesCodingTools(pattern: string): boolean {
+  return pattern.startsWith(`${CLAUDE_CODE}__`);
+}
