@@ -7,7 +7,7 @@ const AREAS = ["server", "proxy", "app", "components", "lib"];
 const LIB_LAYERS = [
   ["cli"],
   ["runtime", "demo"],
-  ["api", "mcp", "llm", "hooks", "trial", "policy-test", "replay", "audit"],
+  ["api", "mcp", "llm", "hooks", "trial", "policy-test", "replay", "audit", "hardening"],
   ["http"],
   ["gate", "config", "insights", "outreach"],
   ["approvals", "drills", "policy", "flow", "catalog", "agents", "grant-ledger", "auth", "search", "models"],

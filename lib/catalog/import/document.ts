@@ -1,24 +1,10 @@
-import { createScanner, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { createScanner, type Node } from "jsonc-parser";
 import { parse as parseToml, TomlError } from "smol-toml";
 import { GatehouseError } from "@/lib/core/errors";
+import { parseSyntax } from "@/lib/json/syntax-tree";
 
 const TOML_START = /^(\s*#.*\n)*\s*(\[+[\w"']|[\w.-]+\s*=)/;
 const CODE_FENCE = /^[ \t]*```\w*[ \t]*$/gm;
-
-const JSON_CAUSES: Record<string, string> = {
-  InvalidSymbol: "there is text outside straight double quotes",
-  PropertyNameExpected: "a name in double quotes is expected",
-  ValueExpected: "a value is missing",
-  ColonExpected: "a colon is missing",
-  CommaExpected: "a comma is missing before this",
-  CloseBraceExpected: "a closing } is missing",
-  CloseBracketExpected: "a closing ] is missing",
-  EndOfFileExpected: "there is more text after the last closing brace",
-  UnexpectedEndOfComment: "a comment is not closed",
-  UnexpectedEndOfString: "a quote is not closed",
-  InvalidEscapeCharacter: "a backslash must be written twice",
-  InvalidCharacter: "a value holds a tab or another control character",
-};
 
 /** Reads JSON with comments, or TOML. A refusal gives the line and the cause, and never quotes the text. */
 export function readDocument(pasted: string): unknown {
@@ -55,13 +41,8 @@ function readJson(pasted: string): unknown {
   const text = startsWithName(pasted) ? `{${pasted}\n}` : pasted.replace(/,\s{0,200}$/, "");
   const lineAt = (offset: number) => Math.min(lineCount(text.slice(0, offset)), lineCount(pasted.trimEnd()));
 
-  const errors: ParseError[] = [];
-  const root = parseTree(text, errors, { allowTrailingComma: true });
-  const [first] = errors;
-  if (first) {
-    const cause = JSON_CAUSES[printParseErrorCode(first.error)] ?? "a value is malformed";
-    throw unreadable(`line ${lineAt(first.offset)}: ${cause}`);
-  }
+  const { root, fault } = parseSyntax(text, { allowTrailingComma: true });
+  if (fault) throw unreadable(`line ${lineAt(fault.offset)}: ${fault.cause}`);
 
   function toValue(node: Node | undefined): unknown {
     // A program receives a number as text, so its digits are kept as written.
