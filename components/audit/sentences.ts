@@ -91,6 +91,16 @@ const sentences: Record<string, (facts: Facts) => string> = {
   "channel.updated": (facts) => `changed the channel ${facts.data.name}: ${withConnection(facts)}`,
   "channel.taken_over": ({ data }) => `began to manage the channel ${data.name}`,
   "channel.removed": ({ data }) => `removed the channel ${data.name}`,
+  "provider.added": ({ data }) => `added the provider ${data.name}`,
+  "provider.updated": (facts) => `changed the provider ${facts.data.name}: ${withConnection(facts)}`,
+  "provider.taken_over": ({ data }) => `began to manage the provider ${data.name}`,
+  "provider.removed": ({ data }) => `removed the provider ${data.name}`,
+  "contract.saved": ({ data }) => `saved version ${data.version} of the contract ${data.name}`,
+  "contract.updated": ({ data, changes }) => `changed the contract ${data.name}: ${changes}`,
+  "contract.taken_over": ({ data }) => `began to manage the contract ${data.name}`,
+  "contract.removed": ({ data }) => `removed the contract ${data.name}`,
+  "quotable.saved": ({ data }) =>
+    `marked ${countOf(Number(data.sections), "prompt section")} and ${countOf(Number(data.contacts), "contact")} as quotable`,
   "limits.updated": ({ changes }) => `changed the limits: ${changes}`,
   "payload.erased": ({ agent, data }) =>
     `erased the payloads of ${data.scope === "agent" ? "" : `the ${data.scope} ${data.id} of `}the agent ${agent}`,
@@ -104,6 +114,7 @@ const sentences: Record<string, (facts: Facts) => string> = {
 const MOST_RULES_NAMED = 3;
 
 const fieldLabels: Record<string, string> = {
+  modelContent: "content of model calls",
   ownerId: "owner",
   teamId: "team",
   waitSeconds: "wait in seconds",

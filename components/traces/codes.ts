@@ -7,6 +7,9 @@ const explanations: Record<string, string> = {
   AGENT_REVOKED: "The agent's access was revoked.",
   TOOL_NOT_GRANTED:
     "The tool is not on the agent's whitelist, or does not exist. The agent is not told which of the two.",
+  MODEL_NOT_GRANTED:
+    "The model is not on the agent's whitelist, or the provider does not exist. The agent is not told which of the two.",
+  BUDGET_EXCEEDED: "The model call did not fit a budget. The trace names the rule.",
   TOOL_QUARANTINED:
     "The tool is new or has changed, and no admin has accepted its definition in the catalog.",
   TOOL_CHANGED:

@@ -10,6 +10,16 @@ export const grantPatternSchema = z
     "must be source__tool, source__start*, source__* or *",
   );
 
+/** A model's own name may hold slashes, as in `router/vendor/large`. */
+export const modelPatternSchema = z
+  .string()
+  .trim()
+  .max(300, "is longer than any model's name")
+  .regex(
+    /^(\*|[A-Za-z\d][\w-]*\/(?=.)[^\s*\p{C}]*\*?)$/u,
+    "must be provider/model, provider/start*, provider/* or *",
+  );
+
 export function isWildcard(pattern: string): boolean {
   return pattern.endsWith("*");
 }

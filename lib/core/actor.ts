@@ -31,6 +31,7 @@ const permissions = {
   "manage the catalog": ["admin"],
   "try tools": ["admin"],
   "manage the policy": ["admin"],
+  "manage models": ["admin"],
   "manage drills": ["admin"],
   "manage agents": ["admin"],
   "manage users": ["admin"],

@@ -19,17 +19,21 @@ export function decisionDetails(policy: Policy, decision: Decision): CallDetails
 }
 
 /** What the agent is told beside the result. It must not believe that its own arguments ran if they did not. */
-export function noticesFor({ rulings }: Decision, { evaluations }: Examination): string[] {
-  if (rulings.length === 0) return [];
+export function noticesFor(decision: Decision, { evaluations }: Examination): string[] {
+  if (decision.rulings.length === 0) return [];
 
   const changed = new Set(evaluations.flatMap(({ rule, changed = [] }) => (rule.shadow ? [] : changed)));
-  const messages = rulings.flatMap(
-    ({ rule, actsOnCall, message }) => (actsOnCall && !rule.shadow && message) || [],
-  );
   return [
     ...(changed.size > 0
       ? [`ARGUMENTS_ADJUSTED: Policy changed ${[...changed].join(", ")} before the call ran.`]
       : []),
-    ...new Set(messages.map((message) => `POLICY_NOTICE: ${message}`)),
+    ...policyNotices(decision),
   ];
+}
+
+export function policyNotices({ rulings }: Decision): string[] {
+  const messages = rulings.flatMap(
+    ({ rule, actsOnCall, message }) => (actsOnCall && !rule.shadow && message) || [],
+  );
+  return [...new Set(messages.map((message) => `POLICY_NOTICE: ${message}`))];
 }

@@ -5,11 +5,15 @@ import type { Answer } from "./call";
 const messages: Record<string, string> = {
   AGENT_PAUSED: "This agent is paused, so the call did not run. Ask an admin to resume it.",
   SOURCE_PAUSED: "This tool's source is paused, so the call did not run. Ask an admin to resume it.",
-  GATE_PAUSED: "All tool calls are paused, so this one did not run. Ask an admin to resume them.",
+  GATE_PAUSED: "All calls are paused, so this one did not run. Ask an admin to resume them.",
   CALL_WITHDRAWN: "This call was withdrawn at your request. It did not run, and will not.",
   AGENT_REVOKED: "This agent's access was revoked, so the call did not run.",
   TOOL_NOT_GRANTED:
     "No such tool is available to this agent. Use one from the tool list, or say what you need to gatehouse__request_tool.",
+  MODEL_NOT_GRANTED:
+    "No such model is available to this agent. Ask an admin to add it to the agent's models.",
+  BUDGET_EXCEEDED:
+    "This call does not fit the agent's budget, so it did not run. Try again later, or ask for fewer output tokens.",
   TOOL_QUARANTINED:
     "This tool is unavailable until an admin has reviewed its definition. The call did not run.",
   TOOL_CHANGED:

@@ -13,6 +13,7 @@ import type { CaptureWindow } from "@/lib/db/generated/client";
 import type { AgentStatus } from "@/lib/db/generated/enums";
 import { loadMasking } from "@/lib/masking/admin/store";
 import type { MaskingPolicy } from "@/lib/masking/policy";
+import { loadModels, type Models } from "@/lib/models/models";
 import type { Policy } from "@/lib/policy/policy";
 import { loadPolicy } from "@/lib/policy/store";
 
@@ -39,6 +40,7 @@ export interface Snapshot {
   policy: Policy;
   masking: MaskingPolicy;
   maskingVersion: number;
+  models: Models;
   pauses: Pauses;
   /** By agent. Some may have ended. */
   captureWindows: Map<string, CaptureWindow>;
@@ -69,6 +71,7 @@ export function loadSnapshot(
         limits: limitsSchema.parse(limits),
         policy: await loadPolicy(db, keys, previous?.policy),
         ...(await loadMasking(db, keys, previous)),
+        models: await loadModels(db, keys, previous?.models),
         pauses: await loadPauses(db),
         captureWindows: new Map((await db.captureWindow.findMany()).map((row) => [row.agentId, row])),
         agents: new Map(agents.map((agent) => [agent.id, agent])),

@@ -4,9 +4,9 @@ const JSON_ERROR = Symbol.for("gatehouse.jsonError");
 export class JsonError extends Error {
   readonly [JSON_ERROR] = true;
   override readonly name = "JsonError";
-  readonly reason: "syntax" | "depth";
+  readonly reason: "syntax" | "depth" | "duplicate";
 
-  constructor(reason: "syntax" | "depth", message: string) {
+  constructor(reason: JsonError["reason"], message: string) {
     super(message);
     this.reason = reason;
   }

@@ -28,10 +28,15 @@ const CLOSE_BRACE = 0x7d;
 
 /**
  * Parses as `JSON.parse` does, in linear time, except that a number which a double would change becomes an
- * `ExactNumber`. `maxDepth` counts nested arrays and objects. Throws a `JsonError`.
+ * `ExactNumber`. `maxDepth` counts nested arrays and objects, and `uniqueKeys` refuses a key that an object
+ * repeats. Throws a `JsonError`.
  */
-export function parseJson(text: string, { maxDepth = DEFAULT_MAX_DEPTH }: { maxDepth?: number } = {}): Json {
-  if (scan(text, Math.min(maxDepth, DEPTH_CEILING)).hasExactNumber) return readJson(text);
+export function parseJson(
+  text: string,
+  { maxDepth = DEFAULT_MAX_DEPTH, uniqueKeys = false }: { maxDepth?: number; uniqueKeys?: boolean } = {},
+): Json {
+  if (scan(text, Math.min(maxDepth, DEPTH_CEILING)).hasExactNumber || uniqueKeys)
+    return readJson(text, uniqueKeys);
   try {
     return JSON.parse(text);
   } catch {

@@ -11,16 +11,18 @@ const NEEDS_DECODING = /[\\\u0000-\u001f]/;
 const MAX_EXPONENT = 1e15;
 
 /** The slow path of `parseJson`, for exact numbers and syntax errors. The caller has checked the depth. */
-export function readJson(text: string): Json {
-  return new Reader(text).document();
+export function readJson(text: string, uniqueKeys = false): Json {
+  return new Reader(text, uniqueKeys).document();
 }
 
 class Reader {
   private readonly text: string;
+  private readonly uniqueKeys: boolean;
   private position = 0;
 
-  constructor(text: string) {
+  constructor(text: string, uniqueKeys: boolean) {
     this.text = text;
+    this.uniqueKeys = uniqueKeys;
   }
 
   document(): Json {
@@ -55,6 +57,9 @@ class Reader {
     do {
       if (this.peek() !== '"') this.fail("expected a key in double quotes");
       const key = this.string();
+      if (this.uniqueKeys && Object.hasOwn(object, key)) {
+        throw new JsonError("duplicate", `Invalid JSON at position ${this.position}: the key is repeated`);
+      }
       if (!this.take(":")) this.fail("expected a colon");
       setMember(object, key, this.value());
     } while (this.take(","));

@@ -5,6 +5,7 @@ import { type OffersBySource, offlineCatalog } from "@/lib/config/offline-catalo
 import { type GateAgent, indexByName, type Snapshot } from "@/lib/gate/snapshot";
 import { MaskingPolicy } from "@/lib/masking/policy";
 import { defaultMaskingSettings } from "@/lib/masking/settings";
+import { noModels } from "@/lib/models/models";
 import { Policy } from "@/lib/policy/policy";
 
 /** What a new installation would decide from, with this file applied and these tools listed. An agent's id is its name. */
@@ -29,6 +30,7 @@ export async function offlineSnapshot(config: LoadedConfig, offers: OffersBySour
     policy: new Policy(1, config.rules),
     masking: new MaskingPolicy(config.masking ?? defaultMaskingSettings),
     maskingVersion: 0,
+    models: noModels(),
     pauses: NO_PAUSES,
     captureWindows: new Map(),
     agents: new Map(agents.map((agent) => [agent.id, agent])),

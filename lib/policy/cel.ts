@@ -4,8 +4,9 @@ import { type Facts, factFields } from "@/lib/facts/facts";
 import type { JsonObject } from "@/lib/json/value";
 import { toCel } from "./cel-values";
 import { RuleFailure } from "./failure";
+import type { ModelCall } from "./model-rules";
 import { TIME_PARTS, type WallClock, wallClockOf } from "./time-zones";
-import { variableFields } from "./variables";
+import { modelVariableFields, variableFields } from "./variables";
 
 /** All that a rule can know about a call. */
 export interface RuleInput {
@@ -45,19 +46,23 @@ export class RuleLanguage {
   readonly #wallClocks = new Map<string, WallClock>();
   /** The library knows a typed value by its class. */
   readonly #classes = new Map<string, new () => object>();
+  #forModels: RuleLanguage | undefined;
 
-  constructor() {
+  constructor(subject: "tools" | "models" = "tools") {
     const environment = this.#environment;
-    for (const [name, fields] of Object.entries(variableFields)) {
+    for (const [name, fields] of Object.entries(subject === "tools" ? variableFields : modelVariableFields)) {
       environment.registerVariable(name, this.#declare(name, fields));
     }
-    const groups = Object.entries(factFields).map(([name, fields]) => [
-      name,
-      { type: this.#declare(name, fields) },
-    ]);
+    if (subject === "tools") {
+      const groups = Object.entries(factFields).map(([name, fields]) => [
+        name,
+        { type: this.#declare(name, fields) },
+      ]);
+      environment
+        .registerVariable("facts", this.#declare("facts", Object.fromEntries(groups)))
+        .registerVariable("args", "map<string, dyn>");
+    }
     environment
-      .registerVariable("facts", this.#declare("facts", Object.fromEntries(groups)))
-      .registerVariable("args", "map<string, dyn>")
       .registerVariable("now", "google.protobuf.Timestamp")
       .registerFunction(`string.${LINEAR_MATCHES}(string): bool`, (text: string, pattern: string) =>
         (this.#patterns.get(pattern) ?? compilePattern(pattern)).test(text),
@@ -83,6 +88,12 @@ export class RuleLanguage {
       .registerOperator("double == int", (a: number, b: bigint) => a <= b && a >= b);
   }
 
+  /** The same language, with the variables of a model call in place of a tool call's. */
+  get forModels(): RuleLanguage {
+    this.#forModels ??= new RuleLanguage("models");
+    return this.#forModels;
+  }
+
   /** `resultTypes` lists what it may give, if that matters. An expression of a type unknown until it runs passes. */
   compile(source: string, resultTypes?: string[]): Compiled {
     try {
@@ -106,11 +117,35 @@ export class RuleLanguage {
   variablesOf({ agent, run, tool, args, facts, now }: RuleInput): Variables {
     const groups = Object.entries(facts).map(([name, values]) => [name, this.#typed(name, values)]);
     return {
-      agent: this.#typed("agent", agent),
-      run: this.#typed("run", { id: run.id, subject: run.subject, claims: toCel(run.claims ?? {}) }),
+      ...this.#callerVariables({ agent, run, now }),
       tool: this.#typed("tool", tool),
       facts: this.#typed("facts", Object.fromEntries(groups)),
       args: toCel(args),
+    };
+  }
+
+  variablesOfModelCall(call: ModelCall, tokens: { input: number; output: number; total: number }): Variables {
+    const { bytes, messages, stream, tools, userText, maxTokens = 0, findings } = call.facts;
+    return {
+      ...this.#callerVariables(call),
+      model: this.#typed("model", { provider: call.provider, name: call.model.toLowerCase() }),
+      request: this.#typed("request", {
+        bytes,
+        messages,
+        stream,
+        tools,
+        userText,
+        maxTokens: Math.max(maxTokens, 0),
+      }),
+      tokens: this.#typed("tokens", tokens),
+      findings: this.#typed("findings", findings),
+    };
+  }
+
+  #callerVariables({ agent, run, now }: Pick<RuleInput, "agent" | "run" | "now">): Variables {
+    return {
+      agent: this.#typed("agent", agent),
+      run: this.#typed("run", { id: run.id, subject: run.subject, claims: toCel(run.claims ?? {}) }),
       now: new Date(now),
     };
   }

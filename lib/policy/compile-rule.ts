@@ -1,10 +1,11 @@
-import { Whitelist } from "@/lib/agents/whitelist";
+import type { Whitelist } from "@/lib/agents/whitelist";
 import { isJsonObject, type Json } from "@/lib/json/value";
 import { type Expression, RuleLanguage, type Variables } from "./cel";
 import { fromCel } from "./cel-values";
 import { RuleFailure } from "./failure";
 import { impossibleValues } from "./impossible-values";
 import { type Rule, type RuleMistake, ruleSchema } from "./rule";
+import { toolsOf } from "./scope";
 
 export interface CompiledRule {
   rule: Rule;
@@ -24,7 +25,7 @@ export function compileRule(language: RuleLanguage, rule: Rule): CompiledRule {
   const mistakes: RuleMistake[] = [];
 
   function compile(path: string[], source: string, resultTypes?: string[]): Expression {
-    const compiled = language.compile(source, resultTypes);
+    const compiled = (rule.models ? language.forModels : language).compile(source, resultTypes);
     if ("evaluate" in compiled) {
       mistakes.push(...impossibleValues(source).map((mistake) => ({ path, ...mistake })));
       return compiled.evaluate;
@@ -44,7 +45,7 @@ export function compileRule(language: RuleLanguage, rule: Rule): CompiledRule {
 
   return {
     rule,
-    tools: new Whitelist(rule.tools ?? ["*"]),
+    tools: toolsOf(rule),
     when: rule.when ? compile(["when"], rule.when, ["bool"]) : undefined,
     values,
     sum: sum ? compile(["budget", "sum"], sum, ["double", "int"]) : undefined,

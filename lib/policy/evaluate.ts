@@ -98,28 +98,30 @@ function orFailure(rule: Rule, work: () => Evaluation): Evaluation {
   }
 }
 
-function claimOf(
-  { rule, sum, by }: CompiledRule,
-  variables: Variables,
-  agentId: string,
-): BudgetClaim | undefined {
+function claimOf(compiled: CompiledRule, variables: Variables, agentId: string): BudgetClaim | undefined {
+  const { rule, by } = compiled;
   if (!rule.budget) return undefined;
 
-  const spends = sum ? sum(variables) : 1;
-  const amount = typeof spends === "number" || typeof spends === "bigint" ? Number(spends) : Number.NaN;
-  // A negative amount would refill the budget.
-  if (!(amount >= 0 && amount <= 1e18))
-    throw new RuleFailure("bad_amount", "`sum` gave no number from zero up.");
-
+  const amount = amountOf(compiled, variables);
   const periodMs = (secondsIn(rule.budget.per) ?? 0) * SECOND;
   const sharedBy = by ? fromCel(by(variables)) : agentId;
   return {
     // The limit is no part of it, so that changing a limit does not forget what was spent.
     account: canonicalJson([rule.name, rule.budget.sum ?? null, periodMs, sharedBy]),
-    amount: toMillionths(amount),
+    amount,
     limit: toMillionths(rule.budget.limit),
     periodMs,
   };
+}
+
+/** What a call spends of the rule's budget. */
+export function amountOf({ sum }: CompiledRule, variables: Variables): bigint {
+  const spends = sum ? sum(variables) : 1;
+  const amount = typeof spends === "number" || typeof spends === "bigint" ? Number(spends) : Number.NaN;
+  // A negative amount would refill the budget.
+  if (!(amount >= 0 && amount <= 1e18))
+    throw new RuleFailure("bad_amount", "`sum` gave no number from zero up.");
+  return toMillionths(amount);
 }
 
 function toMillionths(amount: number): bigint {

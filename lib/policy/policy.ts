@@ -1,3 +1,4 @@
+import { Whitelist } from "@/lib/agents/whitelist";
 import { RuleLanguage } from "./cel";
 import { type CompiledRule, compileRule } from "./compile-rule";
 import type { StoredRule } from "./rule";
@@ -9,12 +10,28 @@ export class Policy {
   readonly rules: StoredRule[];
   readonly language = new RuleLanguage();
   readonly #compiled: CompiledRule[];
+  readonly #aboutModels: { compiled: CompiledRule; models: Whitelist }[];
   readonly #byTool = new Map<string, CompiledRule[]>();
 
   constructor(version: number, rules: StoredRule[]) {
     this.version = version;
     this.rules = rules;
     this.#compiled = rules.map((rule) => compileRule(this.language, rule));
+    this.#aboutModels = this.#compiled.flatMap((compiled) => {
+      const { models } = compiled.rule;
+      return models
+        ? { compiled, models: new Whitelist(models.map((pattern) => pattern.toLowerCase())) }
+        : [];
+    });
+  }
+
+  /** Letter case is ignored, since some providers ignore it, and a rule must not be dodged by it. */
+  rulesForModel(provider: string, model: string, agent: Agent): CompiledRule[] {
+    if (this.#aboutModels.length === 0) return [];
+    const name = `${provider}/${model}`.toLowerCase();
+    return this.#aboutModels.flatMap(({ compiled, models }) =>
+      models.covers(name) && coversAgent(compiled.rule, agent) ? compiled : [],
+    );
   }
 
   /** The rules whose scope holds this tool and agent, in order. Rules about other tools cost a call nothing. */

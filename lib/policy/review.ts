@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { Whitelist } from "@/lib/agents/whitelist";
 import { argumentSchemaOf } from "@/lib/catalog/argument-schema";
 import type { Offer } from "@/lib/connectors/connector";
 import type { Context } from "@/lib/context";
@@ -11,6 +10,7 @@ import { RuleLanguage } from "./cel";
 import { compileRule } from "./compile-rule";
 import { jsonText } from "./edit";
 import { type RuleMistake, ruleSchema } from "./rule";
+import { toolsOf } from "./scope";
 import { argumentsOf, mergeArguments, type ToolArgument } from "./tool-arguments";
 import { loadScopeNames, unknownNameFinder } from "./unknown-names";
 import { type RuleWarning, warningsFor } from "./warnings";
@@ -28,6 +28,7 @@ const orNothing = <Schema extends z.ZodType>(schema: Schema) => schema.optional(
 /** Keeps each part that is sound, so that a rule can be reviewed while others are still being typed. */
 const soundParts = z.object({
   tools: fields.tools.catch([]),
+  models: fields.models.catch([]),
   agents: orNothing(fields.agents),
   teams: orNothing(fields.teams),
   when: orNothing(fields.when),
@@ -52,7 +53,7 @@ export async function reviewRule(context: Context, actor: Actor, input: unknown)
   const { rule: given } = parseInput(z.strictObject({ rule: jsonText.pipe(jsonObjectSchema) }), input);
   const rule = { ...soundParts.parse(given), name: "" };
 
-  const scope = new Whitelist(rule.tools ?? ["*"]);
+  const scope = toolsOf(rule);
   const covered = (await context.snapshots.confirmed()).tools.flatMap((tool) =>
     tool.pinned && tool.state !== "missing" && scope.covers(tool.exposedName)
       ? { tool, arguments: argumentsSeenByRules(tool.pinned, tool.overlaid) }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { nameSchema } from "@/lib/agents/fields";
-import { grantPatternSchema } from "@/lib/agents/whitelist";
+import { grantPatternSchema, modelPatternSchema } from "@/lib/agents/whitelist";
 import { secondsIn } from "@/lib/core/duration";
 import { Content, Zone } from "@/lib/db/generated/enums";
 import { concernNames } from "@/lib/flow/concerns";
@@ -13,6 +13,10 @@ import { codingRuleNames, isBuiltIn } from "./coding/rules";
 /** Strictest first. */
 export const verdicts = ["deny", "hold", "mask", "warn", "allow"] as const;
 export type Verdict = (typeof verdicts)[number];
+
+export const modelVerdicts: Verdict[] = ["deny", "warn"];
+
+const ONLY_FOR_TOOLS = ["tools", "set", "clamp", "consult", "overrides", "zone", "content"] as const;
 
 const LONGEST_PERIOD_SECONDS = 366 * 86_400;
 
@@ -67,6 +71,8 @@ export const ruleSchema = z
     name: nameSchema,
     description: z.string().trim().max(1000).optional(),
     tools: someOf(grantPatternSchema).optional(),
+    /** Makes it a rule about model calls, which no tool call meets. */
+    models: z.array(modelPatternSchema).min(1, 'must name at least one, or "*" to mean all').optional(),
     agents: someOf(nameSchema).optional(),
     teams: someOf(nameSchema).optional(),
     when: expression.optional(),
@@ -110,6 +116,12 @@ export const ruleSchema = z
     const judges = Boolean(rule.verdict || isConditional || rule.set || rule.clamp);
     const classifies = Boolean(rule.zone || rule.content);
 
+    if (rule.models) {
+      for (const field of ONLY_FOR_TOOLS) if (rule[field]) refuse(field, "cannot share a rule with models");
+      if (rule.verdict && !modelVerdicts.includes(rule.verdict)) {
+        refuse("verdict", "must be deny or warn in a rule about models");
+      }
+    }
     if (!judges && !classifies) refuse("verdict", "is required");
     if (judges && classifies) refuse(rule.zone ? "zone" : "content", "needs a rule of its own");
     if (rule.overrides && (!rule.verdict || rule.verdict === "deny" || isConditional)) {

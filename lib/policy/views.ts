@@ -6,6 +6,7 @@ import { filterText, type Page } from "@/lib/core/page";
 import { stringifyJson } from "@/lib/json/stringify";
 import { stampOf } from "./edit";
 import { type Rule, type StoredRule, type Verdict, verdicts } from "./rule";
+import { toolPatternsOf } from "./scope";
 import { loadScopeNames, type ScopeNames, unknownNameFinder } from "./unknown-names";
 
 export interface ListedRule {
@@ -122,6 +123,6 @@ function hasWord(rule: Rule, word: string): boolean {
     pattern.endsWith("*") && word.startsWith(pattern.slice(0, -1).toLowerCase());
   return (
     stringifyJson(Object.values(rule)).toLowerCase().includes(word) ||
-    (word.includes("__") && (rule.tools ?? ["*"]).some(isCovered))
+    (word.includes("__") && toolPatternsOf(rule).some(isCovered))
   );
 }

@@ -1,8 +1,9 @@
-import { Whitelist } from "@/lib/agents/whitelist";
+import type { Whitelist } from "@/lib/agents/whitelist";
 import type { Context } from "@/lib/context";
 import { canonicalJson } from "@/lib/json/canonical";
 import { type CompiledRule, stageOf } from "@/lib/policy/compile-rule";
 import type { Rule } from "@/lib/policy/rule";
+import { toolsOf } from "@/lib/policy/scope";
 import { readRules } from "@/lib/policy/store";
 
 /** A rule as replay compares it with those of other versions. */
@@ -22,7 +23,7 @@ export function compared(rule: Rule): ComparedRule {
   const spends = budget && [name, budget.per, budget.sum, budget.by];
   const question = keyOf([stage, when, set, clamp, mask, verdict === "mask", spends, consult?.url]);
   const behaviour = keyOf([name, question, budget?.limit, verdict, overrides, zone, content, shadow]);
-  return { rule, tools: new Whitelist(rule.tools ?? ["*"]), stage, question, behaviour };
+  return { rule, tools: toolsOf(rule), stage, question, behaviour };
 }
 
 function keyOf(parts: unknown[]): string {
@@ -60,6 +61,6 @@ export class Versions {
     });
     const version = _max.version ?? 0;
     await this.load([version]);
-    return this.rulesOf(version).flatMap(({ rule }) => (rule.budget ? rule : []));
+    return this.rulesOf(version).flatMap(({ rule }) => (rule.budget && !rule.models ? rule : []));
   }
 }

@@ -1,0 +1,103 @@
+import { z } from "zod";
+import { byId } from "@/lib/agents/fields";
+import { authorize } from "@/lib/core/actor";
+import { GatehouseError, notFound } from "@/lib/core/errors";
+import { newId } from "@/lib/core/ids";
+import { parseInput } from "@/lib/core/input";
+import { refuseIfManaged } from "@/lib/core/managed";
+import { jsonObjectSchema } from "@/lib/json/schema";
+import { stringifyJson } from "@/lib/json/stringify";
+import type { JsonObject } from "@/lib/json/value";
+import type { Change } from "@/lib/records/change";
+import { faultOfSchema, retriesSchema, USUAL_RETRIES } from "./contracts";
+import { plainName } from "./names";
+
+const MOST_CONTRACTS = 500;
+export const MOST_VERSIONS = 200;
+
+const contractInput = z.strictObject({
+  name: plainName,
+  schema: jsonObjectSchema,
+  retries: retriesSchema.default(USUAL_RETRIES),
+  /** The version that the editor opened, or 0 for a new contract. The save is refused if that is not the latest. */
+  basedOn: z.number().int().min(0).optional(),
+});
+
+/** Creates a contract, or gives it a new version if the schema differs from its latest. */
+export async function saveContract(change: Change, input: unknown): Promise<{ id: string; version: number }> {
+  const { db, actor } = change;
+  authorize(actor, "manage models");
+  const { name, schema, retries, basedOn } = parseInput(contractInput, input);
+  const fault = await faultOfSchema(schema);
+  if (fault) throw new GatehouseError("INVALID_REQUEST", `The schema ${fault}`);
+
+  const stored = await db.contract.findUnique({
+    where: { name },
+    include: { versions: { orderBy: { version: "desc" }, take: 1 } },
+  });
+  const [latest] = stored?.versions ?? [];
+  const version = latest?.version ?? 0;
+  if (basedOn !== undefined && basedOn !== version) {
+    const cause = basedOn === 0 ? "already exists" : "was changed by someone else meanwhile";
+    throw new GatehouseError("CONFLICT", `The contract ${name} ${cause}.`);
+  }
+  refuseIfManaged(actor, stored?.managed === true, `The contract ${name}`);
+
+  const id = stored?.id ?? (await createContract(change, name, retries));
+  if (stored && stored.retries !== retries) {
+    await db.contract.update({ where: { id }, data: { retries } });
+    const data = { contractId: id, name, before: { retries: stored.retries }, after: { retries } };
+    change.record({ kind: "contract.updated", data });
+  }
+  if (latest?.schema === stringifyJson(schema)) return { id, version };
+  await addVersion(change, { id, name }, version + 1, schema);
+  return { id, version: version + 1 };
+}
+
+/** Refused while an agent is bound to it, whose replies would otherwise go unchecked. */
+export async function removeContract(change: Change, input: unknown): Promise<void> {
+  const { db, actor } = change;
+  authorize(actor, "manage models");
+  const contract = await db.contract.findUnique({ where: parseInput(byId, input) });
+  if (!contract) throw notFound("contract");
+  const { id, name } = contract;
+  refuseIfManaged(actor, contract.managed, `The contract ${name}`);
+
+  const bound = await db.agent.findMany({ where: { contract: { not: null } } });
+  const agent = bound.find((each) => each.contract?.split("@")[0] === name);
+  if (agent) {
+    throw new GatehouseError(
+      "CONFLICT",
+      `The agent ${agent.name} is bound to the contract ${name}. Unbind it first.`,
+    );
+  }
+  await db.contract.delete({ where: { id } });
+  change.record({ kind: "contract.removed", data: { contractId: id, name } });
+}
+
+async function createContract({ db, actor, now }: Change, name: string, retries: number): Promise<string> {
+  if ((await db.contract.count()) >= MOST_CONTRACTS) {
+    throw new GatehouseError("CONFLICT", `There can be at most ${MOST_CONTRACTS} contracts.`);
+  }
+  const id = newId("ctr", now.getTime());
+  await db.contract.create({ data: { id, name, retries, managed: actor.via === "file", createdAt: now } });
+  return id;
+}
+
+export async function addVersion(
+  { db, actor, now, record }: Change,
+  { id, name }: { id: string; name: string },
+  version: number,
+  schema: JsonObject,
+): Promise<void> {
+  if (version > MOST_VERSIONS) {
+    throw new GatehouseError(
+      "CONFLICT",
+      `The contract ${name} has ${MOST_VERSIONS} versions, and can have no more.`,
+    );
+  }
+  await db.contractVersion.create({
+    data: { contractId: id, version, schema: stringifyJson(schema), actorId: actor.id, createdAt: now },
+  });
+  record({ kind: "contract.saved", data: { contractId: id, name, version } });
+}
