@@ -11,6 +11,7 @@ import type { FlowState } from "@/lib/flow/flow-state";
 import type { CallsInFlight } from "@/lib/gate/in-flight";
 import type { Snapshots } from "@/lib/gate/snapshots";
 import type { GrantLedger } from "@/lib/grant-ledger/ledger";
+import type { GuardCache } from "@/lib/llm/guard/cache";
 import type { McpState } from "@/lib/mcp/state";
 import type { Recorder } from "@/lib/records/recorder";
 import type { ToolFinder } from "@/lib/search/tool-finder";
@@ -35,6 +36,7 @@ export interface Context {
   toolFinder: ToolFinder;
   inFlight: CallsInFlight;
   flow: FlowState;
+  guardCache: GuardCache;
   mcp: McpState;
   /** Only in the demo's workspace. */
   demo?: Demo;

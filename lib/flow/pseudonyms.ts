@@ -61,15 +61,20 @@ export function restorePseudonyms(
   return { arguments: Object.keys(restored).length > 0 ? (changed as JsonObject) : args, restored };
 }
 
+/** A restored value as it stands in text, JSON, SQL and a URL. */
+export function spellingsOf(raw: string): string[] {
+  return [
+    raw,
+    JSON.stringify(raw).slice(1, -1),
+    raw.replaceAll("'", "''"),
+    encodeURIComponent(raw.toWellFormed()),
+  ];
+}
+
 /** A source may repeat what it was asked for, in a form that nothing else would mask. */
 export function hideRestored(value: Json, restored: Restorations): Json {
   const spellings = Object.entries(restored).flatMap(([pseudonym, raw]) =>
-    [
-      raw,
-      JSON.stringify(raw).slice(1, -1),
-      raw.replaceAll("'", "''"),
-      encodeURIComponent(raw.toWellFormed()),
-    ].map((spelling) => [spelling, pseudonym] as const),
+    spellingsOf(raw).map((spelling) => [spelling, pseudonym] as const),
   );
   const pseudonyms = new Map(spellings.sort(([a], [b]) => b.length - a.length));
   const alternatives = [...pseudonyms.keys()].map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));

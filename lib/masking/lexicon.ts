@@ -10,7 +10,11 @@ export class Lexicon {
   readonly #words = new WordIndex("is in a dictionary", { ignoresCase: true });
   readonly #exceptions: Set<string>;
 
-  constructor({ patterns, dictionaries, exceptions }: MaskingSettings) {
+  constructor({
+    patterns,
+    dictionaries,
+    exceptions,
+  }: Pick<MaskingSettings, "patterns" | "dictionaries" | "exceptions">) {
     this.#patterns = patterns.map(({ name, regex, secret }) => ({
       regex: RE2JS.compile(regex),
       type: secret ? "secret" : `custom:${name}`,

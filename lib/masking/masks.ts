@@ -1,7 +1,7 @@
 // Browser code may import this file.
 
 import { codeAt } from "@/lib/core/code-at";
-import type { DataType } from "./data-types";
+import { type DataType, personalTypes } from "./data-types";
 
 /** The markers are spelled so that no ordinary text or source code holds them by chance. */
 export const HIDDEN_SECRET = "[hidden:secret]";
@@ -131,6 +131,7 @@ function starOut(raw: string, head: number, tail: number): string {
 }
 
 const PSEUDONYM_DIGITS = 16;
+const LONGEST_PSEUDONYM = 48;
 const PSEUDONYM =
   /pii_(?:([a-z\d]{16})@masked\.invalid|[a-z]{2,12}(?:_[a-z]{2,12})?_([a-z\d]{16})(?![a-z\d]))/gi;
 
@@ -149,6 +150,21 @@ export function findPseudonyms(text: string): (Place & { pseudonym: string })[] 
     end: index + found.length,
     pseudonym: found.toLowerCase(),
   }));
+}
+
+/** An admin's types all have one spelling, so their names cannot be told. */
+export function typeOfPseudonym(pseudonym: string): DataType {
+  if (pseudonym.includes("@")) return "email";
+  const type = pseudonym.slice("pii_".length, -PSEUDONYM_DIGITS - 1);
+  return personalTypes.find((personal) => personal === type) ?? "custom:value";
+}
+
+/** The end of `pii_passport_…` reads as a labelled number. */
+export function isInPseudonym(text: string, start: number, end: number): boolean {
+  if (end - start > LONGEST_PSEUDONYM) return false;
+  const from = Math.max(0, end - LONGEST_PSEUDONYM);
+  const around = findPseudonyms(text.slice(from, start + LONGEST_PSEUDONYM));
+  return around.some((place) => from + place.start <= start && from + place.end >= end);
 }
 
 /** Whether the whole of a value is a marker, a pseudonym or a partial mask of its type. */

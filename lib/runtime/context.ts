@@ -11,6 +11,7 @@ import { CallsInFlight } from "@/lib/gate/in-flight";
 import { loadSnapshot } from "@/lib/gate/snapshot";
 import { Snapshots } from "@/lib/gate/snapshots";
 import { grantLedger } from "@/lib/grant-ledger/ledger";
+import { GuardCache } from "@/lib/llm/guard/cache";
 import { McpState } from "@/lib/mcp/state";
 import { Recorder } from "@/lib/records/recorder";
 import { ToolFinder } from "@/lib/search/tool-finder";
@@ -54,6 +55,7 @@ export async function openContext(
       toolFinder: new ToolFinder(),
       inFlight: new CallsInFlight(basics),
       flow: new FlowState(basics),
+      guardCache: new GuardCache(clock),
       mcp: new McpState(basics),
       get limits() {
         return snapshots.latest.limits;

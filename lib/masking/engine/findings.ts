@@ -1,6 +1,6 @@
 import type { DataType, Span } from "../data-types";
 import { findSecrets, findSensitive } from "../detect/find";
-import { isMask } from "../masks";
+import { isInPseudonym, isMask } from "../masks";
 import { findDisplayNames } from "./contacts";
 import { type Escaping, IN_FREE_TEXT, moveToRaw, unescaped } from "./escapes";
 import type { Field } from "./field";
@@ -40,10 +40,10 @@ export function findInEscaped(pass: Pass, field: Field, text: string, escaping: 
   return tidy(field, text, detectEscaped(pass, text, escaping));
 }
 
-function detect({ secretsOnly, profile: { lexicon }, repeated }: Pass, text: string): Finding[] {
+function detect({ secretsOnly, profile: { lexicon }, repeated, known }: Pass, text: string): Finding[] {
   const found = secretsOnly ? findSecrets(text) : findSensitive(text);
-  if (lexicon.isEmpty && !repeated) return found;
-  return [...lexicon.find(text, secretsOnly), ...found, ...(repeated?.find(text) ?? [])];
+  if (lexicon.isEmpty && !repeated && !known) return found;
+  return lexicon.find(text, secretsOnly).concat(found, repeated?.find(text) ?? [], known?.find(text) ?? []);
 }
 
 function detectEscaped(pass: Pass, raw: string, escaping: Escaping): Finding[] {
@@ -57,8 +57,10 @@ function detectEscaped(pass: Pass, raw: string, escaping: Escaping): Finding[] {
 }
 
 function tidy(field: Field, text: string, found: Finding[]): Finding[] {
+  const mayHavePseudonyms = text.includes("pii_");
   const isReal = ({ type, start, end, value = text.slice(start, end) }: Finding) =>
     !isMask(type, value) &&
+    !(mayHavePseudonyms && isInPseudonym(text, start, end)) &&
     !isExplainedBy(field, type, value) &&
     !(isNumbered(type) && isInUuid(text, start, end));
   return withoutOverlaps(found.filter(isReal));

@@ -16,7 +16,13 @@ export interface MaskOptions {
   content: "records" | "code" | "public";
   profile: Profile;
   /** Without it, a value that should get a pseudonym gets its partial mask. */
-  pseudonymOf?(type: DataType, raw: string): string;
+  pseudonymOf?(type: DataType, raw: string, action: MaskAction): string;
+  /** A value that would get its partial mask gets a pseudonym. */
+  prefersPseudonyms?: boolean;
+  /** Personal values that this reader may see, whatever the choices say. */
+  keeps?(type: DataType, raw: string): boolean;
+  /** Values that were found in earlier texts, and count wherever they stand. */
+  known?: WordIndex;
   observer?: Observer;
   sql?: SqlOrigins;
 }
@@ -30,6 +36,7 @@ export class Pass {
   readonly repeats = new Repeats();
   /** Values that an earlier pass found by their fields, and saw again in free text. */
   readonly repeated: WordIndex | undefined;
+  readonly known: WordIndex | undefined;
   readonly uninspected: string[] = [];
   counts: Partial<Record<DataType, number>> = {};
   blockedBy: DataType | "uninspected" | undefined = undefined;
@@ -50,6 +57,7 @@ export class Pass {
     this.secretsOnly = options.content !== "records";
     this.fields = new FieldTree(options.profile, this.secretsOnly, options.sql);
     this.repeated = repeated;
+    this.known = options.known;
     this.#changes = repeated && options.observer && new ChangedRecords(options.observer);
     this.observer = this.#changes ?? options.observer;
   }
@@ -58,9 +66,14 @@ export class Pass {
   show(type: DataType, raw: string, action: MaskAction): string {
     if (action === "keep") return raw;
     if (type === "secret") return HIDDEN_SECRET;
-    if (action === "partial") return partialMask(type, raw);
-    if (action === "pseudonym") return this.#options.pseudonymOf?.(type, raw) ?? partialMask(type, raw);
-    return REDACTED;
+    if (action === "redact" || action === "block") return REDACTED;
+    if (action === "partial" && !this.#options.prefersPseudonyms) return partialMask(type, raw);
+    return this.#options.pseudonymOf?.(type, raw, action) ?? partialMask(type, raw);
+  }
+
+  keeps(type: DataType, raw: string): boolean {
+    if (type === "secret") return false;
+    return this.profile.lexicon.isException(type, raw) || (this.#options.keeps?.(type, raw) ?? false);
   }
 
   record(type: DataType, raw: string, shown: string, action: MaskAction, why: string): void {

@@ -64,9 +64,9 @@ function maskClaimed(
 
 const isHiddenWhole = ({ claim }: Field) => claim?.basis === "derived" || claim?.basis === "row";
 
-export function actionOn({ profile }: Pass, field: Field, type: DataType, raw: string): MaskAction {
-  if (profile.lexicon.isException(type, raw)) return "keep";
-  const chosen = field.claim?.type === type ? field.action : profile.actionFor(type, field.keys);
+export function actionOn(pass: Pass, field: Field, type: DataType, raw: string): MaskAction {
+  if (pass.keeps(type, raw)) return "keep";
+  const chosen = field.claim?.type === type ? field.action : pass.profile.actionFor(type, field.keys);
   return isHiddenWhole(field) && (chosen === "partial" || chosen === "pseudonym") ? "redact" : chosen;
 }
 

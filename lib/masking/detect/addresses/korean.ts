@@ -1,7 +1,7 @@
 import type { Span } from "../../data-types";
 import { ahead, anyOf, behind, eachMatch, endOf, isAt, reach, reachBack } from "../patterns";
 
-const PROVINCE = `${anyOf("서울 부산 대구 인천 광주 대전 울산 세종 경기 강원 충청?[남북] 전라?[남북] 경상?[남북] 제주")}(?:특별자치[시도]|특별시|광역시|시|도)?`;
+export const PROVINCE = `${anyOf("서울 부산 대구 인천 광주 대전 울산 세종 경기 강원 충청?[남북] 전라?[남북] 경상?[남북] 제주")}(?:특별자치[시도]|특별시|광역시|시|도)?`;
 const REGIONS = behind(String.raw`(?:[가-힣]{1,5}[시군구] |${PROVINCE} ){1,3}(?:[가-힣\d]{1,5}[읍면동] )?`);
 const LABEL = behind(`(?:주소지?|거주지|배송지|소재지|자택)[은는]?[ :"']{1,4}`);
 

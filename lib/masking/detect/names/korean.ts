@@ -1,5 +1,5 @@
 import type { Span } from "../../data-types";
-import { ahead, behind, eachMatch, FOUND, isAt } from "../patterns";
+import { ahead, behind, eachMatch, endOf, FOUND, isAt } from "../patterns";
 import {
   CLOSING_SYLLABLES,
   FREQUENT_FAMILY,
@@ -57,6 +57,20 @@ export function findKoreanNames(text: string): Span[] {
     }
   });
   return spans;
+}
+
+/** Whether the words around this one could make a name of it. */
+export function mayHoldKoreanName(word: string): boolean {
+  let isPossible = false;
+  eachMatch(FAMILY_NAME, word, (family) => {
+    const given = endOf(family);
+    const isShort = FREQUENT_FAMILY.includes(family[0]) && CLOSING_SYLLABLES.has(word.charAt(given));
+    const isUsual =
+      OPENING_SYLLABLES.has(word.charAt(given)) || CLOSING_SYLLABLES.has(word.charAt(given + 1));
+    isPossible ||=
+      (isUsual && isAt(WORD_ENDS, word, given + 2)) || (isShort && isAt(WORD_ENDS, word, given + 1));
+  });
+  return isPossible;
 }
 
 function reasonForUsualName({ text, start, end, family, given }: Candidate): string | undefined {
