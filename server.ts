@@ -19,6 +19,7 @@ import { loadNameLists } from "@/lib/masking/detect/names/lists";
 import { Drain } from "@/lib/runtime/drain";
 import { createGateServer } from "@/lib/runtime/serve";
 import { startRuntime } from "@/lib/runtime/start";
+import { readTelemetrySettings } from "@/lib/telemetry/settings";
 
 async function start(command: StartCommand, invocation: Invocation): Promise<void> {
   const { configPath, host, port } = command;
@@ -26,6 +27,7 @@ async function start(command: StartCommand, invocation: Invocation): Promise<voi
   refuseWorkspace(command.dataDir);
   const dataDir = command.demo ? await prepareWorkspace(command.dataDir, command.demo) : command.dataDir;
   const config = configPath ? await loadConfig(configPath, environment.variables) : undefined;
+  const telemetry = readTelemetrySettings(environment.variables);
   const storage = await openStorage(dataDir, invocation);
   const reserved = await reservePort(host, port);
   const site = { url: environment.publicUrl ?? reserved.url, host };
@@ -39,7 +41,8 @@ async function start(command: StartCommand, invocation: Invocation): Promise<voi
     if (signal.aborted) return;
   }
 
-  const runtime = await startRuntime({ ...storage, adminToken: environment.adminToken, site, config });
+  const { adminToken, log } = environment;
+  const runtime = await startRuntime({ ...storage, adminToken, log, telemetry, site, config });
   const pages = new Drain();
   let demo: RunningDemo | undefined;
   // The company's systems outlast the calls that are still running against them.
@@ -56,12 +59,12 @@ async function start(command: StartCommand, invocation: Invocation): Promise<voi
 
   if (demo) {
     lifetime.defer(demo.startAgent(reserved.url));
-    console.log(`\nOpen this one-time link to enter the demo:\n  ${demo.link}\n`);
+    log.info(`\nOpen this one-time link to enter the demo:\n  ${demo.link}\n`);
   }
   const link = await createFirstAdminLink(runtime);
-  if (link) console.log(`\nOpen this one-time link to create the first admin:\n  ${link}\n`);
-  if (site.url !== reserved.url) console.log(`Listening on ${reserved.url}`);
-  console.log(`Gatehouse is ready at ${site.url}`);
+  if (link) log.info(`\nOpen this one-time link to create the first admin:\n  ${link}\n`);
+  if (site.url !== reserved.url) log.info(`Listening on ${reserved.url}`);
+  log.info(`Gatehouse is ready at ${site.url}`);
   // Otherwise the first result with a name in it would wait for them.
   setImmediate(loadNameLists);
 }

@@ -15,6 +15,7 @@ import type { GuardCache } from "@/lib/llm/guard/cache";
 import type { McpState } from "@/lib/mcp/state";
 import type { Recorder } from "@/lib/records/recorder";
 import type { ToolFinder } from "@/lib/search/tool-finder";
+import type { Telemetry } from "@/lib/telemetry/start";
 
 /** All the state of one process. It is built once, and every `lib` function that needs state receives it. */
 export interface Context {
@@ -38,6 +39,7 @@ export interface Context {
   flow: FlowState;
   guardCache: GuardCache;
   mcp: McpState;
+  telemetry: Telemetry;
   /** Only in the demo's workspace. */
   demo?: Demo;
   readonly limits: Limits;

@@ -24,7 +24,9 @@ export type TestGate = Awaited<ReturnType<typeof startGate>>;
  * One Gatehouse process without the console, on a loopback port and a new database. Pass another's
  * `databaseUrl` for a replica or a restart. Call it inside a test: it stops when the test ends.
  */
-export async function startGate(options: { databaseUrl?: string; clock?: TestClock; config?: unknown } = {}) {
+export async function startGate(
+  options: { databaseUrl?: string; clock?: TestClock; config?: unknown; telemetry?: object } = {},
+) {
   const { databaseUrl = await createDatabase(), clock = new TestClock(), config } = options;
   const logged: string[] = [];
   const site = { url: "http://127.0.0.1", host: "127.0.0.1" };
@@ -35,6 +37,7 @@ export async function startGate(options: { databaseUrl?: string; clock?: TestClo
     site,
     clock,
     config,
+    telemetry: options.telemetry,
     log: {
       info: (line) => logged.push(line),
       error: (attempt, cause) => logged.push(`${attempt}: ${cause}`),

@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { consoleLog } from "@/lib/core/log";
 import { takeEnvironment } from "./environment";
 
 const secret = "s".repeat(32);
@@ -13,6 +14,7 @@ it("takes the secrets out of the environment, and keeps them for the configurati
   const env = { ...given };
   expect(takeEnvironment(env)).toEqual({
     external: { databaseUrl: "postgres://db/gate", secret },
+    log: consoleLog,
     secret,
     adminToken: "token",
     publicUrl: "https://gate.example.com",
@@ -23,7 +25,7 @@ it("takes the secrets out of the environment, and keeps them for the configurati
 
 it("treats an empty variable as unset", () => {
   const { variables: _, ...settings } = takeEnvironment({ DATABASE_URL: "", GATEHOUSE_ADMIN_TOKEN: " " });
-  expect(settings).toEqual({});
+  expect(settings).toEqual({ log: consoleLog });
 });
 
 it.each([

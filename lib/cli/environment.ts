@@ -1,4 +1,6 @@
 import { setupFailed } from "@/lib/core/errors";
+import { consoleLog, jsonLog, type Log } from "@/lib/core/log";
+import { TELEMETRY_SECRETS } from "@/lib/telemetry/settings";
 
 export const SHORTEST_SECRET = 32;
 
@@ -12,6 +14,7 @@ export interface Environment {
   secret: string | undefined;
   adminToken: string | undefined;
   publicUrl: string | undefined;
+  log: Log;
   /** Every variable as it was at start, for the configuration file. */
   variables: Variables;
 }
@@ -26,6 +29,7 @@ export function takeEnvironment(env: Variables): Environment {
   const databaseUrl = take("DATABASE_URL");
   const secret = take("GATEHOUSE_SECRET");
   const adminToken = take("GATEHOUSE_ADMIN_TOKEN");
+  for (const name of TELEMETRY_SECRETS) take(name);
   const publicUrl = env.GATEHOUSE_URL?.trim();
 
   if (secret && secret.length < SHORTEST_SECRET) {
@@ -36,8 +40,14 @@ export function takeEnvironment(env: Variables): Environment {
     secret,
     adminToken,
     publicUrl: publicUrl ? parseOrigin(publicUrl) : undefined,
+    log: chooseLog(take("GATEHOUSE_LOG_FORMAT")),
     variables,
   };
+}
+
+function chooseLog(format = "text"): Log {
+  if (/^(text|json)$/i.test(format)) return format.toLowerCase() === "json" ? jsonLog : consoleLog;
+  throw setupFailed("GATEHOUSE_LOG_FORMAT must be text or json.");
 }
 
 function externalDatabase(databaseUrl: string, secret: string | undefined) {

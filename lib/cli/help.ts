@@ -45,6 +45,7 @@ Environment
   DATABASE_URL           Use this PostgreSQL instead of the embedded one
   GATEHOUSE_SECRET       The master key, ${SHORTEST_SECRET} characters or more. Required with DATABASE_URL
   GATEHOUSE_ADMIN_TOKEN  A bearer token for the admin API
+  GATEHOUSE_LOG_FORMAT   text or json. For metrics, spans and a SIEM, see docs/monitoring.md
   GATEHOUSE_TOKEN        For connect: the agent's token
   GATEHOUSE_URL          The address at which people and agents reach Gatehouse`;
 }

@@ -60,7 +60,7 @@ async function dispatch(args: string[], startServer: StartServer, lifetime: Life
   await startServer(command, invocation);
   const failure = await lifetime.ended;
   if (failure) throw failure;
-  console.log("Gatehouse is stopping.");
+  invocation.environment.log.info("Gatehouse is stopping.");
 }
 
 function report(error: unknown): number {

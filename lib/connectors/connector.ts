@@ -113,6 +113,8 @@ export interface SourceCall extends ProposedCall {
   /** Calls of different runs must never see each other's questions or logs. */
   runId: string;
   channel: CallerChannel;
+  /** The W3C trace context. Its ids are the caller's choice, so only an internal source gets it. */
+  traceparent?: string;
   /** For an approved call. Each request that is sent for it carries one. */
   receipts?: Receipts;
   /** From the preview that was approved. The call takes effect only if it still matches. */

@@ -7,21 +7,44 @@ export interface Log {
   error(attempt: string, cause: unknown): void;
 }
 
+interface Cause {
+  name?: string;
+  code?: string;
+  message?: string;
+  stack?: string[];
+}
+
 export const consoleLog: Log = {
   info: (message) => console.log(message),
-  error: (attempt, cause) => console.error(`${attempt} failed: ${describeCause(cause)}`),
+  error(attempt, cause) {
+    const { name, code, message, stack = [] } = describeCause(cause);
+    const summary = [name, code, message].filter(Boolean).join(" ");
+    console.error([`${attempt} failed: ${summary}`, ...stack.map((frame) => `    ${frame}`)].join("\n"));
+  },
 };
 
-/** Libraries quote their input in messages, so a foreign error is reduced to its name, code and place. */
-function describeCause(cause: unknown): string {
-  if (isGatehouseError(cause)) return `${cause.code} ${cause.message}`;
-  if (!(cause instanceof Error)) return "unknown cause";
+/** One JSON object a line, for a log collector. */
+export const jsonLog: Log = {
+  info: (message) => console.log(jsonLine("info", { message: message.trim() })),
+  error: (attempt, cause) =>
+    console.error(jsonLine("error", { message: `${attempt} failed`, error: describeCause(cause) })),
+};
 
-  const code = "code" in cause ? ` ${String(cause.code)}` : "";
+function jsonLine(level: string, fields: object): string {
+  return JSON.stringify({ time: new Date().toISOString(), level, ...fields });
+}
+
+/** Libraries quote their input in messages, so a foreign error is reduced to its name, code and place. */
+function describeCause(cause: unknown): Cause {
+  if (isGatehouseError(cause)) return { code: cause.code, message: cause.message };
+  if (!(cause instanceof Error)) return { message: "unknown cause" };
+  if (cause.name === "DeliveryFailure") return { message: cause.message };
+
   const messageEnd = (cause.stack?.indexOf(cause.message) ?? -1) + cause.message.length;
   const frames = (cause.stack ?? "")
     .slice(messageEnd)
     .split("\n")
     .filter((line) => line.startsWith("    at "));
-  return [`${cause.name}${code}`, ...frames.slice(0, 3)].join("\n");
+  const code = "code" in cause ? String(cause.code) : undefined;
+  return { name: cause.name, code, stack: frames.slice(0, 3).map((frame) => frame.trim()) };
 }

@@ -10,6 +10,8 @@ export interface Caller {
   snapshot: Snapshot;
   /** How long authentication took. */
   micros: number;
+  /** The W3C trace context that it sent, if spans are on. */
+  traceparent?: string;
 }
 
 /** Takes an agent's token or a run token. A paused agent gets through, so that its calls are refused on the record. */

@@ -11,7 +11,7 @@ type Arrival = Pick<CallRequest, "entry" | "kind" | "tool">;
  * Gives `work` the id of a new call, and counts it among its run's calls in flight. Rejects with a `GatehouseError`
  * past a limit, and when the gate cannot decide or record.
  */
-export async function asCallInFlight<Result>(
+export async function asCallInFlight<Result extends { id: string; status: string; code?: string }>(
   context: Context,
   caller: Caller,
   arrival: Arrival,
@@ -20,12 +20,17 @@ export async function asCallInFlight<Result>(
   const { inFlight } = context;
   const id = newId("call", context.clock.now());
   const inFlightNow = inFlight.enter(caller.run.id);
+  const { spans } = context.telemetry;
+  spans?.begin(id, caller, "execute_tool");
   try {
     if (context.stopping.aborted)
       throw new GatehouseError("GATE_UNAVAILABLE", "The gate is stopping. Try again.");
     if (inFlightNow > context.limits.callsInFlightPerRun) await refuseOverLimit(context, caller, arrival, id);
-    return await work(id);
+    const outcome = await work(id);
+    spans?.end(id, outcome);
+    return outcome;
   } catch (error) {
+    spans?.end(id, { status: "failed", code: isGatehouseError(error) ? error.code : "GATE_UNAVAILABLE" });
     if (isGatehouseError(error)) throw error;
     context.log.error(`The call ${id}`, error);
     throw new GatehouseError("GATE_UNAVAILABLE", "The gate could not decide or record this call. Try again.");

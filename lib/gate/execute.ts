@@ -22,6 +22,10 @@ export async function execute(
     runId: call.run.id,
     channel: inspectorOf(context, call).watch(channel),
     guard: call.guard,
+    traceparent:
+      call.tool.zone === "internal"
+        ? context.telemetry.spans?.traceparentOf(call.identity.traceId)
+        : undefined,
   };
 
   let execution = await context.sources.call(call.tool.sourceId, sourceCall);

@@ -20,6 +20,10 @@ export class CallsInFlight {
     this.history = new HistoryReader(context, this.unrecorded);
   }
 
+  get count(): number {
+    return [...this.#countByRun.values()].reduce((sum, count) => sum + count, 0);
+  }
+
   /** Returns how many calls the run has in flight with this one. */
   enter(runId: string): number {
     const count = (this.#countByRun.get(runId) ?? 0) + 1;

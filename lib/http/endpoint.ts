@@ -32,7 +32,13 @@ export function openEndpoint(handler: Handler<undefined>): Endpoint {
 
 /** For an agent's token or a run token. */
 export function agentEndpoint(handler: Handler<Caller>): Endpoint {
-  return endpoint((context, request) => authenticate(context, bearerToken(request)), handler);
+  return endpoint(
+    (context, request) => authenticate(context, bearerToken(request)),
+    (context, request, caller) => {
+      if (context.telemetry.spans) caller.traceparent = request.header("traceparent");
+      return handler(context, request, caller);
+    },
+  );
 }
 
 export function adminEndpoint(handler: Handler<Actor>): Endpoint {

@@ -41,6 +41,8 @@ export const postMcp = agentEndpoint(async (context, http, caller) => {
   }
 
   const request = toRequest(body);
+  const { traceparent } = objectOr(request?.params._meta);
+  if (typeof traceparent === "string") caller.traceparent = traceparent;
   const era = eraOf(http, body, request);
   if (era === "legacy") return serveLegacy(context, caller, http, body, request);
   if (!era || !request || !isServed(request.method)) return serveWithSdk(context, caller, http, body);

@@ -62,12 +62,14 @@ const emailSettings = z
     error: "goes with a user name: give both or neither",
   });
 
+export const webhookSecretSchema = required
+  .trim()
+  .regex(/^whsec_[A-Za-z\d+/]{32,86}={0,2}$/, "must be whsec_ followed by 24 to 64 bytes in base64");
+
 const webhookSettings = z.strictObject({
   kind: z.literal("webhook"),
   url: webAddress,
-  secret: required
-    .trim()
-    .regex(/^whsec_[A-Za-z\d+/]{32,86}={0,2}$/, "must be whsec_ followed by 24 to 64 bytes in base64"),
+  secret: webhookSecretSchema,
 });
 
 export const channelSettingsSchema = z.discriminatedUnion(

@@ -5,7 +5,6 @@ import type { Message } from "./message";
 import { post } from "./post";
 import type { WebhookSettings } from "./settings";
 
-/** Signed as Standard Webhooks specifies. The id stays the same across attempts; the time of signing does not. */
 export async function sendWebhook(
   { context, delivery, signal }: Attempt,
   { url, secret }: WebhookSettings,
@@ -16,16 +15,23 @@ export async function sendWebhook(
     timestamp: delivery.createdAt.toISOString(),
     data: { title, sentence, url: link.url, ...data },
   });
-  const signedAt = String(Math.floor(context.clock.now() / SECOND));
-  const key = Buffer.from(secret.slice("whsec_".length), "base64");
-  const signature = createHmac("sha256", key).update(`${delivery.id}.${signedAt}.${body}`).digest("base64");
+  const headers = signedHeaders({ id: delivery.id, body, secret }, context.clock.now());
+  await post({ receiver: "The webhook", url, headers, body, signal });
+  return { status: "sent" };
+}
 
-  const headers = {
+/** Signed as Standard Webhooks specifies. The id stays the same across attempts; the time of signing does not. */
+export function signedHeaders(
+  { id, body, secret }: { id: string; body: string; secret: string },
+  now: number,
+) {
+  const signedAt = String(Math.floor(now / SECOND));
+  const key = Buffer.from(secret.slice("whsec_".length), "base64");
+  const signature = createHmac("sha256", key).update(`${id}.${signedAt}.${body}`).digest("base64");
+  return {
     "content-type": "application/json",
-    "webhook-id": delivery.id,
+    "webhook-id": id,
     "webhook-timestamp": signedAt,
     "webhook-signature": `v1,${signature}`,
   };
-  await post({ receiver: "The webhook", url, headers, body, signal });
-  return { status: "sent" };
 }

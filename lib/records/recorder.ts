@@ -19,6 +19,7 @@ export interface RecordedTransaction {
  */
 export class Recorder {
   readonly #context: Dependencies;
+  readonly #listeners: ((entries: Entry[]) => void)[] = [];
   #chain: Chain;
   #lastTurn: Promise<void> = Promise.resolve();
   #openBatch: { entries: Entry[]; committed: Promise<void> } | undefined;
@@ -26,6 +27,11 @@ export class Recorder {
   constructor(context: Dependencies) {
     this.#context = context;
     this.#chain = new Chain(context.keys, context.clock.now());
+  }
+
+  /** `listener` hears of records once they are durable, and must not throw. */
+  onCommit(listener: (entries: Entry[]) => void): void {
+    this.#listeners.push(listener);
   }
 
   /** Resolves once the record is durable. Records that arrive during one commit share the next. */
@@ -42,7 +48,7 @@ export class Recorder {
     const entries: Entry[] = [];
     let endTurn: (() => void) | undefined;
     try {
-      return await this.#context.db.$transaction(async (db) => {
+      const committed = await this.#context.db.$transaction(async (db) => {
         const result = await work({ db, record: (entry) => entries.push(entry) });
         if (entries.length > 0) {
           // Taken last, so that calls wait only for the insert and the commit.
@@ -52,6 +58,8 @@ export class Recorder {
         }
         return result;
       });
+      for (const listener of this.#listeners) listener(entries);
+      return committed;
     } catch (error) {
       if (endTurn) this.#beginChain();
       throw error;
@@ -67,6 +75,7 @@ export class Recorder {
     this.#openBatch = undefined;
     try {
       await this.#context.gatePool.query(this.#link(entries));
+      for (const listener of this.#listeners) listener(entries);
     } catch (error) {
       this.#beginChain();
       throw error;

@@ -57,6 +57,7 @@ export async function openContext(
       flow: new FlowState(basics),
       guardCache: new GuardCache(clock),
       mcp: new McpState(basics),
+      telemetry: {},
       get limits() {
         return snapshots.latest.limits;
       },

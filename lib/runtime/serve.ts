@@ -2,6 +2,7 @@ import { createServer, type RequestListener, type Server } from "node:http";
 import { deleteCall, getCall, getTools, postCall, postRun } from "@/lib/api/calls";
 import { getHealth } from "@/lib/api/health";
 import { getJwks } from "@/lib/api/jwks";
+import { getMetrics } from "@/lib/api/metrics";
 import { postSlackInteraction } from "@/lib/api/slack";
 import { postToolRequest } from "@/lib/api/tool-requests";
 import { stampClientAddress } from "@/lib/auth/client-address";
@@ -21,6 +22,7 @@ import { answerUnrouted } from "./unrouted";
 /** Next's router costs several times as much as a whole call, so what agents use is also mounted here. */
 const agentRoutes = new Map<string, Endpoint>([
   ["GET /api/health", getHealth],
+  ["GET /api/metrics", getMetrics],
   [`GET ${JWKS_PATH}`, getJwks],
   ["POST /api/mcp", postMcp],
   ["GET /api/mcp", getMcp],

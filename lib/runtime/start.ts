@@ -17,6 +17,8 @@ import { startMcp } from "@/lib/mcp/start";
 import { Courier } from "@/lib/notifications/courier";
 import { eraseOldDeliveries } from "@/lib/notifications/queue";
 import { deliver } from "@/lib/outreach/deliver";
+import type { TelemetrySettings } from "@/lib/telemetry/settings";
+import { startTelemetry } from "@/lib/telemetry/start";
 import { type ContextOptions, openContext } from "./context";
 
 const POLL_VERSION_EVERY = SECOND / 4;
@@ -38,7 +40,9 @@ export interface Runtime extends Context {
 }
 
 /** Starts one process's gate: its snapshot, its links to the sources, and its sweeps. */
-export async function startRuntime(options: ContextOptions & { config?: LoadedConfig }): Promise<Runtime> {
+export async function startRuntime(
+  options: ContextOptions & { config?: LoadedConfig; telemetry?: TelemetrySettings },
+): Promise<Runtime> {
   const stopping = new AbortController();
   // Every waiting caller listens to it.
   setMaxListeners(0, stopping.signal);
@@ -69,6 +73,7 @@ export async function startRuntime(options: ContextOptions & { config?: LoadedCo
 
     await sweep(context);
     stopJobs = [
+      await startTelemetry(context, options.telemetry),
       startMcp(context),
       new Courier(context, deliver).start(),
       repeat(

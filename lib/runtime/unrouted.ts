@@ -11,6 +11,7 @@ const CONSOLE_ROUTES = /^\/api\/(auth|console)\//;
 const routes = [
   "GET /api/health",
   "HEAD /api/health",
+  "GET /api/metrics",
   "GET /api/mcp",
   "POST /api/mcp",
   "DELETE /api/mcp",

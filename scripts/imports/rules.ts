@@ -7,6 +7,7 @@ const AREAS = ["server", "proxy", "app", "components", "lib"];
 const LIB_LAYERS = [
   ["cli"],
   ["runtime", "demo"],
+  ["telemetry"],
   ["api", "mcp", "llm", "hooks", "trial", "policy-test", "replay", "audit", "hardening"],
   ["http"],
   ["gate", "config", "insights", "outreach"],
@@ -18,7 +19,7 @@ const LIB_LAYERS = [
 
 const CONTEXT = "lib/context";
 /** These also run outside Next, straight on `node:http`. */
-const RUNS_WITHOUT_NEXT = /^(lib|app\/api\/(mcp|v1|llm|health))\//;
+const RUNS_WITHOUT_NEXT = /^(lib|app\/api\/(metrics|mcp|v1|llm|health))\//;
 const DATABASE_MODULES = /^(pg$|@prisma\/|lib\/db\/(?!generated\/enums$))/;
 const DATABASE_HANDLES = ["db", "gatePool"];
 

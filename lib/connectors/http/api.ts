@@ -159,13 +159,14 @@ export class Api {
   }
 
   #build(
-    call: Pick<SourceCall, "arguments" | "idempotencyKey">,
+    call: Pick<SourceCall, "arguments" | "idempotencyKey" | "traceparent">,
     endpoint: Endpoint,
     credential: string | undefined,
     rivals: PathTemplate[] | undefined,
   ): HttpRequest {
     const request = this.#signed(endpoint.build(call.arguments, credential, rivals), credential);
     if (!isSafeMethod(request.method)) request.headers["idempotency-key"] = call.idempotencyKey;
+    if (call.traceparent) request.headers.traceparent = call.traceparent;
     return request;
   }
 

@@ -116,7 +116,12 @@ export class McpConnection implements Connection {
         // Progress is always asked for, since it is what keeps a long call alive.
         if (call)
           return {
-            _meta: { progressToken: id, ...meta, ...(receipt && { [RECEIPT_META_KEY]: receipt }) },
+            _meta: {
+              progressToken: id,
+              ...meta,
+              ...(call.traceparent && { traceparent: call.traceparent }),
+              ...(receipt && { [RECEIPT_META_KEY]: receipt }),
+            },
             ...params,
           };
         return meta ? { ...params, _meta: meta } : params;
