@@ -3,6 +3,7 @@ import type { DataType, PersonalType } from "@/lib/masking/data-types";
 import { findSensitive } from "@/lib/masking/detect/find";
 import { readJsonLines } from "./files";
 import type { Report } from "./report";
+import { describeStreaming } from "./streaming";
 
 /** The labels that name one of our types. The others, such as organisations and ages, count only in "all types". */
 const TYPES: Record<string, PersonalType> = {
@@ -103,6 +104,11 @@ function addLanguage(report: Report, language: string, samples: Sample[], leastR
   aim("precision over names, addresses and identifiers", together.precision, LEAST_PRECISION);
   aim("recall over names, addresses and identifiers", together.recall, leastRecall);
   measure("all types", () => true);
+
+  const valuesIn = ({ text, labels }: Sample) =>
+    labels.flatMap(({ type, places: [place] }) => (type && place ? text.slice(place.start, place.end) : []));
+  const texts = samples.map((sample) => ({ text: sample.text, values: valuesIn(sample) }));
+  report.notes.push(`${language}, streamed: ${describeStreaming(texts)}`);
 }
 
 function score(rows: Judged[], counts: (type: DataType | undefined) => boolean): Score {

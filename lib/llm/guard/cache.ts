@@ -1,5 +1,6 @@
 import { type Clock, MINUTE } from "@/lib/core/clock";
-import { type Quotable, Quotations } from "./quotable";
+import type { Quotable } from "@/lib/models/quotable";
+import { Quotations } from "./quotable";
 
 /** In characters, for each of the two generations. */
 const CAPACITY = 16 * 1024 * 1024;

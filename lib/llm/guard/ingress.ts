@@ -1,23 +1,26 @@
 import { hash } from "node:crypto";
+import { setImmediate as yieldToCalls } from "node:timers/promises";
 import type { Context } from "@/lib/context";
 import { REMEMBERED_FOR } from "@/lib/flow/run-memory";
 import { parseJson } from "@/lib/json/parse";
 import { stringifyJson } from "@/lib/json/stringify";
 import type { Json } from "@/lib/json/value";
+import { Pace } from "@/lib/masking/engine/steps";
 import { typeOfPseudonym } from "@/lib/masking/masks";
 import type { Finding } from "@/lib/masking/planted/finding";
 import type { MaskingPolicy } from "@/lib/masking/policy";
 import type { MaskOptions } from "@/lib/masking/result";
+import { NOTHING_QUOTABLE, type Quotable } from "@/lib/models/quotable";
 import type { StoredRead } from "@/lib/records/entry";
 import type { GuardCache } from "./cache";
 import { addCounts, type Counts } from "./counts";
 import { type GuardedText, guardText, type Role } from "./guard-text";
 import { KnownValues, type Value } from "./known-values";
 import { OutputGuard } from "./output";
-import type { Quotable, Quotations } from "./quotable";
+import type { Quotations } from "./quotable";
 import { SystemPrompt } from "./system-prompt";
 
-export type { Quotable, Role };
+export type { Role };
 
 export interface IngressOptions {
   runId: string;
@@ -56,7 +59,6 @@ interface Entry extends GuardedText {
   storedAt?: number;
 }
 
-const NOTHING_QUOTABLE: Quotable = { sections: [], contacts: [] };
 /** So that a conversation that goes on never loses its pseudonyms. */
 const STORED_AGAIN_AFTER = REMEMBERED_FOR / 2;
 const WEIGHT_OF_A_VALUE = 96;
@@ -88,6 +90,7 @@ export class Ingress {
   readonly #typed: Value[][] = [];
   readonly #userTexts: string[] = [];
   readonly #counts: Counts = {};
+  readonly #pace = new Pace();
   #findings: { role: Role; finding: Finding }[] = [];
   #modelSpokeLast = false;
   #storing: string[] | undefined;
@@ -195,6 +198,8 @@ export class Ingress {
   }
 
   async #guard(role: Role, text: string, origin: Origin | undefined, key: string): Promise<Entry> {
+    // A long history that is new to this process must not hold up other calls.
+    if (this.#pace.isDueAfter(text.length)) await yieldToCalls();
     if (role === "arguments" && this.#unresolved.length > 0) await this.#resolvePseudonyms();
     const content = this.#options.content === "records" && origin ? origin.content : this.#options.content;
     const sections = role === "system" ? this.#quotations.sectionsOf(text) : [];

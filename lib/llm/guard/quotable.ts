@@ -2,14 +2,7 @@ import { hash } from "node:crypto";
 import type { DataType } from "@/lib/masking/data-types";
 import { Lexicon } from "@/lib/masking/lexicon";
 import type { Place } from "@/lib/masking/masks";
-
-/** What an admin allows a model to repeat. */
-export interface Quotable {
-  /** Each is a passage of a system prompt, or names one of its Markdown headings or tags. */
-  sections: string[];
-  /** The company's own addresses, numbers and names. `*@acme.com` is every address at that domain. */
-  contacts: string[];
-}
+import type { Quotable } from "@/lib/models/quotable";
 
 /** A shorter text is too short to be cut, and taking out each use of it would break up what should be. */
 const SHORTEST_PASSAGE = 32;
@@ -18,7 +11,7 @@ const MARK = /^(#{1,6})[ \t]+(.{1,200})$|<(\/?)([\w -]{1,60})>/gm;
 const evenlySpaced = (text: string) => text.toLowerCase().replace(/\s+/g, " ").trim();
 const nameOf = (written: string) => evenlySpaced(written.replace(/[^\p{L}\p{N}]+/gu, " "));
 
-/** The admin's lists, ready for use. */
+/** The admin's lists, ready for use. A section is a passage of a prompt, or names one of its headings or tags. */
 export class Quotations {
   readonly digest: string;
   readonly #contacts: Lexicon;
