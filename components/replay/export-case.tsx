@@ -6,6 +6,7 @@ import type { Action } from "@/components/ui/action-result";
 import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code";
 import { Dialog, DialogClose } from "@/components/ui/dialog";
+import { download } from "@/components/ui/download";
 import { FormActions } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
 import { useAction } from "@/components/ui/use-action";
@@ -38,7 +39,7 @@ export function ExportCase({ id, write }: { id: string; write: Action<ExportedCa
             <CodeBlock label="case file" text={exported.text} />
             <FormActions>
               <DialogClose>Done</DialogClose>
-              <Button variant="primary" onClick={() => download(exported)}>
+              <Button variant="primary" onClick={() => download(exported, "application/yaml")}>
                 <Download aria-hidden />
                 Download
               </Button>
@@ -48,9 +49,4 @@ export function ExportCase({ id, write }: { id: string; write: Action<ExportedCa
       </Dialog>
     </>
   );
-}
-
-function download({ fileName, text }: ExportedCase): void {
-  const href = `data:application/yaml;charset=utf-8,${encodeURIComponent(text)}`;
-  Object.assign(document.createElement("a"), { href, download: fileName }).click();
 }

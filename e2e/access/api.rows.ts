@@ -12,6 +12,7 @@ const listings = ["approvals", "tools", "traces", "grant-events"].map((name) => 
 export const rows: Row[] = [
   { target: "GET /api/health", allowed: everyone },
   { target: "GET /api/metrics", note: "which has a token of its own", allowed: [] },
+  { target: "GET /api/v1/hooks/claude-code/profile", allowed: agents, prepare: () => ({ shows: "granted" }) },
   { target: "GET /api/v1/tools", allowed: agents, prepare: () => ({ shows: "shop__look" }) },
   {
     target: "POST /api/v1/calls",

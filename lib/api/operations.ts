@@ -23,6 +23,7 @@ import { drillSettingsSchema } from "@/lib/drills/schedule";
 import { findingQuery, findingSchema } from "@/lib/flow/findings-views";
 import { decisionWithEditSchema, editSchema } from "@/lib/gate/edit";
 import { needSchema, requestOutcomeSchema } from "@/lib/gate/requests/definition";
+import { profileSchema } from "@/lib/hardening/profile";
 import { grantEventQuery, grantEventSchema } from "@/lib/insights/grant-events";
 import { traceQuery } from "@/lib/insights/trace-filters";
 import { traceDetailSchema, traceSchema } from "@/lib/insights/trace-schemas";
@@ -46,6 +47,7 @@ export const bodies = {
   RunRequest: runRequestSchema,
   Run: z.object({ token: z.string(), expiresAt: z.iso.datetime() }),
   GrantedTools: z.object({ tools: z.array(jsonObjectSchema).describe("MCP tool definitions.") }),
+  HookProfile: profileSchema,
   Approval: approvalSchema,
   ApprovalDetail: approvalDetailSchema,
   ApprovalPage: pageOf(approvalSchema),
@@ -156,6 +158,12 @@ export const operations: Record<string, Operation> = {
     summary: "List the tools that this agent may call.",
     token: "agent",
     answer: "GrantedTools",
+  },
+  getHookProfile: {
+    route: "GET /hooks/claude-code/profile",
+    summary: "Read what Claude Code's own settings need to know of this agent's policy.",
+    token: "agent",
+    answer: "HookProfile",
   },
   listApprovals: {
     route: "GET /admin/approvals",

@@ -75,7 +75,7 @@ export function parseCommand(args: string[]): Command {
   throw misuse(
     name
       ? `There is no command "${name}".`
-      : "Name a command: start, connect, config, policy, audit or reset-password.",
+      : "Name a command: start, connect, install, doctor, config, policy, audit or reset-password.",
   );
 }
 
@@ -86,6 +86,18 @@ export function parseOptions<Options extends ParseArgsConfig["options"]>(args: s
     // Node names the fault first, then gives advice that does not apply here.
     const [fault] = (error as Error).message.split(/\.\s/);
     throw misuse(`${fault}.`);
+  }
+}
+
+export function asksForHelp(args: string[]): boolean {
+  return args.includes("--help") || args.includes("-h");
+}
+
+/** For commands that share one table of options. It also refuses a blank value. */
+export function refuseOtherOptions(command: string, given: object, taken: string[]): void {
+  for (const [option, value] of Object.entries(given)) {
+    if (!taken.includes(option)) throw misuse(`${command} does not take --${option}.`);
+    if (value === "") throw misuse(`--${option} needs a value.`);
   }
 }
 

@@ -1,4 +1,11 @@
-import { defaultDataDir, misuse, parseOptions, resolvePath } from "./arguments";
+import {
+  asksForHelp,
+  defaultDataDir,
+  misuse,
+  parseOptions,
+  refuseOtherOptions,
+  resolvePath,
+} from "./arguments";
 
 export interface VerifyCommand {
   action: "verify";
@@ -17,17 +24,14 @@ const OPTIONS = {
 
 /** Undefined for any other command, and for a request for help. */
 export function parseAuditCommand(args: string[]): AuditCommand | undefined {
-  if (args[0] !== "audit" || args.includes("--help") || args.includes("-h")) return undefined;
+  if (args[0] !== "audit" || asksForHelp(args)) return undefined;
 
   const { values, positionals } = parseOptions(args.slice(1), OPTIONS);
   const [action, file, ...more] = positionals;
   if (action !== "checkpoint" && action !== "export" && action !== "key" && action !== "verify")
     throw misuse("After audit, write checkpoint, export, key or verify.");
   const taken = action === "verify" ? ["checkpoint", "key"] : ["data-dir"];
-  for (const [option, value] of Object.entries(values)) {
-    if (!taken.includes(option)) throw misuse(`audit ${action} does not take --${option}.`);
-    if (value === "") throw misuse(`--${option} needs a value.`);
-  }
+  refuseOtherOptions(`audit ${action}`, values, taken);
 
   if (action !== "verify") {
     if (file) throw misuse(`audit ${action} takes no file. It prints one: add > FILE.`);

@@ -39,7 +39,7 @@ export function takeEnvironment(env: Variables): Environment {
     external: databaseUrl ? externalDatabase(databaseUrl, secret) : undefined,
     secret,
     adminToken,
-    publicUrl: publicUrl ? parseOrigin(publicUrl) : undefined,
+    publicUrl: publicUrl ? parseOrigin(publicUrl, "GATEHOUSE_URL") : undefined,
     log: chooseLog(take("GATEHOUSE_LOG_FORMAT")),
     variables,
   };
@@ -60,10 +60,11 @@ function externalDatabase(databaseUrl: string, secret: string | undefined) {
   return { databaseUrl, secret };
 }
 
-function parseOrigin(text: string): string {
+/** `name` is the variable or option that gave it. */
+export function parseOrigin(text: string, name: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (url && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`) return url.origin;
   throw setupFailed(
-    "GATEHOUSE_URL must be an http or https address with no path, such as https://gate.example.com",
+    `${name} must be an http or https address with no path, such as https://gate.example.com`,
   );
 }

@@ -1,4 +1,11 @@
-import { defaultDataDir, misuse, parseOptions, resolvePath } from "./arguments";
+import {
+  asksForHelp,
+  defaultDataDir,
+  misuse,
+  parseOptions,
+  refuseOtherOptions,
+  resolvePath,
+} from "./arguments";
 
 export type ConfigCommand = { name: "config"; dataDir: string } & (
   | { action: "export" }
@@ -44,8 +51,7 @@ const OPTIONS_TAKEN: Record<string, string[]> = {
 /** Undefined for any other command, and for a request for help. */
 export function parseFileCommand(args: string[]): FileCommand | undefined {
   const [name] = args;
-  if ((name !== "config" && name !== "policy") || args.includes("--help") || args.includes("-h"))
-    return undefined;
+  if ((name !== "config" && name !== "policy") || asksForHelp(args)) return undefined;
 
   const { values, positionals } = parseOptions(args.slice(1), OPTIONS);
   const [action, ...operands] = positionals;
@@ -57,10 +63,7 @@ export function parseFileCommand(args: string[]): FileCommand | undefined {
         ? "After config, write validate, diff, apply or export."
         : "After policy, write test or replay.",
     );
-  for (const [option, value] of Object.entries(values)) {
-    if (!taken.includes(option)) throw misuse(`${title} does not take --${option}.`);
-    if (value === "") throw misuse(`--${option} needs a value.`);
-  }
+  refuseOtherOptions(title, values, taken);
 
   const { partial = false, "without-secrets": withoutSecrets = false } = values;
   const files = operands.map(resolvePath);

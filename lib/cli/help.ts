@@ -7,6 +7,9 @@ export function help(): string {
 Usage
   gatehouse start [options]                        Run the gate and its console
   gatehouse connect URL                            Bridge a stdio MCP client to the gate at URL
+  gatehouse install claude-code [options]          Put Claude Code behind the gate, and in a strict sandbox
+  gatehouse uninstall claude-code [options]        Undo that
+  gatehouse doctor [options]                       Explain the holes in Claude Code's settings; exits 3 if any
   gatehouse reset-password EMAIL [--data-dir DIR]  Print a one-time link that sets a password
   gatehouse config validate FILE                   Check a configuration file, with no database
   gatehouse config diff FILE [--data-dir DIR]      Show what it would change; exits 3 if anything
@@ -29,6 +32,17 @@ Options
   --fresh          With --demo: erase that workspace first
   --history DAYS   With --demo: how much history a new workspace gets (${DEMO_HISTORY_DAYS})
 
+Options of install, uninstall and doctor
+  --scope SCOPE      user (the default), project, local or managed. Without it, doctor reads all four
+  --project DIR      The project's folder (the current one)
+  --yes, --dry-run   Make the changes without asking, or only show them
+  --url URL          install: the gate's address (GATEHOUSE_URL, or http://${DEFAULT_HOST}:${DEFAULT_PORT})
+  --token-file FILE  install: read the token here, or from standard input with -, instead of asking
+  --mode MODE        install: default, acceptEdits, auto, plan or dontAsk
+  --[no-]docker      install: let a few Docker commands out of the sandbox
+  --managed-dir DIR  doctor: read managed settings here
+  --json             doctor: print the findings as JSON
+
 Options of config validate
   --without-secrets  Accept unset variables where secrets go, as policy test always does
   --partial          Only warn of names that the file leaves to the console. Also for policy test
@@ -46,6 +60,6 @@ Environment
   GATEHOUSE_SECRET       The master key, ${SHORTEST_SECRET} characters or more. Required with DATABASE_URL
   GATEHOUSE_ADMIN_TOKEN  A bearer token for the admin API
   GATEHOUSE_LOG_FORMAT   text or json. For metrics, spans and a SIEM, see docs/monitoring.md
-  GATEHOUSE_TOKEN        For connect: the agent's token
+  GATEHOUSE_TOKEN        For connect and install: the agent's token
   GATEHOUSE_URL          The address at which people and agents reach Gatehouse`;
 }

@@ -4,6 +4,8 @@ import { packageVersion } from "@/lib/core/package-root";
 import { isMisuse, parseCommand, type StartCommand } from "./arguments";
 import { runAuditCommand } from "./audit";
 import { parseAuditCommand } from "./audit-arguments";
+import { parseHostCommand } from "./claude-code/arguments";
+import { runHostCommand } from "./claude-code/run";
 import { runConfigCommand } from "./config";
 import { takeEnvironment } from "./environment";
 import { type FileCommand, parseFileCommand } from "./file-arguments";
@@ -22,6 +24,8 @@ export async function runCommandLine(args: string[], startServer: StartServer): 
   const lifetime = new Lifetime();
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => lifetime.end());
   try {
+    const hostCommand = parseHostCommand(args);
+    if (hostCommand) return await runHostCommand(hostCommand);
     const fileCommand = parseFileCommand(args);
     if (fileCommand) return await runFileCommand(fileCommand, lifetime);
     const auditCommand = parseAuditCommand(args);

@@ -15,10 +15,15 @@ export function readGateAddress(operands: string[], variables: NodeJS.ProcessEnv
   }
   url.pathname = url.pathname.replace(/\/+$/, "") || "/api/mcp";
 
-  const token = variables.GATEHOUSE_TOKEN?.trim().replace(/^Bearer +/i, "");
+  const token = variables.GATEHOUSE_TOKEN?.trim();
   if (!token)
     throw setupFailed("Set GATEHOUSE_TOKEN to the agent's token, in the client's env for this server.");
-  if (!/^[\x21-\x7e]+$/.test(token))
-    throw setupFailed("GATEHOUSE_TOKEN holds a space or a character that no token has.");
-  return { url, token };
+  return { url, token: cleanToken(token, "GATEHOUSE_TOKEN") };
+}
+
+/** Takes a token as people paste it. `origin` says where it was found. */
+export function cleanToken(pasted: string, origin: string): string {
+  const token = pasted.trim().replace(/^Bearer +/i, "");
+  if (/^[\x21-\x7e]+$/.test(token)) return token;
+  throw setupFailed(`${origin} holds a space or a character that no token has.`);
 }

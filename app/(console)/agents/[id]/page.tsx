@@ -6,6 +6,7 @@ import { ClientSetup } from "@/components/agents/client-setup";
 import { FirstCall } from "@/components/agents/first-call";
 import { FreshTokenCard } from "@/components/agents/fresh-token";
 import { GrantHistory } from "@/components/agents/grant-history";
+import { Hardening } from "@/components/agents/hardening";
 import { chooseTab } from "@/components/agents/page-tabs";
 import { TokenSection } from "@/components/agents/token-section";
 import { WhitelistEditor } from "@/components/agents/whitelist/editor";
@@ -18,6 +19,7 @@ import { capturingOf } from "@/lib/audit/capture";
 import { may } from "@/lib/core/actor";
 import { SECOND } from "@/lib/core/clock";
 import { TIME_TO_RUN } from "@/lib/gate/wait";
+import { codingProfileOf } from "@/lib/hardening/agent-profile";
 import { setCaptureAction } from "../../audit/actions";
 import { setObserveModeAction } from "../../policy/actions";
 import {
@@ -39,9 +41,12 @@ export default consolePage<{ id: string }>("any role", async (request) => {
   const { context, actor, params, query } = request;
   const agent = await getAgent(context, actor, params.id);
   const captures = may(actor, "capture raw calls");
+  const profile = codingProfileOf(context, agent.id);
+  const hardeningTab = async () => profile && <Hardening profile={profile} url={context.site.url} />;
   const { tabs, current } = chooseTab(`/agents/${agent.id}`, query.tab, [
     { id: "tools", label: "Tools", count: agent.toolCount, load: toolsTab },
     { id: "setup", label: "Set-up", load: setupTab },
+    ...(profile ? [{ id: "hardening", label: "Hardening", load: hardeningTab }] : []),
     { id: "history", label: "History", load: historyTab },
     ...(captures ? [{ id: "payloads", label: "Payloads", load: payloadsTab }] : []),
     { id: "settings", label: "Settings", load: settingsTab },
