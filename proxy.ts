@@ -15,7 +15,6 @@ export function proxy(request: NextRequest): NextResponse {
     headers: {
       "content-security-policy": policy,
       "x-frame-options": "DENY",
-      "x-content-type-options": "nosniff",
       // Not `no-referrer`, under which browsers send `Origin: null` with a form.
       "referrer-policy": "same-origin",
     },

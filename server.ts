@@ -30,7 +30,11 @@ async function start(command: StartCommand, invocation: Invocation): Promise<voi
   const telemetry = readTelemetrySettings(environment.variables);
   const storage = await openStorage(dataDir, invocation);
   const reserved = await reservePort(host, port);
-  const site = { url: environment.publicUrl ?? reserved.url, host };
+  const site = {
+    url: environment.publicUrl ?? reserved.url,
+    host,
+    trustedProxies: environment.trustedProxies,
+  };
 
   if (command.demo) {
     const stopping = new AbortController();

@@ -1,4 +1,5 @@
 import type pg from "pg";
+import type { Network } from "@/lib/auth/client-address";
 import type { Sources } from "@/lib/catalog/sources";
 import type { Clock } from "@/lib/core/clock";
 import type { Limits } from "@/lib/core/limits";
@@ -52,4 +53,6 @@ export interface Site {
   url: string;
   /** The name or address that it listens on. */
   host: string;
+  /** The peers whose `X-Forwarded-For` is believed. */
+  trustedProxies?: Network[];
 }

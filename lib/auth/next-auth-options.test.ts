@@ -12,7 +12,10 @@ it("marks cookies Secure on an HTTPS site, unless the page was opened over plain
 
   expect(isSecure("https://gate.test", { origin: "https://gate.test" })).toBe(true);
   expect(isSecure("https://gate.test", {})).toBe(true);
-  expect(isSecure("https://gate.test", { referer: "http://127.0.0.1:3000/sign-in" })).toBe(false);
+  const referer = "http://127.0.0.1:3000/sign-in";
+  expect(isSecure("https://gate.test", { host: "127.0.0.1:3000", referer })).toBe(false);
+  expect(isSecure("https://gate.test", { host: "gate.test", referer })).toBe(true);
+  expect(isSecure("https://gate.test", { host: "gate.test", referer: "http://gate.test/" })).toBe(true);
   expect(isSecure("http://gate.test", {})).toBe(false);
 });
 

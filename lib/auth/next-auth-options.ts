@@ -11,9 +11,7 @@ import { signIn } from "./sign-in";
 
 /** The options for one request. What next-auth takes for a user's id is the id of a session row. */
 export function nextAuthOptions(context: Context, headers: Headers): AuthOptions {
-  // Beside an HTTPS site, the console can still be opened on its own machine over plain HTTP.
-  const page = headers.get("origin") ?? headers.get("referer");
-  const secure = context.site.url.startsWith("https:") && !page?.startsWith("http:");
+  const secure = context.site.url.startsWith("https:") && !isOpenedDirectly(context, headers);
   const options = { httpOnly: true, sameSite: "lax", path: "/", secure } as const;
   const client = {
     address: headers.get(CLIENT_ADDRESS_HEADER) ?? "unknown",
@@ -53,4 +51,11 @@ export function nextAuthOptions(context: Context, headers: Headers): AuthOptions
       warn: (code) => context.log.info(`Sign-in warning: ${code}`),
     },
   };
+}
+
+/** Beside an HTTPS site, the console can still be opened on its own port over plain HTTP. */
+function isOpenedDirectly({ site }: Context, headers: Headers): boolean {
+  const host = headers.get("host");
+  const page = `${headers.get("origin") ?? headers.get("referer")}/`;
+  return host !== new URL(site.url).host && page.startsWith(`http://${host}/`);
 }

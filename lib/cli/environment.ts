@@ -1,3 +1,4 @@
+import { type Network, parseNetwork } from "@/lib/auth/client-address";
 import { setupFailed } from "@/lib/core/errors";
 import { consoleLog, jsonLog, type Log } from "@/lib/core/log";
 import { TELEMETRY_SECRETS } from "@/lib/telemetry/settings";
@@ -15,6 +16,7 @@ export interface Environment {
   adminToken: string | undefined;
   publicUrl: string | undefined;
   log: Log;
+  trustedProxies: Network[] | undefined;
   /** Every variable as it was at start, for the configuration file. */
   variables: Variables;
 }
@@ -41,6 +43,7 @@ export function takeEnvironment(env: Variables): Environment {
     adminToken,
     publicUrl: publicUrl ? parseOrigin(publicUrl, "GATEHOUSE_URL") : undefined,
     log: chooseLog(take("GATEHOUSE_LOG_FORMAT")),
+    trustedProxies: env.GATEHOUSE_TRUSTED_PROXIES?.match(/[^\s,]+/g)?.map(parseProxy),
     variables,
   };
 }
@@ -66,5 +69,13 @@ export function parseOrigin(text: string, name: string): string {
   if (url && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`) return url.origin;
   throw setupFailed(
     `${name} must be an http or https address with no path, such as https://gate.example.com`,
+  );
+}
+
+function parseProxy(text: string): Network {
+  const network = parseNetwork(text);
+  if (network) return network;
+  throw setupFailed(
+    "GATEHOUSE_TRUSTED_PROXIES must list addresses or networks, such as 127.0.0.1,10.0.0.0/8",
   );
 }

@@ -61,5 +61,7 @@ Environment
   GATEHOUSE_ADMIN_TOKEN  A bearer token for the admin API
   GATEHOUSE_LOG_FORMAT   text or json. For metrics, spans and a SIEM, see docs/monitoring.md
   GATEHOUSE_TOKEN        For connect and install: the agent's token
-  GATEHOUSE_URL          The address at which people and agents reach Gatehouse`;
+  GATEHOUSE_URL          The address at which people and agents reach Gatehouse
+  GATEHOUSE_TRUSTED_PROXIES
+                         Addresses or networks whose X-Forwarded-For is believed`;
 }

@@ -13,9 +13,14 @@ export function checkHostAndOrigin(site: Site, host: string | undefined, origin:
       "Gatehouse does not answer under this host name. To use it, set GATEHOUSE_URL to its public URL.",
     );
   }
-  if (origin !== undefined && origin !== site.url && origin.replace(/^https?:\/\//, "") !== host) {
+  if (origin !== undefined && origin !== site.url && !isOtherWayIn(site, host, origin)) {
     throw new GatehouseError("ORIGIN_NOT_ALLOWED", "Requests from another origin are not accepted.");
   }
+}
+
+/** A page that was opened by address or as localhost. The public host under another scheme is another origin. */
+function isOtherWayIn(site: Site, host: string, origin: string): boolean {
+  return origin.replace(/^https?:\/\//, "") === host && host !== new URL(site.url).host;
 }
 
 function isOwnHost(site: Site, host: string): boolean {

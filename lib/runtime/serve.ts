@@ -5,7 +5,6 @@ import { getJwks } from "@/lib/api/jwks";
 import { getMetrics } from "@/lib/api/metrics";
 import { postSlackInteraction } from "@/lib/api/slack";
 import { postToolRequest } from "@/lib/api/tool-requests";
-import { stampClientAddress } from "@/lib/auth/client-address";
 import type { Context } from "@/lib/context";
 import { SECOND } from "@/lib/core/clock";
 import { FORM_TOO_LARGE } from "@/lib/core/errors";
@@ -17,6 +16,7 @@ import { deleteMcp, getMcp, postMcp } from "@/lib/mcp/endpoint";
 import { SLACK_CLICKS_PATH } from "@/lib/outreach/paths";
 import { JWKS_PATH } from "@/lib/receipts/format";
 import { isFormTooLarge } from "./form-size";
+import { prepareForConsole } from "./hand-over";
 import { answerUnrouted } from "./unrouted";
 
 /** Next's router costs several times as much as a whole call, so what agents use is also mounted here. */
@@ -63,7 +63,7 @@ export function createGateServer(context: Context, fallback: RequestListener): S
     const refusal = answerUnrouted(context, method, path);
     if (refusal) return sendReply(response, refusal);
 
-    stampClientAddress(incoming);
+    prepareForConsole(context.site, incoming, response);
     fallback(incoming, response);
   });
 }
