@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { scopeOf } from "@/lib/auth/scopes";
 import { openEndpoint } from "@/lib/http/endpoint";
 import { jsonReply } from "@/lib/http/exchange";
 import { type BodyName, bodies, type Operation, operations } from "./operations";
@@ -20,7 +21,11 @@ export const getOpenApiDocument = openEndpoint(async ({ site }) =>
       schemas: describeBodies(),
       securitySchemes: {
         agent: { type: "http", scheme: "bearer", description: "An agent's token, or a run token." },
-        admin: { type: "http", scheme: "bearer", description: "The value of GATEHOUSE_ADMIN_TOKEN." },
+        admin: {
+          type: "http",
+          scheme: "bearer",
+          description: "An API token with the listed scope, or the value of GATEHOUSE_ADMIN_TOKEN.",
+        },
       },
     },
   }),
@@ -39,6 +44,7 @@ function describePaths() {
 }
 
 function describeOperation({ route, summary, token, query, headers, body, answer, refusals }: Operation) {
+  const scope = scopeOf(route);
   const hasId = route.includes("{id}");
   const allRefusals = {
     ...((query || body) && { 400: "The request is malformed. The message names the field." }),
@@ -51,7 +57,7 @@ function describeOperation({ route, summary, token, query, headers, body, answer
   return {
     summary,
     tags: [token ?? "open"],
-    security: token ? [{ [token]: [] }] : [],
+    security: token ? [{ [token]: scope ? [scope] : [] }] : [],
     parameters: [
       ...describeParameters("path", hasId ? z.object({ id: z.string() }) : undefined),
       ...describeParameters("query", query),

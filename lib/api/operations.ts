@@ -15,6 +15,7 @@ import {
 import { checkpointSchema } from "@/lib/audit/checkpoint";
 import { erasureRequestSchema, erasureSchema } from "@/lib/audit/erasure";
 import { checkpointKeySchema } from "@/lib/audit/views";
+import type { ScopedRoute } from "@/lib/auth/scopes";
 import { dismissalSchema } from "@/lib/catalog/planted";
 import { reviewSchema } from "@/lib/catalog/review";
 import { toolQuery, toolSchema } from "@/lib/catalog/tool-views";
@@ -100,18 +101,20 @@ export const bodies = {
 
 export type BodyName = keyof typeof bodies;
 
-export interface Operation {
-  /** The method, and the path below `/api/v1`. */
-  route: `${"GET" | "POST" | "DELETE"} /${string}`;
+/** `route` is the method, and the path below `/api/v1`. An admin route must have a scope in lib/auth/scopes.ts. */
+type Access =
+  | { token: "admin"; route: ScopedRoute }
+  | { token: "agent" | null; route: `${"GET" | "POST" | "DELETE"} /${string}` };
+
+export type Operation = Access & {
   summary: string;
-  token: "agent" | "admin" | null;
   query?: z.ZodObject;
   headers?: z.ZodObject;
   body?: BodyName;
   answer: BodyName;
   /** What each refusal of its own means, by HTTP status. */
   refusals?: Record<number, string>;
-}
+};
 
 export const operations: Record<string, Operation> = {
   callTool: {

@@ -5,8 +5,8 @@ import { newId } from "@/lib/core/ids";
 import { parseInput } from "@/lib/core/input";
 import type { User } from "@/lib/db/generated/client";
 import type { Change } from "@/lib/records/change";
+import { endAccessOf } from "./end-access";
 import { issueLink } from "./links";
-import { endSessionsOf } from "./sessions";
 import { emailAddress, groupNames, personName, roleName, rowId } from "./user-fields";
 
 const invitation = z.strictObject({
@@ -55,7 +55,7 @@ export async function updateUser(change: Change, input: unknown): Promise<void> 
   }
 }
 
-/** Disabling ends the person's sessions and links for good. Their agents keep working. */
+/** Disabling ends the person's links, sessions, API tokens and connections for good. Agents with a token keep working. */
 export async function setUserDisabled(change: Change, input: unknown): Promise<void> {
   authorize(change.actor, "manage users");
   const { id, disabled } = parseInput(z.strictObject({ id: rowId, disabled: z.boolean() }), input);
@@ -67,7 +67,7 @@ export async function setUserDisabled(change: Change, input: unknown): Promise<v
   change.record({ kind: disabled ? "user.disabled" : "user.enabled", data: { userId: id } });
   if (disabled) {
     await change.db.passwordLink.deleteMany({ where: { userId: id } });
-    await endSessionsOf(change, id);
+    await endAccessOf(change, id);
   }
 }
 

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Context } from "@/lib/context";
 import { type Actor, authorize, may } from "@/lib/core/actor";
 import { DAY } from "@/lib/core/clock";
-import { notFound } from "@/lib/core/errors";
+import { GatehouseError, notFound } from "@/lib/core/errors";
 import { parseInput } from "@/lib/core/input";
 import type { Change } from "@/lib/records/change";
 import { rowId } from "./user-fields";
@@ -39,6 +39,13 @@ export async function findViewer(context: Context, sessionId: string): Promise<V
     name: user.name,
     email: user.email,
   };
+}
+
+/** A reset or a disabling that came after the request was let in has ended its session, and must not be undone. */
+export async function requireSession(change: Change, sessionId: string): Promise<void> {
+  if (!(await change.db.session.findUnique({ where: { id: sessionId } }))) {
+    throw new GatehouseError("UNAUTHENTICATED", "Your session has ended. Sign in again.");
+  }
 }
 
 export async function listSessions(context: Context, actor: Actor, userId: string): Promise<SessionView[]> {

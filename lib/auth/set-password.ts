@@ -4,10 +4,11 @@ import { type Actor, authorize } from "@/lib/core/actor";
 import { GatehouseError, notFound } from "@/lib/core/errors";
 import { parseInput } from "@/lib/core/input";
 import { applyChange, type Change } from "@/lib/records/change";
+import { endAccessOf } from "./end-access";
 import { findLink, issueLink, linkToken, unusableLink } from "./links";
 import { LONGEST_PASSWORD, newPassword } from "./password-rules";
 import { hashPassword, verifyPassword } from "./passwords";
-import { endSessionsOf, type Viewer } from "./sessions";
+import { endSessionsOf, requireSession, type Viewer } from "./sessions";
 import { forgetFailures, throttled } from "./throttle";
 import { emailAddress } from "./user-fields";
 
@@ -16,7 +17,7 @@ const passwordChange = z.strictObject({ current: z.string().max(LONGEST_PASSWORD
 
 /**
  * Returns the URL at which the person chooses a password. A reset often follows a theft, so their old password
- * and their sessions end at once. An admin's own stay until the link is used, lest they lock themselves out.
+ * and all that it opened end at once. An admin's own stay until the link is used, lest they lock themselves out.
  */
 export async function createResetLink(context: Context, actor: Actor, input: unknown): Promise<string> {
   authorize(actor, "manage users");
@@ -30,7 +31,7 @@ export async function createResetLink(context: Context, actor: Actor, input: unk
     change.record({ kind: "user.password_reset", data: { userId: user.id } });
     if (user.id !== actor.id) {
       await change.db.user.update({ where: { id: user.id }, data: { passwordHash: null } });
-      await endSessionsOf(change, user.id);
+      await endAccessOf(change, user.id);
     }
     return issueLink(context, change.db, { purpose: "reset", userId: user.id });
   });
@@ -68,10 +69,7 @@ export async function changeOwnPassword(context: Context, viewer: Viewer, input:
   const passwordHash = await hashPassword(password);
 
   await applyChange(context, viewer.actor, async (change) => {
-    // A reset made while the hashes were computed has ended this session, and must not be undone.
-    if (!(await change.db.session.findUnique({ where: { id: viewer.sessionId } }))) {
-      throw new GatehouseError("UNAUTHENTICATED", "Your session has ended. Sign in again.");
-    }
+    await requireSession(change, viewer.sessionId);
     await storePassword(change, passwordHash, viewer.sessionId);
   });
 }

@@ -6,6 +6,7 @@ type IdPrefix =
   | "call"
   | "chn"
   | "ctr"
+  | "con"
   | "fnd"
   | "grt"
   | "ntf"
@@ -16,6 +17,7 @@ type IdPrefix =
   | "src"
   | "sta"
   | "team"
+  | "tok"
   | "tool"
   | "usr";
 

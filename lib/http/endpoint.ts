@@ -1,3 +1,5 @@
+import { actorOfApiToken, isApiToken } from "@/lib/auth/api-tokens";
+import { scopeOf } from "@/lib/auth/scopes";
 import type { Context } from "@/lib/context";
 import { type Actor, adminTokenActor } from "@/lib/core/actor";
 import { GatehouseError, isGatehouseError } from "@/lib/core/errors";
@@ -41,6 +43,7 @@ export function agentEndpoint(handler: Handler<Caller>): Endpoint {
   );
 }
 
+/** For `GATEHOUSE_ADMIN_TOKEN`, or a person's API token with the scope that lib/auth/scopes.ts gives the route. */
 export function adminEndpoint(handler: Handler<Actor>): Endpoint {
   return endpoint(identifyAdmin, handler);
 }
@@ -49,11 +52,21 @@ async function identifyAdmin(context: Context, request: HttpRequest): Promise<Ac
   const token = bearerToken(request);
   // Both sides are keyed digests, so the time that comparing them takes tells nothing.
   if (context.keys.digest("token", token) === context.adminTokenHash) return adminTokenActor;
+  if (isApiToken(token)) {
+    return actorOfApiToken(
+      context,
+      token,
+      scopeOf(`${request.method} ${request.path.replace("/api/v1", "")}`),
+    );
+  }
 
   const isAgent = await authenticate(context, token).then(Boolean, () => false);
   throw isAgent
     ? new GatehouseError("FORBIDDEN", "An agent's token cannot use the admin API.")
-    : new GatehouseError("UNAUTHENTICATED", "The admin API needs the token in GATEHOUSE_ADMIN_TOKEN.");
+    : new GatehouseError(
+        "UNAUTHENTICATED",
+        "The admin API needs an API token, or the one in GATEHOUSE_ADMIN_TOKEN.",
+      );
 }
 
 export function bearerToken(request: HttpRequest): string {

@@ -5,6 +5,8 @@ import { stringifyJson } from "@/lib/json/stringify";
 /** A request as handlers see it, whether it came through Next or straight from `node:http`. */
 export interface HttpRequest {
   readonly method: string;
+  /** As it was sent, without the query. */
+  readonly path: string;
   /** The route's dynamic segments. */
   readonly params: Record<string, string>;
   readonly query: URLSearchParams;

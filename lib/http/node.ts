@@ -17,6 +17,10 @@ export class NodeRequest implements HttpRequest {
     this.#response = response;
   }
 
+  get path(): string {
+    return this.#incoming.url?.split("?", 1)[0] ?? "";
+  }
+
   get query(): URLSearchParams {
     return new URL(this.#incoming.url ?? "", "http://gatehouse").searchParams;
   }

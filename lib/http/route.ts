@@ -16,10 +16,12 @@ export function toRoute(endpoint: Endpoint): Route {
 }
 
 function fromWebRequest(request: Request, params: Record<string, string>): HttpRequest {
+  const { pathname, searchParams } = new URL(request.url);
   return {
     method: request.method,
+    path: pathname,
     params,
-    query: new URL(request.url).searchParams,
+    query: searchParams,
     left: request.signal,
     header: (name) => request.headers.get(name) ?? undefined,
     async body(maxBytes) {

@@ -1,8 +1,15 @@
 "use server";
 
-import { consoleAction } from "@/app/_console/console-action";
+import { changeAction, consoleAction } from "@/app/_console/console-action";
+import { createApiToken, revokeApiToken } from "@/lib/auth/api-tokens";
 import { changeOwnPassword } from "@/lib/auth/set-password";
+import { applyChange } from "@/lib/records/change";
 
 export const changePasswordAction = consoleAction(({ context, ...viewer }, input) =>
   changeOwnPassword(context, viewer, input),
 );
+
+export const createApiTokenAction = consoleAction(({ context, ...viewer }, input) =>
+  applyChange(context, viewer.actor, (change) => createApiToken(change, viewer, input)),
+);
+export const revokeApiTokenAction = changeAction(revokeApiToken);
