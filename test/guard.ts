@@ -5,7 +5,6 @@ import { Ingress, type IngressOptions, type Role } from "@/lib/llm/guard/ingress
 import type { OutputGuard } from "@/lib/llm/guard/output";
 import { MaskingPolicy } from "@/lib/masking/policy";
 import { maskingSettingsSchema } from "@/lib/masking/settings";
-import { TestClock } from "./clock";
 
 export const keys = Keys.unseal("master", Keys.createSealedRoot("master"));
 
@@ -13,13 +12,13 @@ export type Turn = [Role, string];
 
 /** One process's share of the context, with no database. All have the same keys, as replicas do. */
 export function guardProcess(settings: object = {}) {
-  const clock = new TestClock();
+  const clock = { skipped: 0, now: () => Date.now() + clock.skipped };
   const context = {
     keys,
     clock,
     limits: { fingerprintsPerRun: 2_000_000 },
     guardCache: new GuardCache(clock),
-    flow: new FlowState({ clock, keys, gatePool: undefined as never }),
+    flow: new FlowState({ clock, keys } as never),
     snapshots: { latest: { masking: new MaskingPolicy(maskingSettingsSchema.parse(settings)) } },
   };
   async function request(turns: Turn[], options: Partial<IngressOptions> = {}) {

@@ -3,6 +3,7 @@ import { pseudonymOf } from "@/lib/flow/pseudonyms";
 import { mapTexts } from "@/lib/flow/texts";
 import { tryParseJson } from "@/lib/json/parse";
 import { stringifyJson } from "@/lib/json/stringify";
+import type { Json } from "@/lib/json/value";
 import { finishInTurns } from "@/lib/masking/engine/steps";
 import { findPseudonyms } from "@/lib/masking/masks";
 import { defuse } from "@/lib/masking/planted/defuse";
@@ -14,6 +15,13 @@ import type { KnownValues, Value } from "./known-values";
 /** `arguments` are those of a tool call in the history, and `tool` is its result. */
 export type Role = "system" | "user" | "assistant" | "arguments" | "tool";
 
+export interface Given {
+  role: Role;
+  text: string;
+  /** If it parses, it is guarded value by value, whatever its escapes, and so stays valid. */
+  isJson: boolean;
+}
+
 export interface GuardedText {
   /** Undefined if the text goes as it is. */
   shown: string | undefined;
@@ -23,6 +31,8 @@ export interface GuardedText {
   counts: Counts;
   findings: Finding[];
   blockedBy: string | undefined;
+  /** Since when all its values are known to be in the run's memory. */
+  storedAt?: number;
 }
 
 export interface Guarding extends Pick<MaskOptions, "content" | "profile" | "keeps"> {
@@ -32,24 +42,26 @@ export interface Guarding extends Pick<MaskOptions, "content" | "profile" | "kee
 }
 
 /** What the provider gets for one text. It depends on nothing but the arguments. */
-export async function guardText(role: Role, text: string, guarding: Guarding): Promise<GuardedText> {
+export async function guardText({ role, text, isJson }: Given, guarding: Guarding): Promise<GuardedText> {
   const { keys, known, content, profile, keeps } = guarding;
   const values = new Map<string, Value>();
   const counts: Counts = {};
   const use = (value: Value) => values.set(value.raw, value) && value.pseudonym;
 
-  let shown = text;
+  const json = isJson ? tryParseJson(text) : undefined;
+  const original = json === undefined ? text : json;
+  let shown = original;
   let findings: Finding[] = [];
   const isFromModel = role === "assistant" || role === "arguments";
   if (isFromModel) {
     // Before detection, which might take a restored value together with the word beside it.
-    shown = hideRestored(role, text, known, (value) => {
+    shown = hideRestored(original, known, (value) => {
       addCounts(counts, { [value.type]: 1 });
       return use(value);
     });
   } else if (role !== "system") {
-    const defused = await defuse(text, content);
-    shown = defused.value as string;
+    const defused = await defuse(original, content);
+    shown = defused.value;
     findings = role === "user" ? defused.findings.map((found) => asUsers(found, content)) : defused.findings;
   }
 
@@ -73,8 +85,9 @@ export async function guardText(role: Role, text: string, guarding: Guarding): P
     }),
   );
   addCounts(counts, masked.counts);
+  const spell = json === undefined ? String : stringifyJson;
   return {
-    shown: masked.result === text ? undefined : (masked.result as string),
+    shown: masked.result === original ? undefined : spell(masked.result),
     values: [...values.values()],
     pseudonyms: findPseudonyms(text).map(({ pseudonym }) => pseudonym),
     counts,
@@ -83,19 +96,16 @@ export async function guardText(role: Role, text: string, guarding: Guarding): P
   };
 }
 
-/** In JSON only strings are searched, whatever their escapes, so that it stays valid. */
-function hideRestored(role: Role, text: string, known: KnownValues, hide: (value: Value) => string): string {
-  if (!known.index) return text;
-  const json = role === "arguments" ? tryParseJson(text) : undefined;
-  if (json === undefined) return known.replaceIn(text, hide);
-
+/** The same value, if it holds none. */
+function hideRestored(json: Json, known: KnownValues, hide: (value: Value) => string): Json {
+  if (!known.index) return json;
   let isChanged = false;
   const hidden = mapTexts(json, (string) => {
     const replaced = known.replaceIn(string, hide);
     isChanged ||= replaced !== string;
     return replaced;
   });
-  return isChanged ? stringifyJson(hidden) : text;
+  return isChanged ? hidden : json;
 }
 
 /** Users may tell their agent anything, and a coding agent's host writes its own markup into their turns. */

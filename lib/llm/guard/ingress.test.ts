@@ -89,6 +89,11 @@ test("JSON stays valid and its numbers exact", async () => {
   );
 });
 
+test("JSON that would not be recognised in a text stays valid too", async () => {
+  const { ingress } = await guardProcess().request([]);
+  expect(await ingress.json("tool", [{}, 4111111111111111])).toEqual([{}, 1111]);
+});
+
 test("source code survives, without its secrets", async () => {
   const code = '// Author: Maria Garcia <maria@example.com>\nconst tag = "<system-reminder>";\n';
   const { sent, ingress } = await guardProcess().request([["user", `${code}API_KEY="a8Fk29dLq0Zx7Bn4"`]], {
@@ -126,7 +131,7 @@ test("only new pseudonyms are stored, for each run, until the store is known to 
     [ZORBLAX]: "Zorblax Quux",
   });
   expect(await toRemember([first], { runId: "run_2" })).toEqual({ [EMAIL]: "jane@example.com" });
-  context.clock.skip(13 * HOUR);
+  context.clock.skipped = 13 * HOUR;
   expect(await toRemember([first])).toEqual({ [EMAIL]: "jane@example.com" });
 });
 

@@ -1,7 +1,6 @@
 import { hash } from "node:crypto";
 import { setImmediate as yieldToCalls } from "node:timers/promises";
 import type { Context } from "@/lib/context";
-import { REMEMBERED_FOR } from "@/lib/flow/run-memory";
 import { parseJson } from "@/lib/json/parse";
 import { stringifyJson } from "@/lib/json/stringify";
 import type { Json } from "@/lib/json/value";
@@ -14,9 +13,10 @@ import { NOTHING_QUOTABLE, type Quotable } from "@/lib/models/quotable";
 import type { StoredRead } from "@/lib/records/entry";
 import type { GuardCache } from "./cache";
 import { addCounts, type Counts } from "./counts";
-import { type GuardedText, guardText, type Role } from "./guard-text";
+import { type Given, type GuardedText, guardText, type Role } from "./guard-text";
 import { KnownValues, type Value } from "./known-values";
 import { OutputGuard } from "./output";
+import { PseudonymStore } from "./pseudonym-store";
 import type { Quotations } from "./quotable";
 import { SystemPrompt } from "./system-prompt";
 
@@ -54,13 +54,6 @@ type Surroundings = Pick<Context, "keys" | "limits" | "guardCache"> & {
   snapshots: { latest: { masking: MaskingPolicy } };
 };
 
-interface Entry extends GuardedText {
-  /** When its values were last known to be in the run's memory. */
-  storedAt?: number;
-}
-
-/** So that a conversation that goes on never loses its pseudonyms. */
-const STORED_AGAIN_AFTER = REMEMBERED_FOR / 2;
 const WEIGHT_OF_A_VALUE = 96;
 
 const digestOf = (text: string) => hash("sha256", text, "base64url");
@@ -78,6 +71,7 @@ export class Ingress {
   readonly #cache: GuardCache;
   readonly #quotations: Quotations;
   readonly #prompt: SystemPrompt;
+  readonly #store: PseudonymStore;
   /** Stands for everything that the texts so far have taught. */
   #taught: string;
   /** Any of these may have been restored in a tool call. */
@@ -86,14 +80,13 @@ export class Ingress {
   readonly #echoed = new KnownValues();
   /** Pseudonyms that came in the texts themselves, as in a result from the gate. */
   #unresolved: string[] = [];
-  readonly #withValues: Entry[] = [];
+  readonly #withValues: GuardedText[] = [];
   readonly #typed: Value[][] = [];
   readonly #userTexts: string[] = [];
   readonly #counts: Counts = {};
   readonly #pace = new Pace();
   #findings: { role: Role; finding: Finding }[] = [];
   #modelSpokeLast = false;
-  #storing: string[] | undefined;
 
   constructor(context: Surroundings, options: IngressOptions) {
     const { runId, agent, provider, content, quotable = NOTHING_QUOTABLE } = options;
@@ -107,30 +100,19 @@ export class Ingress {
       [runId, agent, provider, content, this.#quotations.digest, this.#cache.era].join("\n"),
     );
     this.#taught = scope;
+    this.#store = new PseudonymStore(context, runId);
     this.#prompt = new SystemPrompt(this.#cache, scope, this.#quotations);
   }
 
   /** What the provider gets for a text. Only a text that this process has not seen gives a promise. */
   text(role: Role, text: string, origin?: Origin): string | Promise<string> {
-    if (text === "") return text;
-    const digest = digestOf(text);
-    const key = `${this.#taught} ${role} ${digest}${origin ? ` ${origin.content} ${origin.tool}` : ""}`;
-    const take = (entry: Entry) => {
-      const shown = entry.shown ?? text;
-      if (role === "system") this.#prompt.add(shown, digest);
-      if (role === "user") this.#userTexts.push(text);
-      this.#note(role, entry);
-      this.#learn(role, entry, key);
-      return shown;
-    };
-    const cached = this.#cache.get<Entry>(key);
-    return cached ? take(cached) : this.#guard(role, text, origin, key).then(take);
+    return text && this.#read({ role, text, isJson: role === "arguments" }, origin);
   }
 
   /** The same for parsed JSON, such as a tool call's input. It is the same value if nothing was changed. */
   async json(role: Role, value: Json, origin?: Origin): Promise<Json> {
     const text = stringifyJson(value);
-    const shown = await this.text(role, text, origin);
+    const shown = await this.#read({ role, text, isJson: true }, origin);
     return shown === text ? value : parseJson(shown);
   }
 
@@ -152,36 +134,11 @@ export class Ingress {
    * durable before a proposed call is admitted; call `noteStored` then.
    */
   toRemember(call: { traceId: string; tool: string }): StoredRead | undefined {
-    const { clock, flow, limits } = this.#context;
-    const at = clock.now();
-    const isStored = (storedAt = -Infinity) => at - storedAt < STORED_AGAIN_AFTER;
-    const pseudonyms: Record<string, string> = {};
-    for (const entry of this.#withValues) {
-      if (isStored(entry.storedAt)) continue;
-      let oldest = at;
-      for (const { pseudonym, raw } of entry.values) {
-        const storedAt = this.#cache.get<number>(this.#storedKey(pseudonym));
-        if (!isStored(storedAt)) pseudonyms[pseudonym] ??= raw;
-        oldest = Math.min(oldest, storedAt ?? -Infinity);
-      }
-      entry.storedAt = oldest;
-    }
-    const names = Object.keys(pseudonyms);
-    if (names.length === 0) return undefined;
-
-    const { runId, provider } = this.#options;
-    const read = { ...call, sourceId: provider, at, confidential: false };
-    const found = { opensWindow: false, overflowed: false, pseudonyms };
-    const stored = flow.toStore(runId, read, found, limits.fingerprintsPerRun);
-    // Past the run's cap they cannot be restored. Nothing confidential is forgotten, so no call need be held.
-    if (!stored?.sealed) return undefined;
-    this.#storing = names;
-    return stored;
+    return this.#store.toRemember(this.#withValues, { ...call, sourceId: this.#options.provider });
   }
 
   noteStored(): void {
-    const now = this.#context.clock.now();
-    for (const pseudonym of this.#storing ?? []) this.#cache.set(this.#storedKey(pseudonym), now);
+    this.#store.noteStored();
   }
 
   /** The guard for the reply. Ask for it once every text has been fed. */
@@ -197,13 +154,30 @@ export class Ingress {
     });
   }
 
-  async #guard(role: Role, text: string, origin: Origin | undefined, key: string): Promise<Entry> {
+  #read(given: Given, origin: Origin | undefined): string | Promise<string> {
+    const { role, text, isJson } = given;
+    const digest = digestOf(text);
+    const key = `${this.#taught} ${role} ${isJson} ${digest}${origin ? ` ${origin.content} ${origin.tool}` : ""}`;
+    const take = (entry: GuardedText) => {
+      const shown = entry.shown ?? text;
+      if (role === "system") this.#prompt.add(shown, digest);
+      if (role === "user") this.#userTexts.push(text);
+      this.#note(role, entry);
+      this.#learn(role, entry, key);
+      return shown;
+    };
+    const cached = this.#cache.get<GuardedText>(key);
+    return cached ? take(cached) : this.#guard(given, origin, key).then(take);
+  }
+
+  async #guard(given: Given, origin: Origin | undefined, key: string): Promise<GuardedText> {
+    const { role, text } = given;
     // A long history that is new to this process must not hold up other calls.
     if (this.#pace.isDueAfter(text.length)) await yieldToCalls();
     if (role === "arguments" && this.#unresolved.length > 0) await this.#resolvePseudonyms();
     const content = this.#options.content === "records" && origin ? origin.content : this.#options.content;
     const sections = role === "system" ? this.#quotations.sectionsOf(text) : [];
-    const entry = await guardText(role, text, {
+    const entry = await guardText(given, {
       keys: this.#context.keys,
       content,
       profile: this.#profile(origin),
@@ -229,7 +203,7 @@ export class Ingress {
     this.#everyValue.add(values);
   }
 
-  #note(role: Role, { counts, findings, blockedBy }: Entry): void {
+  #note(role: Role, { counts, findings, blockedBy }: GuardedText): void {
     const isModel = role === "assistant" || role === "arguments";
     if (role !== "system") {
       if (this.#modelSpokeLast && !isModel) this.#findings = [];
@@ -240,7 +214,7 @@ export class Ingress {
     this.blockedBy ??= blockedBy;
   }
 
-  #learn(role: Role, entry: Entry, key: string): void {
+  #learn(role: Role, entry: GuardedText, key: string): void {
     const { values, pseudonyms } = entry;
     if (values.length + pseudonyms.length === 0) return;
     this.#taught = digestOf(key);
@@ -254,9 +228,5 @@ export class Ingress {
   #profile(origin?: Origin): MaskOptions["profile"] {
     const { agent, provider } = this.#options;
     return this.#masking.profileFor({ agent, source: origin?.source ?? provider, tool: origin?.tool ?? "" });
-  }
-
-  #storedKey(pseudonym: string): string {
-    return `${this.#options.runId} ${pseudonym}`;
   }
 }
