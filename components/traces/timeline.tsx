@@ -86,7 +86,7 @@ function describeGap(previous: TraceRecord, record: TraceRecord): string {
 }
 
 function Remarks({
-  record: { kind, reasons, approvalId, standingId, failedRules, code },
+  record: { kind, reasons, approvalId, standingId, askedInTerminal, failedRules, code },
 }: {
   record: TraceRecord;
 }) {
@@ -98,6 +98,11 @@ function Remarks({
           <Link href={`/approvals/${approvalId}`} className="link">
             Open the request
           </Link>
+        </p>
+      )}
+      {askedInTerminal && (
+        <p className="text-muted">
+          The person at the terminal was asked. An outcome is reported only if they agreed.
         </p>
       )}
       {standingId && (

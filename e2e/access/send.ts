@@ -36,7 +36,13 @@ async function sendRequest(url: string, headers: object, target: string, attempt
 
   const text = await readAnswer(response, attempt.shows ?? "");
   const sentToSignIn = response.headers.get("location")?.startsWith("/sign-in");
-  if (sentToSignIn || (response.status !== status && REFUSAL_STATUSES.includes(response.status))) {
+  // A hook refuses with status 200, since its host would let the call through on any other.
+  const refusedAsHook = pattern.includes("/hooks/") && text.includes('"UNAUTHENTICATED: ');
+  if (
+    sentToSignIn ||
+    refusedAsHook ||
+    (response.status !== status && REFUSAL_STATUSES.includes(response.status))
+  ) {
     return { outcome: "refused", text };
   }
   const succeeded = response.status === status && !text.includes("This page could not be shown");

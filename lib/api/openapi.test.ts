@@ -72,6 +72,9 @@ test("real requests and answers of every route fit the document, with no field l
   await send("GET /openapi.json");
   await send("GET /tools");
   await send("GET /hooks/claude-code/profile");
+  for (const host of ["claude-code", "codex", "gemini"]) {
+    await send(`POST /hooks/${host}`, { body: { hook_event_name: "SessionStart" } });
+  }
   await send("POST /tool-requests", { body: { need: "crm__look" } });
   const { token } = await send("POST /runs", { body: { subject: "user-7", claims: { plan: "pro" } } });
   await send("POST /calls", { body: { tool: "crm__look", arguments: { m: 1 } } });

@@ -77,6 +77,8 @@ export const bodies = {
   Trace: traceSchema,
   TraceDetail: traceDetailSchema,
   TracePage: pageOf(traceSchema),
+  HookInput: jsonObjectSchema.describe("What the host hands to a hook."),
+  HookReply: jsonObjectSchema.describe("In the host's format. Empty if the gate has no objection."),
   ToolRequest: needSchema,
   ToolRequestOutcome: requestOutcomeSchema,
   TestCase: exportedCaseSchema,
@@ -116,6 +118,11 @@ export type Operation = Access & {
   refusals?: Record<number, string>;
 };
 
+function hookOperation(route: Operation["route"], host: string): Operation {
+  const summary = `Serve a hook of ${host}. Every refusal, that of a token too, answers 200.`;
+  return { route, summary, token: "agent", body: "HookInput", answer: "HookReply" };
+}
+
 export const operations: Record<string, Operation> = {
   callTool: {
     route: "POST /calls",
@@ -128,6 +135,9 @@ export const operations: Record<string, Operation> = {
     answer: "Call",
     refusals: { 429: "The run has too many calls in flight or waiting for approval." },
   },
+  claudeCodeHook: hookOperation("POST /hooks/claude-code", "Claude Code"),
+  codexHook: hookOperation("POST /hooks/codex", "Codex"),
+  geminiHook: hookOperation("POST /hooks/gemini", "Gemini CLI"),
   getCall: {
     route: "GET /calls/{id}",
     summary: "Fetch the outcome of one of this run's calls, by its id or its approval's.",

@@ -6,6 +6,7 @@ import type { Caller } from "./authenticate";
 import { type AdmittedCall, type CallRequest, type Outcome, takeDetails } from "./call";
 import { openingOf } from "./dispatch";
 import { isInternalRead } from "./examine";
+import { isForTheTerminal } from "./grounds";
 import { hold } from "./hold";
 import { type Judgement, judge, type Proposal } from "./judge";
 import { liveLookups } from "./lookups";
@@ -61,7 +62,10 @@ export async function admit(
     if (history.heldCallId) return join(context, judgement, history.heldCallId);
     if (!call) return deny(context, judgement, stopwatch);
     call.reference = request.reference;
-    if (decision.verdict === "hold") {
+    if (request.canAsk && isForTheTerminal(decision)) {
+      call.mustAsk = decision.messages;
+      call.unrecorded.askedInTerminal = true;
+    } else if (decision.verdict === "hold") {
       const admission = await holdUnlessAllowed(context, { proposal, judgement, call });
       if (admission) return admission;
       continue;

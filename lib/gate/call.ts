@@ -35,6 +35,8 @@ export interface HeldState {
 export interface CallRequest extends Attendance {
   /** The interface that it came through. */
   entry: "mcp" | "rest" | "console" | ClientEntry;
+  /** Its caller runs it, and can first put it to the person at the terminal. */
+  canAsk?: boolean;
   /** Defaults to `tool`. */
   kind?: OfferKind;
   tool: string;
@@ -92,6 +94,8 @@ export interface AdmittedCall {
   guard?: JsonObject;
   /** Lines that the agent is to read beside the result. */
   notices: string[];
+  /** Set if it may run only once the person at the terminal agrees: the messages of the rules that ask. */
+  mustAsk?: string[];
   /** Who approved it, if anyone had to. */
   consent?: Consent;
   /** Under which its caller will report the result, if not under its id. */

@@ -23,6 +23,12 @@ export function secondsToDecide(decision: Decision): number | undefined {
   return stated.length > 0 ? Math.min(...stated) : undefined;
 }
 
+/** Whether every reason to hold a call is a rule that leaves it to the person at the terminal. */
+export function isForTheTerminal(decision: Decision): boolean {
+  const asking = namedApprovers(decision).filter(([, { terminal }]) => terminal);
+  return decision.verdict === "hold" && asking.length === decision.reasons.length;
+}
+
 function namedApprovers({ reasons, rulings }: Decision): [rule: string, approvers: Approvers][] {
   return rulings.flatMap(({ rule: { name, approvers } }) =>
     approvers && reasons.includes(`rule:${name}`) ? [[name, approvers]] : [],

@@ -63,8 +63,10 @@ function handlerFor(options: CommandForm | HttpForm, deadline: number): HookHand
     const { node = "node", script, tokenFile } = options;
     const flags = ["--url", gate, "--token-file", tokenFile, "--deadline", String(deadline)];
     const command = [node, script, "claude-code", ...flags].map(quoteForShell).join(" ");
+    // Loading extra certificates takes Node.js longer than all the rest, and plain HTTP needs none.
+    const environment = gate.startsWith("http:") ? "NODE_EXTRA_CA_CERTS= " : "";
     // Only exit code 2 blocks. Without this, a missing Node.js or script would let every call through.
-    return { type: "command", command: `${command} || exit 2`, ...failClosed };
+    return { type: "command", command: `${environment}${command} || exit 2`, ...failClosed };
   }
 
   return {
@@ -72,11 +74,10 @@ function handlerFor(options: CommandForm | HttpForm, deadline: number): HookHand
     url: gate + CLAUDE_CODE_HOOK_PATH,
     headers: {
       authorization: `Bearer $${options.tokenVariable}`,
-      [hookHeaders.project]: "$CLAUDE_PROJECT_DIR",
-      [hookHeaders.home]: "$HOME",
+      [hookHeaders.entrypoint]: "$CLAUDE_CODE_ENTRYPOINT",
       [hookHeaders.deadline]: String(deadline),
     },
-    allowedEnvVars: [options.tokenVariable, "CLAUDE_PROJECT_DIR", "HOME"],
+    allowedEnvVars: [options.tokenVariable, "CLAUDE_CODE_ENTRYPOINT"],
     ...failClosed,
   };
 }

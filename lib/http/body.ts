@@ -1,5 +1,6 @@
 import type { Context } from "@/lib/context";
 import { GatehouseError } from "@/lib/core/errors";
+import type { Limits } from "@/lib/core/limits";
 import { isJsonError, parseJson } from "@/lib/json/parse";
 import type { Json } from "@/lib/json/value";
 import type { HttpRequest } from "./exchange";
@@ -7,15 +8,20 @@ import type { HttpRequest } from "./exchange";
 // Fatal, because a replaced byte would make what executes differ from what was sent.
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
-export async function readJson({ limits }: Context, request: HttpRequest): Promise<Json> {
-  const bytes = await request.body(limits.requestBytes);
-  if (!bytes) {
-    throw new GatehouseError(
-      "REQUEST_TOO_LARGE",
-      `The request is over ${limits.requestBytes} bytes (limit requestBytes).`,
-    );
-  }
+export async function readJson(context: Context, request: HttpRequest): Promise<Json> {
+  const bytes = await request.body(context.limits.requestBytes);
+  if (!bytes) throw tooLarge(context, "requestBytes");
+  return parseBody(context, bytes);
+}
 
+export function tooLarge({ limits }: Context, limit: keyof Limits): GatehouseError {
+  return new GatehouseError(
+    "REQUEST_TOO_LARGE",
+    `The request is over ${limits[limit]} bytes (limit ${limit}).`,
+  );
+}
+
+export function parseBody({ limits }: Context, bytes: Uint8Array): Json {
   try {
     return parseJson(utf8.decode(bytes), { maxDepth: limits.jsonDepth });
   } catch (error) {

@@ -75,6 +75,7 @@ const recordSchema = z.object({
   shadowVerdict: z.string().optional().describe("The verdict with the shadow rules in force, if it differs."),
   observed: z.array(z.string()).optional().describe("The default holds that observe mode did not make."),
   observing: z.literal(true).optional().describe("Its agent was in observe mode."),
+  askedInTerminal: z.literal(true).optional().describe("The person at the terminal was asked."),
   followsUnknown: z.literal(true).optional().describe("An identical call had an unknown outcome."),
   reasons: z.array(z.string()).optional().describe("Why it was held."),
   failedRules: z.array(z.string()).optional().describe("The schema keywords that the arguments failed."),

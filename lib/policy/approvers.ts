@@ -22,6 +22,8 @@ export const approversSchema = z
     quorum: z.number().int().min(1).max(20).optional(),
     /** True lets the agent's owner decide, and false bars them. Without it, they are like anyone else. */
     owner: z.boolean().optional(),
+    /** The person at a coding agent's terminal decides, where its host can ask. Elsewhere any approver does. */
+    terminal: z.boolean().optional(),
     expires: wait.optional(),
     escalate: z
       .strictObject({
@@ -30,9 +32,15 @@ export const approversSchema = z
       })
       .optional(),
   })
-  .superRefine(({ group, groups, expires = "", escalate }, context) => {
+  .superRefine(({ group, groups, quorum = 1, owner, terminal, expires = "", escalate }, context) => {
     const refuse = (path: string[], message: string) => context.addIssue({ code: "custom", path, message });
     if (group && groups) refuse(["groups"], "cannot stand beside group: list them all here");
+    if (terminal && (group || groups || quorum > 1 || owner === false)) {
+      refuse(
+        ["terminal"],
+        "lets one person at the terminal decide, so it cannot stand beside groups, a quorum or owner: false",
+      );
+    }
     if ((secondsIn(escalate?.after ?? "") ?? 0) >= (secondsIn(expires) ?? Infinity)) {
       refuse(["escalate", "after"], "must be sooner than expires");
     }

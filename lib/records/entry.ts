@@ -97,6 +97,8 @@ export interface CallDetails {
   observing?: true;
   /** An identical call was sent before, and nobody knew whether it happened. */
   followsUnknown?: true;
+  /** It was held for the person at the terminal, whose host asked them. */
+  askedInTerminal?: true;
   /** Why it was held. */
   reasons?: string[];
   code?: string;

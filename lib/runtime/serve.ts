@@ -8,6 +8,8 @@ import { postToolRequest } from "@/lib/api/tool-requests";
 import type { Context } from "@/lib/context";
 import { SECOND } from "@/lib/core/clock";
 import { FORM_TOO_LARGE } from "@/lib/core/errors";
+import { postClaudeCodeHook, postCodexHook, postGeminiHook } from "@/lib/hooks/endpoint";
+import { hookPath } from "@/lib/hooks/wire";
 import { errorReply } from "@/lib/http/endpoint";
 import type { Endpoint } from "@/lib/http/exchange";
 import { NodeRequest, sendReply } from "@/lib/http/node";
@@ -31,6 +33,9 @@ const agentRoutes = new Map<string, Endpoint>([
   ["POST /api/v1/runs", postRun],
   ["POST /api/v1/tool-requests", postToolRequest],
   ["GET /api/v1/tools", getTools],
+  [`POST ${hookPath("claude-code")}`, postClaudeCodeHook],
+  [`POST ${hookPath("codex")}`, postCodexHook],
+  [`POST ${hookPath("gemini")}`, postGeminiHook],
   // Slack waits only three seconds, and Next loads a route on its first use.
   [`POST ${SLACK_CLICKS_PATH}`, postSlackInteraction],
 ]);

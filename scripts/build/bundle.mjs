@@ -32,6 +32,15 @@ export function connectBundleOptions(outfile) {
 }
 
 /**
+ * The hook that coding agents start for every tool call.
+ * @param {string} outfile
+ * @returns {import("esbuild").BuildOptions}
+ */
+export function hookBundleOptions(outfile) {
+  return { ...bundleOptions(outfile), entryPoints: ["lib/hooks/command/main.ts"] };
+}
+
+/**
  * Leaves packages out of the bundle, and refuses one that an installed Gatehouse would not have.
  * @type {import("esbuild").Plugin}
  */

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { root, run, step } from "../run.mjs";
-import { bundleOptions, connectBundleOptions } from "./bundle.mjs";
+import { bundleOptions, connectBundleOptions, hookBundleOptions } from "./bundle.mjs";
 import { ensureDependencies } from "./dependencies.mjs";
 import { findLinks } from "./links.mjs";
 import { ensurePrismaClient } from "./prisma-client.mjs";
@@ -19,7 +19,7 @@ const SETTINGS = [
 export async function ensureBuilt() {
   const stamp = new Stamp(root, {
     inputs: [...SOURCES, ...SETTINGS, "scripts/build"],
-    outputs: ["dist/server.js", "dist/connect.js", ".next/BUILD_ID"],
+    outputs: ["dist/server.js", "dist/connect.js", "dist/hook.js", ".next/BUILD_ID"],
     file: "dist/.stamp",
   });
   ensureDependencies({ development: !stamp.fresh });
@@ -30,7 +30,11 @@ export async function ensureBuilt() {
     step("Building the server");
     const esbuild = await import("esbuild");
     // esbuild has printed its errors by then.
-    const bundles = [bundleOptions("dist/server.js"), connectBundleOptions("dist/connect.js")];
+    const bundles = [
+      bundleOptions("dist/server.js"),
+      connectBundleOptions("dist/connect.js"),
+      hookBundleOptions("dist/hook.js"),
+    ];
     await Promise.all(bundles.map((options) => esbuild.build(options))).catch(() => process.exit(1));
     await esbuild.stop();
 

@@ -1,9 +1,10 @@
 import { countOf } from "@/components/catalog/labels";
-import { Field, Input, Select } from "@/components/ui/field";
+import { Checkbox, Field, Input, Select } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { TagInput } from "@/components/ui/tag-input";
 import type { Approvers } from "@/lib/policy/approvers";
 import type { Editing } from "./editing";
+import { Fault } from "./parts";
 
 const QUORUMS = Array.from({ length: 20 }, (_, position) => position + 1);
 
@@ -15,7 +16,7 @@ interface ApproverFieldsProps {
 
 export function ApproverFields({ editing: { draft, update, faultAt }, memberships }: ApproverFieldsProps) {
   const { approvers = {} } = draft;
-  const { quorum = 1, owner, expires = "", escalate } = approvers;
+  const { quorum = 1, owner, terminal = false, expires = "", escalate } = approvers;
   const groups = approvers.groups ?? (approvers.group ? [approvers.group] : []);
   const escalation = { after: escalate?.after ?? "", to: [escalate?.to ?? []].flat() };
 
@@ -108,6 +109,13 @@ export function ApproverFields({ editing: { draft, update, faultAt }, membership
           />
         </Field>
       </div>
+      <Checkbox
+        label="Ask in the terminal"
+        hint="Claude Code asks its own user. Calls from elsewhere, or held for another reason too, come to the inbox."
+        checked={terminal}
+        onChange={({ target }) => change({ terminal: target.checked || undefined })}
+      />
+      <Fault>{faultAt("approvers", "terminal")}</Fault>
       {available + Number(owner === true) < quorum && (
         <Notice tone="warning">
           It needs {countOf(quorum, "approval")}, but has {countOf(available, "approver")} to ask.

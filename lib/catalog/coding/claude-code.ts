@@ -24,7 +24,7 @@ const subagent: CodingTool = {
 const NAMED: Record<string, CodingTool> = {
   Bash: {
     description: "Runs a shell command on the developer's machine.",
-    properties: { command: text, description: text },
+    properties: { command: text },
     required: "command",
     kinds: { command: "shell" },
   },
@@ -40,6 +40,13 @@ const NAMED: Record<string, CodingTool> = {
   Edit: changesFile("Replaces text in a file.", "file_path", { old_string: text, new_string: text }),
   MultiEdit: changesFile("Makes several edits to a file.", "file_path", { edits: { type: "array" } }),
   NotebookEdit: changesFile("Changes a cell of a notebook.", "notebook_path", { new_source: text }),
+  Patch: {
+    description: "Applies a patch to one file or several, as Codex does.",
+    properties: { paths: { type: "array", items: text }, patch: text },
+    required: "paths",
+    files: "writes",
+    kinds: { paths: "path" },
+  },
   Glob: {
     description: "Lists the files whose names match a pattern.",
     properties: { pattern: text, path: text },

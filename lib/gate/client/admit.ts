@@ -21,6 +21,8 @@ export interface Cleared {
   /** Lines that the agent is to read beside the result. */
   notices: string[];
   approvalId?: string;
+  /** Only for a caller that `canAsk`: the person at the terminal has to agree first. The messages of the rules that ask. */
+  mustAsk?: string[];
 }
 
 /**
@@ -48,6 +50,6 @@ export function admitClientCall(
   });
 }
 
-function clear({ identity, arguments: args, notices }: AdmittedCall): Cleared {
-  return { status: "cleared", id: identity.traceId, arguments: args, notices };
+function clear({ identity, arguments: args, notices, mustAsk }: AdmittedCall): Cleared {
+  return { status: "cleared", id: identity.traceId, arguments: args, notices, mustAsk };
 }

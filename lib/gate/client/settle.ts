@@ -41,7 +41,9 @@ export interface Inspected extends Outcome {
  */
 export function settleClientCall(context: Context, caller: Caller, report: Report): Promise<Inspected> {
   return asCallInFlight(context, caller, report, async (newId) => {
-    const { agent, run, snapshot } = caller;
+    const { agent, run } = caller;
+    // The tool may have been offered since the caller was authenticated.
+    const snapshot = context.snapshots.latest;
     const named = snapshot.toolsByName.tool.get(report.tool);
     const tool = named && isClientTool(named) ? named : undefined;
     const stopwatch = new Stopwatch();

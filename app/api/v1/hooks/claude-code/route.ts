@@ -1,0 +1,4 @@
+import { postClaudeCodeHook } from "@/lib/hooks/endpoint";
+import { toRoute } from "@/lib/http/route";
+
+export const POST = toRoute(postClaudeCodeHook);

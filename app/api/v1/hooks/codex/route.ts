@@ -1,0 +1,4 @@
+import { postCodexHook } from "@/lib/hooks/endpoint";
+import { toRoute } from "@/lib/http/route";
+
+export const POST = toRoute(postCodexHook);
