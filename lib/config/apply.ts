@@ -1,3 +1,4 @@
+import { provideClaudeCodeSource } from "@/lib/catalog/coding/source";
 import type { Context } from "@/lib/context";
 import { configFileActor } from "@/lib/core/actor";
 import { defaultLimits, type Limits, limitsSchema } from "@/lib/core/limits";
@@ -8,6 +9,7 @@ import { applyChange, type Change } from "@/lib/records/change";
 import { changedFields } from "@/lib/records/changed-fields";
 import { applyAgents } from "./apply-agents";
 import { applySources } from "./apply-sources";
+import { usesClaudeCode } from "./built-in-sources";
 import { refuseConflicts } from "./conflicts";
 import type { LoadedConfig } from "./load";
 import { readStored } from "./stored";
@@ -24,6 +26,7 @@ export async function applyWithin(change: Change, config: LoadedConfig): Promise
   const stored = await readStored(change);
   await refuseConflicts(change, config, stored);
   await applySources(change, config.sources, stored);
+  if (usesClaudeCode(config)) await provideClaudeCodeSource(change);
   await applyAgents(change, config, stored);
   await declareRules(change, config.rules);
   await declareMasking(change, config.masking);

@@ -1,3 +1,4 @@
+import { CLAUDE_CODE } from "@/lib/catalog/coding/names";
 import type { Context } from "@/lib/context";
 import type { Json } from "@/lib/json/value";
 import { printableKey } from "./mistakes";
@@ -26,6 +27,15 @@ export interface Export {
 export async function exportConfig({ db, keys }: Pick<Context, "db" | "keys">): Promise<Export> {
   const { setup } = await db.$transaction((db) => readSetup(db, keys), { isolationLevel: "RepeatableRead" });
   const warnings = [...dropIdleGrants(setup), ...idleScopes(setup)];
+  const builtIn = await db.source.findUnique({
+    where: { name: CLAUDE_CODE },
+    select: { toolSettings: true },
+  });
+  if (Object.keys(builtIn?.toolSettings ?? {}).length > 0) {
+    warnings.push(
+      `What was set for single tools of ${CLAUDE_CODE} is left out. In a file, use rules for that.`,
+    );
+  }
   if (setup.masking.dictionaries || setup.masking.exceptions) {
     warnings.push("The file holds masking's dictionaries and exceptions, which may be personal data.");
   }

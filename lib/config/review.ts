@@ -2,6 +2,7 @@ import type { Context } from "@/lib/context";
 import { configFileActor } from "@/lib/core/actor";
 import { applyChange, type Change } from "@/lib/records/change";
 import { applyWithin } from "./apply";
+import { sourcesOf } from "./built-in-sources";
 import { compareSetups, type Difference } from "./differences";
 import type { LoadedConfig } from "./load";
 import { describeFault } from "./mistakes";
@@ -41,7 +42,7 @@ export async function previewConfig(context: Context, config: LoadedConfig): Pro
 /** Names that match no tool, by what the file tells of its sources, or else by what they last offered. */
 export async function warningsAbout({ snapshots }: Context, config: LoadedConfig): Promise<string[]> {
   const { offers, unreadable } = await readOffers(config);
-  const { tools } = await offlineCatalog(config.sources, offers);
+  const { tools } = await offlineCatalog(sourcesOf(config), offers);
   const listed = snapshots.latest.tools.filter(({ sourceName }) => !offers.has(sourceName));
   return [...unreadable, ...strayNames(config, [...tools, ...listed])].map((fault) =>
     describeFault(config, fault),

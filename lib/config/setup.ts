@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { DEFAULT_WAIT_SECONDS } from "@/lib/agents/wait";
+import { CLAUDE_CODE } from "@/lib/catalog/coding/names";
 import { openOverlay } from "@/lib/catalog/overlay/sealed";
 import { findPreset } from "@/lib/catalog/presets/presets";
 import { openSettings } from "@/lib/catalog/source-settings";
@@ -60,7 +61,8 @@ export async function readSetup(
     select: { sourceId: true, kind: true, name: true },
     orderBy: { kind: "asc" },
   });
-  const sources = byName(await db.source.findMany(), (source) => {
+  // A grant is all that a file says of the built-in source.
+  const sources = byName(await db.source.findMany({ where: { name: { not: CLAUDE_CODE } } }), (source) => {
     ownership.set(`source ${source.name}`, source.managed);
     const quarantined: Quarantined = {};
     for (const { kind, name } of unaccepted.filter(({ sourceId }) => sourceId === source.id)) {

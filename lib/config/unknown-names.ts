@@ -1,3 +1,4 @@
+import { CLAUDE_CODE, namesCodingTools } from "@/lib/catalog/coding/names";
 import { prefixOf } from "@/lib/catalog/names";
 import { type Declarations, declaredPatterns } from "./declared-patterns";
 import { suggestGrant } from "./grant-spelling";
@@ -18,6 +19,7 @@ export function* unknownNames(config: Declarations, known: KnownNames): Generato
     path: Path,
   ): Generator<Fault> {
     const names = known[`${noun}s`];
+    if (noun === "source" && name === CLAUDE_CODE) return;
     if (name !== undefined && !names.includes(name))
       yield { path, cause: `names no ${noun}${hintFor(name, names)}` };
   }
@@ -38,5 +40,9 @@ export function* unknownNames(config: Declarations, known: KnownNames): Generato
 }
 
 export function namesSource(pattern: string, sources: string[]): boolean {
-  return pattern === "*" || sources.some((source) => pattern.startsWith(prefixOf(source)));
+  return (
+    pattern === "*" ||
+    namesCodingTools(pattern) ||
+    sources.some((source) => pattern.startsWith(prefixOf(source)))
+  );
 }

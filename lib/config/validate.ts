@@ -1,5 +1,9 @@
+import { listingOf } from "@/lib/catalog/client-sources";
+import { claudeCodeDefinitions } from "@/lib/catalog/coding/claude-code";
+import { CLAUDE_CODE } from "@/lib/catalog/coding/names";
 import { faultOf } from "@/lib/connectors/connector";
 import { knownOffers } from "@/lib/connectors/known-offers";
+import { sourcesOf, usesClaudeCode } from "./built-in-sources";
 import type { LoadedConfig } from "./load";
 import { describeFault, type Fault, Mistakes } from "./mistakes";
 import { type OffersBySource, offlineCatalog } from "./offline-catalog";
@@ -25,7 +29,7 @@ export async function validateConfig(config: LoadedConfig, { partial = false } =
   };
   const unknown = [...unknownNames(config, known)];
   const { offers, unreadable } = await readOffers(config);
-  const { tools, withheld } = await offlineCatalog(config.sources, offers);
+  const { tools, withheld } = await offlineCatalog(sourcesOf(config), offers);
 
   const mistakes = new Mistakes(config.file);
   for (const { path, cause } of [...(partial ? [] : unknown), ...strayNames(config, tools)]) {
@@ -39,7 +43,8 @@ export async function validateConfig(config: LoadedConfig, { partial = false } =
 }
 
 /** A document that is missing here may well be there on the server, so that is no mistake in the file. */
-export async function readOffers({ sources, limits }: LoadedConfig) {
+export async function readOffers(config: LoadedConfig) {
+  const { sources, limits } = config;
   const offers: OffersBySource = new Map();
   const unreadable: Fault[] = [];
   for (const { name, settings } of sources) {
@@ -50,5 +55,6 @@ export async function readOffers({ sources, limits }: LoadedConfig) {
       unreadable.push({ path: ["sources", name], cause: `its tools are unknown. ${faultOf(error).message}` });
     }
   }
+  if (usesClaudeCode(config)) offers.set(CLAUDE_CODE, [...listingOf(claudeCodeDefinitions).offers.values()]);
   return { offers, unreadable };
 }

@@ -73,8 +73,8 @@ function sqlDeed(facts: Facts["sql"]) {
   return `${changesEveryRow ? toTables.replace("rows", "every row") : toTables} ${written}`;
 }
 
-/** Undefined if the call holds no shell command. */
-export function shellHeadline(facts: Facts["shell"]): Headline | undefined {
+/** Undefined if the call holds no shell command. `coding` is given for a coding agent's, whose project is known. */
+export function shellHeadline(facts: Facts["shell"], coding?: Facts["coding"]): Headline | undefined {
   const { deletesTrees, deletes, opaque } = facts;
   const programs = facts.programs.filter(Boolean);
   if (programs.length === 0 && facts.writes.length === 0 && !opaque) return undefined;
@@ -82,12 +82,18 @@ export function shellHeadline(facts: Facts["shell"]): Headline | undefined {
   const hosts = listed(facts.hosts.filter(Boolean)) || "another host";
   const deleted = deletes.filter((path) => !deletesTrees.includes(path));
   const changed = facts.writes.filter((path) => !deletes.includes(path));
+  const ships = coding?.forcePushes || coding?.publishes || coding?.deploys;
   const deeds = [
+    facts.dropsData && "drops or empties a database, a table or a volume",
+    coding?.forcePushes && "overwrites or deletes remote history",
+    coding?.publishes && "publishes",
+    coding?.deploys && "deploys or changes a hosted system",
+    coding?.readsCredentials && "reads credentials",
     deletesTrees.length > 0 && `deletes everything in ${listed(deletesTrees)}`,
     deleted.length > 0 && `deletes or moves ${listed(deleted)}`,
     facts.runsDownload && `runs code downloaded from ${hosts}`,
-    facts.uploads && `sends data to ${hosts}`,
-    facts.network && !facts.uploads && !facts.runsDownload && `contacts ${hosts}`,
+    facts.uploads && !ships && `sends data to ${hosts}`,
+    facts.network && !facts.uploads && !facts.runsDownload && !ships && `contacts ${hosts}`,
     changed.length > 0 && `writes to ${listed(changed)}`,
     facts.elevated && "acts as another user",
     opaque && "may do more than can be read from its text",
@@ -97,9 +103,13 @@ export function shellHeadline(facts: Facts["shell"]): Headline | undefined {
     const subcommands = facts.subcommands.filter((subcommand) => subcommand.startsWith(`${program} `));
     return subcommands.length > 0 ? subcommands : program;
   });
+  const grave =
+    (facts.dropsData && "drop") ||
+    (deletesTrees.length > 0 && (coding?.deletesOutside ?? true) && "delete") ||
+    (coding?.forcePushes && "overwrite");
   const runs = `runs ${listed(named) || "a command"}`;
   return {
     sentence: capitalized(deeds.length > 0 ? `${deeds.join(", ")} (${runs})` : runs),
-    ...(deletesTrees.length > 0 && { grave: "delete" }),
+    ...(grave && { grave }),
   };
 }

@@ -1,4 +1,5 @@
-import type { Effect } from "@/lib/db/generated/enums";
+import type { Effect, Zone } from "@/lib/db/generated/enums";
+import { codingFields } from "./coding/fields";
 import { emptyValues, type ValuesOf } from "./fields";
 import { pathFields } from "./path/fields";
 import { shellFields } from "./shell/fields";
@@ -7,7 +8,13 @@ import type { Lineage } from "./sql/lineage";
 import { urlFields } from "./url/fields";
 
 /** What rules see as `facts`. Browser code may import this file. */
-export const factFields = { sql: sqlFields, shell: shellFields, url: urlFields, path: pathFields };
+export const factFields = {
+  sql: sqlFields,
+  shell: shellFields,
+  url: urlFields,
+  path: pathFields,
+  coding: codingFields,
+};
 
 export type Facts = { [Group in keyof typeof factFields]: ValuesOf<(typeof factFields)[Group]> };
 
@@ -16,12 +23,15 @@ export const NO_FACTS: Facts = {
   shell: emptyValues(shellFields),
   url: emptyValues(urlFields),
   path: emptyValues(pathFields),
+  coding: emptyValues(codingFields),
 };
 
 export interface Findings {
   facts: Facts;
   /** What the call would really do, if its arguments say. */
   effect?: Effect;
+  /** Where a coding agent's call goes, if its arguments say. */
+  zone?: Zone;
   /** Where the values of its result come from, if it has SQL. */
   lineage?: Lineage;
 }

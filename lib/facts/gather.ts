@@ -1,4 +1,6 @@
 import { isJsonObject, type Json, type JsonObject } from "@/lib/json/value";
+import { codingFacts } from "./coding/read";
+import { type FileAccess, WORKSPACE } from "./coding/workspace";
 import { strictestEffect } from "./effects";
 import { type Findings, NO_FACTS } from "./facts";
 import { pathFacts } from "./path/read";
@@ -13,6 +15,8 @@ export interface MarkedArguments {
   kinds: Record<string, string>;
   /** The tool runs its SQL in a read-only transaction. */
   runsReadOnly?: boolean;
+  /** Given exactly for the tools of a coding agent, whose arguments include its workspace. */
+  access?: FileAccess;
 }
 
 /** Parses the arguments that are marked as holding a kind of text. Never rejects. */
@@ -22,15 +26,21 @@ export async function gatherFacts(call: MarkedArguments): Promise<Findings> {
   const sql = statements.length > 0 ? await sqlFacts(statements, call) : undefined;
   const commands = markedValues(call, "shell").filter((value) => value !== null);
   const shell = commands.length > 0 ? shellFacts(commands) : undefined;
-  const effects = [sql, shell].flatMap((found) => found?.effect ?? []);
+  const url = urls.length > 0 ? urlFacts(urls) : NO_FACTS.url;
+  const { access } = call;
+  const coding =
+    access && codingFacts({ workspace: call.arguments[WORKSPACE], shell, paths, access, hosts: url.hosts });
+  const effects = [sql, coding ?? shell].flatMap((found) => found?.effect ?? []);
   return {
     effect: effects.length > 0 ? strictestEffect(effects) : undefined,
+    zone: coding?.zone,
     lineage: sql?.lineage,
     facts: {
       sql: sql?.facts ?? NO_FACTS.sql,
       shell: shell?.facts ?? NO_FACTS.shell,
-      url: urls.length > 0 ? urlFacts(urls) : NO_FACTS.url,
+      url,
       path: paths.length > 0 ? pathFacts(paths) : NO_FACTS.path,
+      coding: coding?.facts ?? NO_FACTS.coding,
     },
   };
 }

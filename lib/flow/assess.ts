@@ -37,6 +37,10 @@ export interface Departure {
   replacesData(): Promise<boolean>;
   /** The agent's tool whose own description holds planted instructions. */
   plantedIn?: string;
+  /** Whatever it changes, it changes at home: all that it asks of the outside is a read. */
+  onlyFetches?: boolean;
+  /** If given, text that was read from the tool's own source counts only within this, and opens no window. */
+  ownTextCountsIn?: JsonObject;
 }
 
 /** The call or tool that gave cause for a concern, where one did. */
@@ -99,6 +103,10 @@ class Assessor {
     this.#own = OwnRecords.of(recipients, memory, now);
   }
 
+  get #onlyReads(): boolean {
+    return this.#call.tool.effect === "read" || this.#call.onlyFetches === true;
+  }
+
   async checkWhatLeaves(profile: Profile): Promise<void> {
     const { tool, proposedArguments, arguments: args } = this.#call;
     const found = await sensitiveValuesIn(args, profile);
@@ -115,7 +123,7 @@ class Assessor {
       else if (tool.zone === "external") this.#note("confidential_text", reads[0]);
     }
 
-    if (tool.zone !== "external" || tool.effect === "read") return;
+    if (tool.zone !== "external" || this.#onlyReads) return;
     const inMessage = this.#message === args ? found : await sensitiveValuesIn(this.#message, profile);
     if (inMessage.some((value) => !isSecret(value) && !this.#isOwn(value))) this.#note("personal_data");
   }
@@ -128,12 +136,21 @@ class Assessor {
 
     // The name of a product or a plan may go to a known person. A passage has to be from their own record.
     const kinds = this.#own ? [Kind.passage] : [Kind.passage, Kind.label];
-    for (const [latest] of await this.#confidentialReadsOf(kinds)) this.#note("confidential_text", latest);
+    const { ownTextCountsIn } = this.#call;
+    const counts = (read: Read) => !ownTextCountsIn || read.sourceId !== tool.sourceId;
+    for (const reads of await this.#confidentialReadsOf(kinds)) {
+      if (reads.some(counts)) this.#note("confidential_text", reads.find(counts));
+    }
+    if (ownTextCountsIn && Object.keys(ownTextCountsIn).length > 0) {
+      const exposed = recognise(ownTextCountsIn, this.#memory, this.#now);
+      for (const [latest] of await this.#confidentialReadsOf(kinds, exposed))
+        this.#note("confidential_text", latest);
+    }
 
     const forgotten = this.#memory.forgottenRead(this.#now);
     if (forgotten) this.#note("flow_overflow", forgotten);
-    if (tool.effect === "read" || this.#own) return;
-    for (const recent of this.#memory.readsWithinWindow(this.#now))
+    if (this.#onlyReads || this.#own) return;
+    for (const recent of this.#memory.readsWithinWindow(this.#now).filter(counts))
       this.#note("after_confidential_read", recent);
   }
 
@@ -164,8 +181,8 @@ class Assessor {
   }
 
   /** For each thing of these kinds that the call carries and that is not its recipient's own, the reads that had it. */
-  async #confidentialReadsOf(kinds: Kind[]): Promise<Read[][]> {
-    return (await this.#recognise())
+  async #confidentialReadsOf(kinds: Kind[], recognised = this.#recognise()): Promise<Read[][]> {
+    return (await recognised)
       .map((sightings) => sightings.filter(({ kind, read }) => read.confidential && kinds.includes(kind)))
       .filter((sightings) => sightings.length > 0 && !this.#own?.includeAny(sightings))
       .map((sightings) => sightings.map(({ read }) => read));

@@ -1,3 +1,4 @@
+import { CLAUDE_CODE } from "@/lib/catalog/coding/names";
 import type { CatalogTool } from "@/lib/catalog/load";
 import { concealArguments } from "@/lib/catalog/overlay/conceal";
 import { type Assessment, assess, type Departure } from "@/lib/flow/assess";
@@ -6,6 +7,7 @@ import { textsIn } from "@/lib/flow/texts";
 import type { JsonObject } from "@/lib/json/value";
 import type { Decision } from "@/lib/policy/decide";
 import type { FlowDetails } from "@/lib/records/entry";
+import { asCodingDeparture } from "./coding-departure";
 import { type Examination, isInternalRead, type ValidCall } from "./examine";
 import type { Lookups } from "./lookups";
 import type { Snapshot } from "./snapshot";
@@ -41,7 +43,7 @@ export async function checkFlow(
   const { tool, facts } = examination;
   if (isInternalRead(tool)) return undefined;
 
-  const departure: Departure = {
+  const plain: Departure = {
     tool,
     // A value that an admin fixed is meant to go there.
     arguments: concealArguments(examination.arguments, tool.overlaid?.overlay),
@@ -51,6 +53,7 @@ export async function checkFlow(
     replacesData: () => replacesData(lookups, call, examination),
     plantedIn: call.agent.plantedIn,
   };
+  const departure = tool.sourceName === CLAUDE_CODE ? asCodingDeparture(plain, facts) : plain;
   const memory = await lookups.recall(call.run.id);
   const assessAs = (each: Departure) =>
     assess(each, memory, { profile: snapshot.masking.full, now: lookups.now() });

@@ -1,3 +1,4 @@
+import { isBuiltIn } from "@/lib/policy/coding/rules";
 import type { Decision } from "@/lib/policy/decide";
 import type { Policy } from "@/lib/policy/policy";
 import type { CallDetails } from "@/lib/records/entry";
@@ -11,6 +12,7 @@ export function decisionDetails(policy: Policy, decision: Decision): CallDetails
   if (observed.length > 0) details.observed = observed;
 
   for (const { rule, outcome } of rulings) {
+    if (outcome === "not matched" && isBuiltIn(rule)) continue;
     const group = rule.shadow ? "shadowRules" : "rules";
     details[group] ??= {};
     details[group][rule.name] = outcome;

@@ -1,4 +1,5 @@
 import type { Run } from "@/lib/agents/runs";
+import { fileAccessOf } from "@/lib/catalog/coding/definition";
 import type { ArgumentRules, PinnedDefinition } from "@/lib/catalog/definition";
 import type { CatalogTool } from "@/lib/catalog/load";
 import { effectDependsOnState } from "@/lib/connectors/kinds";
@@ -120,10 +121,12 @@ async function findFacts(
     facts,
     lineage,
     effect: parsed,
+    zone,
   } = await gatherFacts({
     arguments: args,
     kinds: tool.argumentKinds,
     runsReadOnly: runsReadOnly(tool.sourceKind, tool.name),
+    access: fileAccessOf(tool),
   });
   const reported = asksSource
     ? await lookups.effectOf(tool.sourceId, { offer, arguments: args, content: tool.content })
@@ -132,8 +135,13 @@ async function findFacts(
     ...plain,
     facts,
     lineage: lineage ?? named,
-    tool: { ...tool, effect: reported ?? parsed ?? tool.effect },
+    tool: { ...tool, effect: reported ?? parsed ?? tool.effect, zone: zoneOfCall(tool, zone) },
   };
+}
+
+/** A command cannot make its tool's zone laxer. A URL on the developer's own machine can. */
+function zoneOfCall({ zone }: CatalogTool, found = zone): CatalogTool["zone"] {
+  return found === "trusted" && zone === "external" ? zone : found;
 }
 
 function inputOf(

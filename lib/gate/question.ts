@@ -1,5 +1,6 @@
 import type { Question } from "@/lib/approvals/question";
 import type { HoldReason } from "@/lib/approvals/reasons";
+import { CLAUDE_CODE } from "@/lib/catalog/coding/names";
 import { shellHeadline, sqlHeadline } from "@/lib/connectors/headlines";
 import type { Preview } from "@/lib/connectors/preview";
 import type { Context } from "@/lib/context";
@@ -27,8 +28,11 @@ export async function previewOf(context: Context, { judgement, call }: Judged): 
   if (preview.kind !== "none") return preview;
 
   // The text of a statement or a command still tells what kind of call it is, and whether it is grave.
-  const { sql, shell } = judgement.examination?.facts ?? NO_FACTS;
-  const headlines = [sqlHeadline(sql), shellHeadline(shell)];
+  const { sql, shell, coding } = judgement.examination?.facts ?? NO_FACTS;
+  const headlines = [
+    sqlHeadline(sql),
+    shellHeadline(shell, tool.sourceName === CLAUDE_CODE ? coding : undefined),
+  ];
   return { ...preview, ...(headlines.find((each) => each?.grave) ?? headlines.find(Boolean)) };
 }
 

@@ -1,11 +1,12 @@
 import type { ApprovalDetail } from "@/lib/approvals/views";
 import type { Context } from "@/lib/context";
 import { type Actor, may } from "@/lib/core/actor";
+import { codingRules } from "@/lib/policy/coding/rules";
 import { readRules } from "@/lib/policy/store";
 import type { CallDetails } from "@/lib/records/entry";
 
 export interface HeldByPolicy {
-  /** The rules that held the call, as they were then. Empty for someone who may not see the policy. */
+  /** The rules that held the call, as they were then. Only built-in ones for someone who may not see the policy. */
   rules: { name: string; description?: string }[];
   /** The arguments to be approved are not those that the agent sent. */
   changedArguments: boolean;
@@ -36,7 +37,7 @@ export async function findHeldByPolicy(
     policy.version === policyVersion ? policy.rules : readRules(db, keys, policyVersion);
 
   return {
-    rules: (showsRules ? await rulesThen() : [])
+    rules: [...(showsRules ? await rulesThen() : []), ...codingRules]
       .filter(({ name }) => codes.has(`rule:${name}`))
       .map(({ name, description }) => ({ name, description })),
     changedArguments: sentArguments !== undefined,

@@ -1,5 +1,6 @@
 import { Whitelist } from "@/lib/agents/whitelist";
 import { NO_PAUSES } from "@/lib/approvals/pause";
+import { sourcesOf } from "@/lib/config/built-in-sources";
 import type { LoadedConfig } from "@/lib/config/load";
 import { type OffersBySource, offlineCatalog } from "@/lib/config/offline-catalog";
 import { type GateAgent, indexByName, type Snapshot } from "@/lib/gate/snapshot";
@@ -23,7 +24,7 @@ export async function offlineSnapshot(config: LoadedConfig, offers: OffersBySour
       whitelist: new Whitelist([...tools, ...ofTeam]),
     };
   });
-  const { withheld: _, ...catalog } = await offlineCatalog(config.sources, offers);
+  const { withheld: _, ...catalog } = await offlineCatalog(sourcesOf(config), offers);
   return {
     version: 0,
     limits: config.limits,

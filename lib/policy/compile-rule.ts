@@ -2,6 +2,7 @@ import type { Whitelist } from "@/lib/agents/whitelist";
 import { isJsonObject, type Json } from "@/lib/json/value";
 import { type Expression, RuleLanguage, type Variables } from "./cel";
 import { fromCel } from "./cel-values";
+import { conditionOf } from "./coding/rules";
 import { RuleFailure } from "./failure";
 import { impossibleValues } from "./impossible-values";
 import { type Rule, type RuleMistake, ruleSchema } from "./rule";
@@ -42,11 +43,15 @@ export function compileRule(language: RuleLanguage, rule: Rule): CompiledRule {
     return [name, (variables) => fromCel(evaluate(variables))];
   });
   const { sum, by } = rule.budget ?? {};
+  // Mistakes are reported by their place in what was written.
+  const written = rule.when ? compile(["when"], rule.when, ["bool"]) : undefined;
+  const condition = conditionOf(rule);
 
   return {
     rule,
     tools: toolsOf(rule),
-    when: rule.when ? compile(["when"], rule.when, ["bool"]) : undefined,
+    when:
+      condition && condition !== rule.when && mistakes.length === 0 ? compile(["when"], condition) : written,
     values,
     sum: sum ? compile(["budget", "sum"], sum, ["double", "int"]) : undefined,
     by: by ? compile(["budget", "by"], by) : undefined,

@@ -2,8 +2,9 @@ import type { PauseCode } from "@/lib/approvals/pause";
 import type { HoldReason } from "@/lib/approvals/reasons";
 import type { AgentStatus, Effect, ToolState } from "@/lib/db/generated/enums";
 import { type Concern, denies, holds } from "@/lib/flow/concerns";
+import { isBuiltIn, replacedBy } from "./coding/rules";
 import type { Evaluation } from "./evaluate";
-import { type Verdict, verdicts } from "./rule";
+import { type Rule, type Verdict, verdicts } from "./rule";
 import { type Ruling, rulingOf, type Spend, spendOf } from "./ruling";
 
 /** Everything that a decision depends on, gathered beforehand. */
@@ -56,14 +57,21 @@ export interface Decision {
 
 /** Pure: the same situation always gets the same decision. The strictest verdict that applies wins. */
 export function decide(situation: Situation): Decision {
-  const rulings = situation.evaluations.map(rulingOf);
+  const all = situation.evaluations.map(rulingOf);
+  const rulings = withReplacements(all, ({ shadow }) => !shadow);
   const code = reasonToDeny(situation);
   if (code) return { ...refusal(code), messages: [], rulings, spends: [] };
 
   const inForce = rulings.filter(({ rule }) => !rule.shadow);
   const weighed = weigh(situation, inForce);
   const { verdict } = weighed;
-  const withShadows = inForce.length < rulings.length ? weigh(situation, rulings).verdict : verdict;
+  const withShadows =
+    inForce.length < rulings.length
+      ? weigh(
+          situation,
+          withReplacements(all, () => true),
+        ).verdict
+      : verdict;
   const isHeard = (ruling: Ruling) => ruling.verdict === verdict || (verdict !== "deny" && ruling.actsOnCall);
 
   return {
@@ -78,6 +86,18 @@ export function decide(situation: Situation): Decision {
     spends:
       verdict === "deny" ? [] : situation.evaluations.flatMap((evaluation) => spendOf(evaluation) ?? []),
   };
+}
+
+/** A built-in rule has no say where a rule that replaces it matches. */
+function withReplacements(rulings: Ruling[], counts: (rule: Rule) => boolean): Ruling[] {
+  if (!rulings.some(({ rule, verdict }) => verdict && isBuiltIn(rule))) return rulings;
+  const replaced = new Set<string>(
+    rulings.flatMap(({ rule, replacesDefault }) => (replacesDefault && counts(rule) ? replacedBy(rule) : [])),
+  );
+  return rulings.map((ruling) => {
+    const { rule, replacesDefault } = ruling;
+    return replacesDefault && replaced.has(rule.name) ? { rule, outcome: "replaced" } : ruling;
+  });
 }
 
 /** No rule can lift these. */
@@ -97,9 +117,12 @@ function refusal(code: DenialCode, overridden: Concern[] = []): Weighed {
   return { verdict: "deny", code, reasons: [], observed: [], overridden };
 }
 
+function strictestOf(rulings: Ruling[]): Verdict | undefined {
+  return verdicts.find((verdict) => rulings.some((ruling) => ruling.verdict === verdict));
+}
+
 function weigh(situation: Situation, rulings: Ruling[]): Weighed {
-  const strictest = verdicts.find((verdict) => rulings.some((ruling) => ruling.verdict === verdict));
-  if (strictest === "deny") return refusal("POLICY_DENIED");
+  if (strictestOf(rulings) === "deny") return refusal("POLICY_DENIED");
 
   const { concerns = [] } = situation;
   const yields = (concern: Concern) =>
@@ -113,10 +136,17 @@ function weigh(situation: Situation, rulings: Ruling[]): Weighed {
   const defaults: HoldReason[] = standing.filter(holds);
   if (isHeldByDefault) defaults.unshift("destructive");
 
-  const reasons: HoldReason[] = situation.observing ? [] : [...defaults];
-  for (const { rule, verdict } of rulings) if (verdict === "hold") reasons.push(`rule:${rule.name}`);
+  const byRules: HoldReason[] = [];
+  for (const { rule, verdict } of rulings) {
+    if (verdict === "hold") (isBuiltIn(rule) ? defaults : byRules).push(`rule:${rule.name}`);
+  }
+
+  const reasons = situation.observing ? byRules : [...defaults, ...byRules];
   if (situation.followsUnknown && effect !== "read") reasons.push("follows_unknown");
 
-  const verdict = reasons.length > 0 ? "hold" : (strictest ?? "allow");
+  const verdict =
+    reasons.length > 0
+      ? "hold"
+      : (strictestOf(rulings.filter((ruling) => ruling.verdict !== "hold")) ?? "allow");
   return { verdict, reasons, overridden, observed: situation.observing ? defaults : [] };
 }

@@ -1,16 +1,19 @@
 import { Whitelist } from "@/lib/agents/whitelist";
+import { namesCodingTools } from "@/lib/catalog/coding/names";
 import { RuleLanguage } from "./cel";
+import { codingRules } from "./coding/rules";
 import { type CompiledRule, compileRule } from "./compile-rule";
 import type { StoredRule } from "./rule";
 import { type Agent, coversAgent } from "./scope";
 
-/** One version of the rules, compiled. Version 0 has none. */
+/** One version of the rules, compiled. Version 0 has none. The built-in rules belong to every version, and are not among `rules`. */
 export class Policy {
   readonly version: number;
   readonly rules: StoredRule[];
   readonly language = new RuleLanguage();
   readonly #compiled: CompiledRule[];
   readonly #aboutModels: { compiled: CompiledRule; models: Whitelist }[];
+  #builtIn: CompiledRule[] | undefined;
   readonly #byTool = new Map<string, CompiledRule[]>();
 
   constructor(version: number, rules: StoredRule[]) {
@@ -43,6 +46,10 @@ export class Policy {
     let forTool = this.#byTool.get(exposedName);
     if (!forTool) {
       forTool = this.#compiled.filter(({ tools }) => tools.covers(exposedName));
+      if (namesCodingTools(exposedName)) {
+        this.#builtIn ??= codingRules.map((rule) => compileRule(this.language, rule));
+        forTool.push(...this.#builtIn);
+      }
       this.#byTool.set(exposedName, forTool);
     }
     return forTool;

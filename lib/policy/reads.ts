@@ -1,5 +1,6 @@
 import type { ASTNode } from "@marcbachmann/cel-js";
 import { isJsonObject } from "@/lib/json/value";
+import { conditionOf } from "./coding/rules";
 import type { Rule } from "./rule";
 import { childrenOf, type Path, parseExpression, pathOf } from "./syntax";
 
@@ -12,7 +13,8 @@ export interface Read {
 }
 
 /** What a rule's expressions read, each once. */
-export function readsOf({ when, budget, set = {} }: Pick<Rule, "when" | "budget" | "set">): Read[] {
+export function readsOf(rule: Partial<Rule>): Read[] {
+  const { budget, set = {} } = rule;
   const reads = new Map<string, Read>();
 
   function note(path: Path, guarded: boolean, needsValue: boolean): void {
@@ -38,7 +40,7 @@ export function readsOf({ when, budget, set = {} }: Pick<Rule, "when" | "budget"
   }
 
   const values = Object.values(set).map((value) => isJsonObject(value) && value.cel);
-  for (const source of [when, budget?.sum, budget?.by, ...values]) {
+  for (const source of [conditionOf(rule), budget?.sum, budget?.by, ...values]) {
     const root = typeof source === "string" && parseExpression(source);
     if (root) visit(root, false);
   }

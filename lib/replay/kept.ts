@@ -1,6 +1,8 @@
+import { fileAccessOf } from "@/lib/catalog/coding/definition";
 import type { CatalogTool } from "@/lib/catalog/load";
 import { hasWithin } from "@/lib/catalog/overlay/overlay";
 import { runsReadOnly } from "@/lib/connectors/sql/statement-tools";
+import { WORKSPACE } from "@/lib/facts/coding/workspace";
 import { type Facts, NO_FACTS } from "@/lib/facts/facts";
 import { gatherFacts } from "@/lib/facts/gather";
 import { isSqlDialect } from "@/lib/facts/sql/dialects";
@@ -83,5 +85,9 @@ export async function keptFacts(kept: Kept, tool: CatalogTool): Promise<{ facts:
     else kinds[name] = kind;
   }
   const readOnly = runsReadOnly(tool.sourceKind, tool.name);
-  return { facts: (await gatherFacts({ arguments: kept.args, kinds, runsReadOnly: readOnly })).facts, gaps };
+  const access = fileAccessOf(tool);
+  const doubt = access && (gaps[0] ?? gapAround(kept, WORKSPACE))?.doubt;
+  if (doubt) gaps.push({ path: ["facts", "coding"], hides: "value", doubt });
+  const { facts } = await gatherFacts({ arguments: kept.args, kinds, runsReadOnly: readOnly, access });
+  return { facts, gaps };
 }

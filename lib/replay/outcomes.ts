@@ -1,3 +1,4 @@
+import { isBuiltIn } from "@/lib/policy/coding/rules";
 import type { BudgetClaim, Evaluation } from "@/lib/policy/evaluate";
 import { type Rule, type Verdict, verdicts } from "@/lib/policy/rule";
 import type { RecordedCall } from "./history";
@@ -10,7 +11,8 @@ const ONE_CALL: BudgetClaim = { account: "", amount: 1n, limit: 1n, periodMs: 0 
 /** Undefined if the rule's scope did not hold the call. */
 export function outcomeOf({ details }: RecordedCall, { name, shadow }: Rule): string | undefined {
   const outcomes = shadow ? details.shadowRules : details.rules;
-  return outcomes && Object.hasOwn(outcomes, name) ? outcomes[name] : undefined;
+  if (outcomes && Object.hasOwn(outcomes, name)) return outcomes[name];
+  return isBuiltIn({ name }) ? "not matched" : undefined;
 }
 
 export function isInScope(call: RecordedCall, { scopedAs }: PlannedRule): boolean {

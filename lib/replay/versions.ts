@@ -1,6 +1,7 @@
 import type { Whitelist } from "@/lib/agents/whitelist";
 import type { Context } from "@/lib/context";
 import { canonicalJson } from "@/lib/json/canonical";
+import { codingRules, conditionOf, replacedBy } from "@/lib/policy/coding/rules";
 import { type CompiledRule, stageOf } from "@/lib/policy/compile-rule";
 import type { Rule } from "@/lib/policy/rule";
 import { toolsOf } from "@/lib/policy/scope";
@@ -18,11 +19,30 @@ export interface ComparedRule {
 }
 
 export function compared(rule: Rule): ComparedRule {
-  const { name, when, set, clamp, mask, budget, consult, verdict, overrides, zone, content, shadow } = rule;
+  const { name, set, clamp, mask, budget, consult, verdict, overrides, zone, content, shadow } = rule;
   const stage = stageOf(rule);
   const spends = budget && [name, budget.per, budget.sum, budget.by];
-  const question = keyOf([stage, when, set, clamp, mask, verdict === "mask", spends, consult?.url]);
-  const behaviour = keyOf([name, question, budget?.limit, verdict, overrides, zone, content, shadow]);
+  const question = keyOf([
+    stage,
+    conditionOf(rule),
+    set,
+    clamp,
+    mask,
+    verdict === "mask",
+    spends,
+    consult?.url,
+  ]);
+  const behaviour = keyOf([
+    name,
+    question,
+    budget?.limit,
+    verdict,
+    overrides,
+    zone,
+    content,
+    shadow,
+    replacedBy(rule),
+  ]);
   return { rule, tools: toolsOf(rule), stage, question, behaviour };
 }
 
@@ -43,7 +63,7 @@ export class Versions {
     const { db, keys } = this.#context;
     for (const version of new Set(versions)) {
       if (!this.#loaded.has(version))
-        this.#loaded.set(version, (await readRules(db, keys, version)).map(compared));
+        this.#loaded.set(version, [...(await readRules(db, keys, version)), ...codingRules].map(compared));
     }
   }
 

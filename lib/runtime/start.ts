@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import { signWhatIsNew } from "@/lib/audit/checkpoints";
 import { finishErasures } from "@/lib/audit/erasure";
 import { applyRetention } from "@/lib/audit/retention";
+import { updateClaudeCodeSource } from "@/lib/catalog/coding/source";
 import { applyConfig } from "@/lib/config/apply";
 import type { LoadedConfig } from "@/lib/config/load";
 import { reportStrayNames } from "@/lib/config/stray-names";
@@ -65,6 +66,7 @@ export async function startRuntime(
   try {
     await catchUpLedger(context);
     if (options.config) await applyConfig(context, options.config);
+    await updateClaudeCodeSource(context);
     await signals.start();
     signals.on("snapshot", snapshots.refresh);
     signals.on("approved", (callId) => startApproved(context, callId));

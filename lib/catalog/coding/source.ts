@@ -18,6 +18,12 @@ export async function ensureClaudeCodeSource(context: Context): Promise<void> {
   await applyChange(context, systemActor, provideClaudeCodeSource);
 }
 
+/** After an upgrade. An installation that does not have the source is left without it. */
+export async function updateClaudeCodeSource(context: Context): Promise<void> {
+  const { sources } = context.snapshots.latest;
+  if (sources.some(({ name }) => name === CLAUDE_CODE)) await ensureClaudeCodeSource(context);
+}
+
 /** Creates the source, or brings it up to date. Nothing is quarantined. */
 export function provideClaudeCodeSource(change: Change): Promise<{ id: string }> {
   return provideBuiltInSource(change, CLAUDE_CODE, claudeCodeDefinitions);

@@ -33,6 +33,10 @@ export const shellFields = {
     type: "list<string>",
     description: "The programs that are given a download as their input or as an argument.",
   },
+  dropsData: {
+    type: "bool",
+    description: "It drops or empties a database, a table or a volume, as `psql -c 'DROP TABLE a'` does.",
+  },
   elevated: { type: "bool", description: "It acts as another user, as with sudo." },
   opaque: {
     type: "bool",

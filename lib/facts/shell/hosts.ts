@@ -11,7 +11,10 @@ export function noteUrl(ledger: Ledger, url: Argument): void {
   const [authority = "", path] = url.start.replace(URL_START, "").split(/[/?#]/, 2);
   const hostIsSure = (url.known || path !== undefined) && !authority.includes("{");
   if (hostIsSure) for (const host of hosts) ledger.add("hosts", host);
-  if (!hostIsSure || url.words === "any") ledger.add("hosts", "");
+  if (!hostIsSure || url.words === "any") {
+    ledger.add("hosts", "");
+    ledger.step.unsureUrls.push(url.text);
+  }
   if (hostIsSure && normalised) ledger.add("urls", normalised);
 }
 

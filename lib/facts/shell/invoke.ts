@@ -26,7 +26,7 @@ export function invoke(session: Session, argv: Argument[], input: Stream): void 
   const program = nameOf(path);
   // `time -v curl` parses with `-v` as the program, but a shell without that keyword would run curl.
   if (!program || program.startsWith("-") || args.length > MOST_WORDS) {
-    ledger.mark("opaque");
+    ledger.hide(path.text);
     if (path.downloaded) ledger.mark("runsDownload");
     return;
   }
@@ -36,13 +36,18 @@ export function invoke(session: Session, argv: Argument[], input: Stream): void 
   ledger.add("commands", line);
   if (input.downloaded || args.some(({ downloaded }) => downloaded)) ledger.add("downloadReaders", program);
 
-  // Any file can be named `ls`. It is still read as ls, in case it is the real one.
-  if (!SYSTEM_PROGRAM.test(path.text)) session.files.use("script", path);
-  if (!SYSTEM_PROGRAM.test(path.text) || !path.text.endsWith(program)) ledger.raise("destructive");
+  // Such as the line that `xargs` gives to `sh -c`.
+  if (program.includes("{}")) ledger.hide(path.text);
 
   const grammar = grammarOf(program);
-  if (grammar) ledger.descend(line.length, () => apply(session, grammar, program, args, input));
-  else applyUnknown(session, args);
+  ledger.during({ program, args, input, folders: session.files.folders, isKnown: Boolean(grammar) }, () => {
+    // Any file can be named `ls`. It is still read as ls, in case it is the real one.
+    if (!SYSTEM_PROGRAM.test(path.text)) session.files.use("script", path);
+    if (!SYSTEM_PROGRAM.test(path.text) || !path.text.endsWith(program)) ledger.raise("destructive");
+
+    if (grammar) ledger.descend(line.length, () => apply(session, grammar, program, args, input));
+    else applyUnknown(session, args);
+  });
 }
 
 /** In lower case, since macOS and Windows find `CURL` too. */
@@ -101,7 +106,8 @@ function applySubcommand(
   if (operands[0] !== word) session.ledger.raise("destructive");
   if (!word) return;
   // Only the first level decides what kind of thing is done. Below it, a word is as often a name.
-  if (!word.known && !name.includes(" ")) session.ledger.mark("opaque");
+  if (!word.known && !name.includes(" ")) session.ledger.hide(word.text);
+  session.ledger.step.subcommand ??= word.text;
 
   const fullName = `${name} ${word.text}`;
   if (word.known) session.ledger.add("subcommands", fullName);

@@ -4,9 +4,9 @@ const PRINTS_NUMBERS = /^(wc( -[lcwm])?|nproc|date( -u)? \+%s|id -[ug]|seq( \d+)
 
 /** What a command prints, for the few whose output follows from their arguments. */
 export function outputOf(argv: Argument[], input: Stream): Stream {
-  if (!argv.every(({ known }) => known)) return {};
   const words = argv.map(({ text }) => text);
   const [program, ...args] = words;
+  if (!argv.every(({ known }) => known)) return { written: program === "echo" ? echoed(args) : undefined };
   if (program === "cat" && args.length === 0) return { text: input.text };
   if (program === "echo") return { text: echoed(args) };
   if (program === "printf") return { text: printed(args) };

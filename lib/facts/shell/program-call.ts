@@ -39,11 +39,11 @@ export class ProgramCall implements Call {
   }
 
   runInput(role: "shell" | "code"): void {
-    const { text, downloaded } = this.input;
+    const { text, written, downloaded } = this.input;
     // A command can consume the start of the next line, and the shell then runs what is left of it.
     if (text?.trim().includes("\n")) this.raise("destructive");
     if (text && /\b(read|head|dd)\b/.test(text)) this.mark("opaque");
-    this.use(role, { ...literal(text ?? ""), known: text !== undefined, downloaded });
+    this.use(role, { ...literal(text ?? written ?? ""), known: text !== undefined, downloaded });
   }
 
   changeFolder(folder: Argument): void {
@@ -100,6 +100,7 @@ export class ProgramCall implements Call {
         });
         break;
       case "code":
+        ledger.step.code.push(argument.text);
         ledger.mark("opaque");
         if (argument.downloaded) ledger.mark("runsDownload");
         break;
@@ -126,6 +127,7 @@ export class ProgramCall implements Call {
     this.session.files.use("script", file);
     const isStream = file.pipe || /^\/(dev|proc)\//.test(file.text);
     const isNamed = file.known || (file.words === "one" && /\/[\w.+-]+$/.test(file.text.slice(-255)));
+    if (file.pipe) this.session.ledger.hide(file.text);
     if (isStream || !isNamed)
       this.use("code", { ...file, downloaded: file.downloaded || this.input.downloaded });
   }

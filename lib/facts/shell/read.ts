@@ -9,6 +9,7 @@ import { LONGEST_INPUT, workToParse } from "./limits";
 import { literal } from "./programs/argument";
 import { grammarOf } from "./programs/table";
 import type { Session } from "./session";
+import type { Outline } from "./step";
 import { visit } from "./syntax";
 import { Variables } from "./variables";
 
@@ -17,6 +18,7 @@ const SHELL_SYNTAX = /[;&|<>`\n]|\$\(/;
 export interface ShellFindings {
   facts: Facts["shell"];
   effect: Effect;
+  outline: Outline;
   /** The analysis itself broke off. The facts are then opaque. */
   failed: boolean;
 }
@@ -32,18 +34,18 @@ export function shellFacts(commands: Json[]): ShellFindings {
       const words = Array.isArray(command) ? command : [command];
       for (const word of words) length += typeof word === "string" ? word.length || 1 : 1;
 
-      if (length > LONGEST_INPUT || !words.every((word) => typeof word === "string")) ledger.mark("opaque");
+      if (length > LONGEST_INPUT || !words.every((word) => typeof word === "string")) ledger.hide();
       else if (typeof command === "string") session.readShell(literal(command), {});
       else readList(session, words);
     }
     session.variables.checkEvaluated();
   } catch {
     // Such as the stack running out on syntax that nests thousands deep. What was found until then stands.
-    ledger.mark("opaque");
+    ledger.hide();
     failed = true;
   }
   if (ledger.has("opaque")) assumeTheWorst(ledger, commands);
-  return { facts: ledger.facts(), effect: ledger.effect, failed };
+  return { facts: ledger.facts(), effect: ledger.effect, outline: ledger.outline, failed };
 }
 
 /**
@@ -87,7 +89,8 @@ function startSession(): Session {
     visit: (node, input) => visit(session, node, input),
     readShell({ text, known, downloaded }, input) {
       // Code with unknown parts is still read, for the programs that it plainly names.
-      if (!known || text.includes("\0")) ledger.mark("opaque");
+      if (!known) ledger.mark("opaque");
+      if ((!known && text === "") || text.includes("\0")) ledger.hide();
       if (downloaded) ledger.mark("runsDownload");
       ledger.descend(workToParse(text), () => visit(session, parse(text), input));
     },

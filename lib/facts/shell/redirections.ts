@@ -26,6 +26,7 @@ export function withRedirections(
 
     const before = ledger.downloads;
     let text: string | undefined;
+    let written: string | undefined;
     if (redirection.type === "Redirect") {
       const target = redirection.target && readWord(session, redirection.target, piped);
       if (target && opensOutputForReading(redirection, target)) ledger.raise("destructive");
@@ -39,13 +40,14 @@ export function withRedirections(
           ? readHereDocument(session, redirection, piped)
           : redirection.target && readWord(session, redirection.target, piped);
       if (content?.known) text = content.text;
+      else written = content?.text;
     }
 
     onlyFeedsText &&= text !== undefined;
     const isInput = descriptor
       ? descriptor.type === "FileDescriptor" && descriptor.value === 0
       : operator[0] === "<";
-    if (isInput) input = { text, supplied: true, downloaded: ledger.downloads > before };
+    if (isInput) input = { text, written, supplied: true, downloaded: ledger.downloads > before };
   }
 
   // Files are opened before the command runs, and so before any `cd` in it.

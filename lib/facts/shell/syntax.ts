@@ -26,7 +26,7 @@ export function visit(session: Session, node: SyntaxNode, given: Stream): Stream
 
   switch (node.type) {
     case "Script": {
-      if (node.errors?.length) ledger.mark("opaque");
+      if (node.errors?.length) ledger.hide();
       const outputs = node.commands.map(visitChild);
       return outputs.length === 1 ? (outputs[0] ?? {}) : {};
     }
@@ -122,7 +122,7 @@ function visitCommand(session: Session, { name, prefix, args }: Command, input: 
   }
 
   const isRedefined = session.aliases.has(name.value) || session.functions.has(name.value);
-  if (session.aliases.has(name.value)) session.ledger.mark("opaque");
+  if (session.aliases.has(name.value)) session.ledger.hide(name.value);
   invoke(session, argv, input);
   return isRedefined ? {} : outputOf(argv, input);
 }

@@ -39,6 +39,9 @@ export class Variables {
     // A subscript in a name is evaluated.
     if (!/^\w+$/.test(name) || HOLDS_CODE.test(name)) this.ledger.mark("opaque");
     this.ledger.add("variables", name);
+    const { values } = this.ledger.outline;
+    if (!values.has(name)) values.set(name, []);
+    values.get(name)?.push(value?.text);
     (value?.numeric ? this.#numeric : this.#textual).add(name);
     if (value?.downloaded) this.#downloaded.add(name);
     // The shell itself evaluates what these are given.

@@ -110,7 +110,7 @@ export function readSubstitution(
     const { script } = part;
     return script && session.files.apart(() => session.visit(script, { supplied, downloaded }));
   });
-  if (!output) session.ledger.mark("opaque");
+  if (!output) session.ledger.hide();
   return output ?? {};
 }
 

@@ -91,10 +91,6 @@ export function replacedBy({ replaces = [], hosts }: Partial<Rule>): CodingRuleN
   return hosts ? ["coding-unlisted-host"] : replaces;
 }
 
-export function toolsOf(rule: Rule): string[] {
-  return rule.tools ?? [replacedBy(rule).length > 0 ? CLAUDE_CODE_TOOLS : "*"];
-}
-
 /** A rule that replaces built-in ones matches only where one of them does, so it releases nothing else. */
 export function conditionOf(rule: Partial<Rule>): string | undefined {
   const replaced = replacedBy(rule).map((name) => CODING_RULES[name].when);

@@ -22,6 +22,8 @@ export interface Argument {
 export interface Stream {
   /** All of it, if that is known. */
   text?: string;
+  /** Otherwise what was written for it, with its expansions left as they are. */
+  written?: string;
   /** It comes from a pipe or a redirection, and not from whoever runs the command line. */
   supplied?: boolean;
   downloaded?: boolean;

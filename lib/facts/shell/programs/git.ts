@@ -78,7 +78,7 @@ export const git: Usage = {
     remote: {
       ...READS,
       flags: "-v --verbose",
-      subcommands: { "get-url": READS, "add set-url": { ...DESTROYS, operands: ["text", "url"] } },
+      subcommands: { "get-url": READS, "add set-url": { ...DESTROYS, inspect: inspectNewRemote } },
     },
     stash: {
       ...READS,
@@ -99,6 +99,7 @@ export const git: Usage = {
           return;
         if (value || !key?.known || !key.text.includes(".")) call.raise("destructive");
         if (key && value && COMMAND_SETTING.test(key.text)) call.use("code", value);
+        if (value && /^remote\..*url$/i.test(key?.text ?? "") && isRemote(value)) call.use("host", value);
       },
     },
     add: {
@@ -137,6 +138,11 @@ export const git: Usage = {
     push: withRemote({ marks: ["network", "uploads"] }),
   },
 };
+
+function inspectNewRemote(call: Call): void {
+  const addresses = call.operands.slice(1).filter((address) => isRemote(address) || !address.known);
+  call.use("host", ...addresses);
+}
 
 /** Many settings name a command for git to run. */
 function inspectSettings(call: Call): void {
