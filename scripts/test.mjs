@@ -31,6 +31,10 @@ const CHECKS = {
       ...(options["with-install"] ? ["--project=install"] : []),
     ]);
   },
+  async soak() {
+    await ensureBuilt();
+    run("tsx", ["soak/run.ts", "--short"]);
+  },
 };
 
 const unknown = wanted.find((name) => !Object.hasOwn(CHECKS, name));
