@@ -34,6 +34,24 @@ export const rows: Row[] = [
     allowed: agents,
     prepare: () => ({ input: { need: "xyzzy" } }),
   },
+  {
+    target: "POST /api/v1/client-tools",
+    allowed: agents,
+    prepare: () => ({ input: { tools: [] }, shows: '"tools":[]' }),
+  },
+  {
+    target: "POST /api/v1/client-calls",
+    allowed: agents,
+    prepare: () => ({ input: { tool: "shop__look" }, shows: "TOOL_NOT_GRANTED" }),
+  },
+  {
+    target: "POST /api/v1/client-results",
+    allowed: agents,
+    prepare: () => ({
+      input: { id: "none", tool: "shop__look", arguments: {}, result: {} },
+      shows: "TOOL_NOT_GRANTED",
+    }),
+  },
   ...listings,
   {
     target: "GET /api/v1/admin/approvals/[id]",

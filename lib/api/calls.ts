@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { startRun } from "@/lib/agents/runs";
 import { LONGEST_WAIT_SECONDS, waitSecondsSchema } from "@/lib/agents/wait";
+import type { Context } from "@/lib/context";
 import { parseInput } from "@/lib/core/input";
-import { callStatuses } from "@/lib/gate/call";
+import type { Outcome } from "@/lib/gate/call";
 import { callTool } from "@/lib/gate/call-tool";
 import { collectCall } from "@/lib/gate/collect";
 import { listDefinitions } from "@/lib/gate/list-tools";
@@ -12,6 +13,7 @@ import { agentEndpoint } from "@/lib/http/endpoint";
 import { jsonReply } from "@/lib/http/exchange";
 import { replyWhenReady } from "@/lib/http/keep-alive";
 import { jsonObjectSchema } from "@/lib/json/schema";
+import { approvalPath } from "@/lib/outreach/paths";
 
 export const callRequestSchema = z.strictObject({
   tool: z.string().describe("Its name, as the tool list gives it."),
@@ -32,15 +34,12 @@ export const callQuery = z.strictObject({
     .describe("How long to wait for an outcome."),
 });
 
-export const outcomeSchema = z.object({
-  id: z.string(),
-  status: z.enum(callStatuses),
-  code: z.string().optional(),
-  message: z.string().optional(),
-  approvalId: z.string().optional(),
-  result: jsonObjectSchema.optional().describe("An MCP tool result."),
-  error: jsonObjectSchema.optional().describe("The source's own JSON-RPC error."),
-});
+export function withApprovalUrl({ site }: Context, outcome: Outcome): Outcome & { approvalUrl?: string } {
+  const { status, approvalId } = outcome;
+  return status === "pending" && approvalId
+    ? { ...outcome, approvalUrl: site.url + approvalPath(approvalId) }
+    : outcome;
+}
 
 export const postCall = agentEndpoint(async (context, request, caller) => {
   const {
@@ -55,7 +54,11 @@ export const postCall = agentEndpoint(async (context, request, caller) => {
 export const getCall = agentEndpoint(async (context, request, caller) => {
   const { waitSeconds } = parseInput(callQuery, readQuery(request));
   const outcome = collectCall(context, caller, request.params.id ?? "", { waitSeconds, connection: request });
-  return replyWhenReady(context, caller, outcome);
+  return replyWhenReady(
+    context,
+    caller,
+    outcome.then((found) => withApprovalUrl(context, found)),
+  );
 });
 
 export const deleteCall = agentEndpoint(async (context, request, caller) =>

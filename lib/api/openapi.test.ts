@@ -107,6 +107,16 @@ test("real requests and answers of every route fit the document, with no field l
   await send("GET /admin/checkpoints/latest");
   await send("GET /admin/checkpoints/key");
 
+  await gate.addSource("app", { kind: "client" });
+  const app = { token: (await gate.addAgent("host", ["app__*"])).token };
+  const own = [tool("add", "write").definition, tool("drop", "destructive").definition];
+  await send("POST /client-tools", { ...app, body: { source: "app", tools: own } });
+  const dropping = await send("POST /client-calls", { ...app, body: { tool: "app__drop", waitSeconds: 0 } });
+  await send("DELETE /calls/{id}", { ...app, id: dropping.id });
+  const cleared = await send("POST /client-calls", { ...app, body: { tool: "app__add" } });
+  const report = { id: cleared.id, tool: "app__add", arguments: {}, result: { content: [] } };
+  await send("POST /client-results", { ...app, body: report });
+
   const hold = (m) => send("POST /calls", { body: { tool: "crm__wipe", arguments: { m }, waitSeconds: 0 } });
   await send("DELETE /calls/{id}", { id: (await hold(2)).id });
   const requests = [{ id: (await hold(3)).approvalId, revision: 1 }];

@@ -23,7 +23,7 @@ import { drillResultsSchema } from "@/lib/drills/catch-rate";
 import { drillSettingsSchema } from "@/lib/drills/schedule";
 import { findingQuery, findingSchema } from "@/lib/flow/findings-views";
 import { decisionWithEditSchema, editSchema } from "@/lib/gate/edit";
-import { needSchema, requestOutcomeSchema } from "@/lib/gate/requests/definition";
+import { needSchema } from "@/lib/gate/requests/definition";
 import { profileSchema } from "@/lib/hardening/profile";
 import { grantEventQuery, grantEventSchema } from "@/lib/insights/grant-events";
 import { traceQuery } from "@/lib/insights/trace-filters";
@@ -33,7 +33,11 @@ import { maskingViewSchema } from "@/lib/masking/admin/views";
 import { exportedCaseSchema } from "@/lib/replay/export/export-case";
 import { rangeSchema, replayRequestSchema, reportSchema } from "@/lib/replay/schemas";
 import { suggestionsSchema } from "@/lib/replay/suggestions/schemas";
-import { callQuery, callRequestSchema, outcomeSchema } from "./calls";
+import { errorSchema, grantedToolsSchema, outcomeSchema, runSchema } from "@/lib/wire/calls";
+import { inspectedResultSchema, judgementSchema, registeredToolsSchema } from "@/lib/wire/client-calls";
+import { requestOutcomeSchema } from "@/lib/wire/tool-requests";
+import { callQuery, callRequestSchema } from "./calls";
+import { clientCallSchema, clientResultSchema, clientToolsSchema } from "./client-calls";
 
 const pageOf = (item: z.ZodType) =>
   z.object({
@@ -46,8 +50,14 @@ export const bodies = {
   CallRequest: callRequestSchema,
   Call: outcomeSchema,
   RunRequest: runRequestSchema,
-  Run: z.object({ token: z.string(), expiresAt: z.iso.datetime() }),
-  GrantedTools: z.object({ tools: z.array(jsonObjectSchema).describe("MCP tool definitions.") }),
+  Run: runSchema,
+  GrantedTools: grantedToolsSchema,
+  ClientTools: clientToolsSchema,
+  RegisteredTools: registeredToolsSchema,
+  ClientCall: clientCallSchema,
+  Judgement: judgementSchema,
+  ClientResult: clientResultSchema,
+  InspectedResult: inspectedResultSchema,
   HookProfile: profileSchema,
   Approval: approvalSchema,
   ApprovalDetail: approvalDetailSchema,
@@ -98,7 +108,7 @@ export const bodies = {
   OpenedCapture: openedCaptureSchema,
   Masking: maskingViewSchema,
   OpenApiDocument: z.record(z.string(), z.unknown()),
-  Error: z.object({ error: z.object({ code: z.string(), message: z.string() }) }),
+  Error: errorSchema,
 };
 
 export type BodyName = keyof typeof bodies;
@@ -177,6 +187,30 @@ export const operations: Record<string, Operation> = {
     summary: "Read what Claude Code's own settings need to know of this agent's policy.",
     token: "agent",
     answer: "HookProfile",
+  },
+  registerClientTools: {
+    route: "POST /client-tools",
+    summary: "Register tools that the caller runs itself. Nothing changes for those that are known.",
+    token: "agent",
+    body: "ClientTools",
+    answer: "RegisteredTools",
+    refusals: { 403: "The source is neither the agent's own nor a client source whose tools it is granted." },
+  },
+  judgeClientCall: {
+    route: "POST /client-calls",
+    summary: "Ask to run a registered tool. Run it only if `cleared`. While `pending`, send the same again.",
+    token: "agent",
+    body: "ClientCall",
+    answer: "Judgement",
+    refusals: { 429: "The run has too many calls in flight or waiting for approval." },
+  },
+  reportClientResult: {
+    route: "POST /client-results",
+    summary: "Report what a cleared call returned, and get what the model may read.",
+    token: "agent",
+    body: "ClientResult",
+    answer: "InspectedResult",
+    refusals: { 413: "The request is over the limit resultBytes." },
   },
   listApprovals: {
     route: "GET /admin/approvals",

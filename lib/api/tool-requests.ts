@@ -2,10 +2,11 @@ import { GatehouseError } from "@/lib/core/errors";
 import { parseInput } from "@/lib/core/input";
 import { REQUEST_TOOL } from "@/lib/core/request-tool";
 import { callTool } from "@/lib/gate/call-tool";
-import { needSchema, type RequestOutcome } from "@/lib/gate/requests/definition";
+import { needSchema } from "@/lib/gate/requests/definition";
 import { readJson } from "@/lib/http/body";
 import { agentEndpoint } from "@/lib/http/endpoint";
 import { jsonReply } from "@/lib/http/exchange";
+import type { RequestOutcome } from "@/lib/wire/tool-requests";
 
 /** It never waits for a person: the agent does that at `/calls/:id`. */
 export const postToolRequest = agentEndpoint(async (context, request, caller) => {

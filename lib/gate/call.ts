@@ -10,6 +10,7 @@ import type { Profile } from "@/lib/masking/policy";
 import type { Charge } from "@/lib/policy/budgets";
 import type { Consent } from "@/lib/receipts/format";
 import type { CallDetails, CallIdentity } from "@/lib/records/entry";
+import type { callStatuses } from "@/lib/wire/calls";
 import type { ClientEntry } from "./client/entries";
 import type { Inspector } from "./inspector";
 import type { Stopwatch } from "./stopwatch";
@@ -46,17 +47,6 @@ export interface CallRequest extends Attendance {
   /** For such a tool: the caller's own id for the call, under which it will report the result. */
   reference?: string;
 }
-
-export const callStatuses = [
-  "done",
-  "failed",
-  "denied",
-  "pending",
-  "rejected",
-  "expired",
-  "cancelled",
-  "unknown",
-] as const;
 
 /** What the agent is told. `code` and `message` come with every status but `done`. */
 export interface Answer {

@@ -8,9 +8,13 @@ import type { HttpRequest } from "./exchange";
 // Fatal, because a replaced byte would make what executes differ from what was sent.
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
-export async function readJson(context: Context, request: HttpRequest): Promise<Json> {
-  const bytes = await request.body(context.limits.requestBytes);
-  if (!bytes) throw tooLarge(context, "requestBytes");
+export async function readJson(
+  context: Context,
+  request: HttpRequest,
+  limit: keyof Limits = "requestBytes",
+): Promise<Json> {
+  const bytes = await request.body(context.limits[limit]);
+  if (!bytes) throw tooLarge(context, limit);
   return parseBody(context, bytes);
 }
 

@@ -1,5 +1,6 @@
 import { createServer, type RequestListener, type Server } from "node:http";
 import { deleteCall, getCall, getTools, postCall, postRun } from "@/lib/api/calls";
+import { postClientCall, postClientResult, postClientTools } from "@/lib/api/client-calls";
 import { getHealth } from "@/lib/api/health";
 import { getJwks } from "@/lib/api/jwks";
 import { getMetrics } from "@/lib/api/metrics";
@@ -30,6 +31,9 @@ const agentRoutes = new Map<string, Endpoint>([
   ["GET /api/mcp", getMcp],
   ["DELETE /api/mcp", deleteMcp],
   ["POST /api/v1/calls", postCall],
+  ["POST /api/v1/client-tools", postClientTools],
+  ["POST /api/v1/client-calls", postClientCall],
+  ["POST /api/v1/client-results", postClientResult],
   ["POST /api/v1/runs", postRun],
   ["POST /api/v1/tool-requests", postToolRequest],
   ["GET /api/v1/tools", getTools],

@@ -4,9 +4,10 @@ import { bundleOptions, connectBundleOptions, hookBundleOptions } from "./bundle
 import { ensureDependencies } from "./dependencies.mjs";
 import { findLinks } from "./links.mjs";
 import { ensurePrismaClient } from "./prisma-client.mjs";
+import { buildSdk } from "./sdk.mjs";
 import { Stamp } from "./stamp.mjs";
 
-const SOURCES = ["app", "components", "lib", "public", "prisma/schema", "server.ts", "proxy.ts"];
+const SOURCES = ["app", "components", "lib", "public", "sdk", "prisma/schema", "server.ts", "proxy.ts"];
 const SETTINGS = [
   "package.json",
   "package-lock.json",
@@ -19,7 +20,7 @@ const SETTINGS = [
 export async function ensureBuilt() {
   const stamp = new Stamp(root, {
     inputs: [...SOURCES, ...SETTINGS, "scripts/build"],
-    outputs: ["dist/server.js", "dist/connect.js", "dist/hook.js", ".next/BUILD_ID"],
+    outputs: ["dist/server.js", "dist/connect.js", "dist/hook.js", "dist/sdk/index.js", ".next/BUILD_ID"],
     file: "dist/.stamp",
   });
   ensureDependencies({ development: !stamp.fresh });
@@ -36,6 +37,9 @@ export async function ensureBuilt() {
       hookBundleOptions("dist/hook.js"),
     ];
     await Promise.all(bundles.map((options) => esbuild.build(options))).catch(() => process.exit(1));
+
+    step("Building the SDK");
+    await buildSdk(join(root, "dist/sdk"));
     await esbuild.stop();
 
     step("Building the console");

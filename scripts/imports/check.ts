@@ -5,7 +5,7 @@ import { root } from "../run.mjs";
 import { readModule } from "./read-module";
 import { findViolations } from "./rules";
 
-const modules = productFiles(root, ["server.ts", "proxy.ts", "app", "components", "lib"])
+const modules = productFiles(root, ["server.ts", "proxy.ts", "app", "components", "lib", "sdk"])
   .filter((path) => /\.tsx?$/.test(path))
   .map((path) => readModule(path, readFileSync(join(root, path), "utf8")));
 const violations = findViolations(modules);

@@ -14,6 +14,7 @@ it.each([
   ["lib/core/a.ts", '// import "next";\nconst text = `import "@/lib/cli/b"`;'],
   ["app/page.tsx", 'import Link from "next/link"; import { A } from "@/components/a"; <A />;'],
   ["components/a.tsx", 'import type { Agent } from "@/lib/db/generated/client";'],
+  ["sdk/a.ts", 'import "./b"; import "@/lib/wire/b"; import "@/lib/receipts/verify"; import "zod";'],
   ["server.ts", 'import next from "next"; import { POST } from "@/app/api/mcp/route";'],
 ])("lets %s say %s", (path, source) => {
   expect(check({ [path]: source })).toEqual([]);
@@ -36,6 +37,10 @@ it.each([
   ["app/page.tsx", 'import { openPool } from "@/lib/db/client";', "only lib touches the database"],
   ["app/page.tsx", "context.db.agent.findMany();", "only lib touches the database"],
   ["app/page.tsx", "const { gatePool } = context;", "only lib touches the database"],
+  ["sdk/a.ts", 'import type { B } from "@/lib/gate/b";', "none of the server"],
+  ["sdk/a.ts", 'import "@/lib/receipts/sign";', "none of the server"],
+  ["sdk/a.ts", 'import pg from "pg";', "none of the server"],
+  ["lib/wire/a.ts", 'import "@/lib/records/b";', "none of the server"],
   ["lib/helpers/a.ts", "", "in no layer"],
 ])("refuses %s saying %s", (path, source, cause) => {
   expect(check({ [path]: source })).toEqual([expect.stringContaining(cause)]);

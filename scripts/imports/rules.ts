@@ -12,10 +12,15 @@ const LIB_LAYERS = [
   ["http"],
   ["gate", "config", "insights", "outreach"],
   ["approvals", "drills", "policy", "flow", "catalog", "agents", "grant-ledger", "auth", "search", "models"],
-  ["connectors", "masking", "facts", "notifications", "schemas", "receipts"],
+  ["connectors", "masking", "facts", "notifications", "schemas", "receipts", "wire"],
   ["records"],
   ["db", "crypto", "json", "core"],
 ];
+
+/** All that the SDK may load besides itself. */
+const FREE_OF_THE_SERVER = /^lib\/(wire\/|json\/|receipts\/(verify|format)\b)/;
+const WRITTEN_FOR_THE_SDK = /^(sdk\/|lib\/(wire\/|receipts\/(verify|format)\b))/;
+const PACKAGES_OF_THE_SDK = /^(node:.+|zod|jose|ai|@openai\/agents)$/;
 
 const CONTEXT = "lib/context";
 /** These also run outside Next, straight on `node:http`. */
@@ -45,6 +50,11 @@ function judgeModule({ path, properties }: Module): string[] {
 
 function judgeImport(from: string, { specifier, typeOnly }: Import): string | undefined {
   const local = resolveLocal(from, specifier);
+  if (WRITTEN_FOR_THE_SDK.test(from)) {
+    const staysInside = areaOf(from) === "sdk" && areaOf(local ?? "") === "sdk";
+    const isFree = local === undefined ? PACKAGES_OF_THE_SDK.test(specifier) : FREE_OF_THE_SERVER.test(local);
+    return staysInside || isFree ? undefined : `imports ${specifier}, but must load none of the server`;
+  }
   if (/^next($|\/)/.test(specifier) && RUNS_WITHOUT_NEXT.test(from)) {
     return `imports ${specifier}, but must work without Next`;
   }

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { REQUEST_TOOL } from "@/lib/core/request-tool";
 import { stringifyJson } from "@/lib/json/stringify";
 import type { JsonObject } from "@/lib/json/value";
+import type { RequestOutcome } from "@/lib/wire/tool-requests";
 import type { Answer } from "../call";
 
 const LONGEST_NEED = 500;
@@ -23,17 +24,6 @@ export const requestToolDefinition: JsonObject = {
   inputSchema: z.toJSONSchema(needSchema) as JsonObject,
   annotations: { destructiveHint: false, idempotentHint: true, openWorldHint: false },
 };
-
-export const requestOutcomeSchema = z.object({
-  status: z.enum(["granted", "pending", "no_match"]),
-  tools: z.array(z.string()).describe("What the agent may now call. Empty unless the status is `granted`."),
-  message: z.string(),
-  expiresAt: z.iso.datetime().optional().describe("When a grant that this request made ends."),
-  approvalId: z.string().optional().describe("Wait for it or withdraw it at `/calls/{id}`."),
-  code: z.string().optional().describe("With `no_match`, if a person was asked and did not grant it."),
-});
-
-export type RequestOutcome = z.output<typeof requestOutcomeSchema>;
 
 export const NO_MATCH: RequestOutcome = {
   status: "no_match",

@@ -8,6 +8,7 @@ import { REQUEST_TOOL } from "@/lib/core/request-tool";
 import type { Transaction } from "@/lib/db/client";
 import { applyChange } from "@/lib/records/change";
 import { type CallDetails, PAYLOAD } from "@/lib/records/entry";
+import type { RequestOutcome } from "@/lib/wire/tool-requests";
 import type { Caller } from "../authenticate";
 import type { CallRequest, Outcome } from "../call";
 import { isUsable } from "../list-tools";
@@ -17,14 +18,7 @@ import { summarizeArguments } from "../summaries";
 import { excerptForTrace } from "../trace-payloads";
 import { awaitHeldCall } from "../wait";
 import { type Asking, askPerson, digestOfNeed } from "./ask-person";
-import {
-  alreadyGranted,
-  NO_MATCH,
-  needSchema,
-  newlyGranted,
-  type RequestOutcome,
-  toAnswer,
-} from "./definition";
+import { alreadyGranted, NO_MATCH, needSchema, newlyGranted, toAnswer } from "./definition";
 
 const MOST_CANDIDATES = 5;
 

@@ -1,0 +1,4 @@
+import { postClientCall } from "@/lib/api/client-calls";
+import { toRoute } from "@/lib/http/route";
+
+export const POST = toRoute(postClientCall);
