@@ -60,6 +60,8 @@ const sentences: Record<string, (facts: Facts) => string> = {
   "standing.granted": ({ agent, tool, data }) =>
     `allowed the agent ${agent} up to ${countOf(Number(data.uses), "like call")} to ${tool} without asking`,
   "standing.revoked": ({ agent, tool }) => `revoked a standing approval of the agent ${agent} for ${tool}`,
+  "source.offered": ({ agent, data }) =>
+    `received ${countOf(Number(data.count), "definition")} for the source ${data.name} from the agent ${agent}`,
   "source.pinned": ({ data }) =>
     `pinned ${countOf(Object.keys(data.pins ?? {}).length, "definition")} of the source ${data.name}`,
   "tool.classified": ({ tool, changes }) => `classified ${tool}: ${changes}`,

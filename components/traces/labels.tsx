@@ -18,6 +18,17 @@ export function TraceStatusBadge({ status }: { status: TraceStatus }) {
   return <StatusBadge tone={tone}>{label}</StatusBadge>;
 }
 
+/** The interface that a call came through. */
+export function entryLabel(entry: string): string {
+  const labels: Record<string, string> = {
+    console: "The console",
+    hook: "A coding agent’s hook",
+    sdk: "The SDK",
+    llm: "The model proxy",
+  };
+  return labels[entry] ?? entry.toUpperCase();
+}
+
 export const REMOVED_AGENT = "A removed agent";
 export const UNKNOWN_TOOL = "A tool that does not exist";
 

@@ -1,7 +1,7 @@
 import { isJsonError, parseJson } from "@/lib/json/parse";
 import { parseStored } from "@/lib/json/stored";
 import { stringifyJson } from "@/lib/json/stringify";
-import { isJsonObject, type Json } from "@/lib/json/value";
+import { isJsonObject, type Json, objectOr } from "@/lib/json/value";
 import type { Excerpt } from "@/lib/records/entry";
 import { isRows, type ShownTable, tableOf, textOf } from "@/lib/trial/shown-outcome";
 
@@ -25,7 +25,9 @@ export function showArguments(excerpt: Excerpt): ShownPayload {
 export function showResult(excerpt: Excerpt): ShownPayload {
   const result = parseStored<Json>(excerpt.text);
   const blocks = isJsonObject(result) && Array.isArray(result.content) ? result.content : [];
-  const texts = blocks.length > 0 ? blocks.map(textOf) : [excerpt.text];
+  const { structuredContent } = objectOr(result);
+  const withoutBlocks = structuredContent ? stringifyJson(structuredContent) : excerpt.text;
+  const texts = blocks.length > 0 ? blocks.map(textOf) : [withoutBlocks];
   return { parts: texts.flatMap(showText), json: stringifyJson(result, 2) };
 }
 

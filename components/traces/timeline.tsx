@@ -3,6 +3,7 @@ import { Code } from "@/components/ui/code";
 import { Link } from "@/components/ui/link";
 import { AbsoluteTime } from "@/components/ui/time";
 import { explainHold, type HoldReason } from "@/lib/approvals/reasons";
+import { isClientEntry } from "@/lib/gate/client/entries";
 import type { TraceRecord } from "@/lib/insights/trace-schemas";
 import type { CallEvent } from "@/lib/records/entry";
 import { formatDuration, TraceStatusBadge } from "./labels";
@@ -24,6 +25,9 @@ export const eventLabels: Record<CallEvent, string> = {
   "call.collected": "Outcome delivered to the agent",
 };
 
+/** For a call that its caller runs. */
+const clientEventLabels = { ...eventLabels, "call.dispatched": "Cleared for the agent to run" };
+
 interface TimelineProps {
   records: TraceRecord[];
   nameOf(actorId: string): string;
@@ -32,6 +36,8 @@ interface TimelineProps {
 
 export function Timeline({ records, nameOf, seesPolicy }: TimelineProps) {
   const total = records.reduce((sum, { steps }) => sum + microsOf(steps), 0);
+  const runsInAgent = records.some(({ entry = "" }) => isClientEntry(entry));
+  const labels = runsInAgent ? clientEventLabels : eventLabels;
   let elapsed = 0;
   return (
     <ol aria-label="Records" className="flex flex-col">
@@ -50,7 +56,7 @@ export function Timeline({ records, nameOf, seesPolicy }: TimelineProps) {
             />
             <div className="flex flex-wrap items-center gap-x-2">
               <h3 className="wrap-anywhere font-medium">
-                {eventLabels[record.kind]}
+                {labels[record.kind]}
                 {record.actorId && ` by ${nameOf(record.actorId)}`}
               </h3>
               {record.kind === "call.settled" && record.status && <TraceStatusBadge status={record.status} />}
@@ -59,6 +65,13 @@ export function Timeline({ records, nameOf, seesPolicy }: TimelineProps) {
               </span>
             </div>
             <Remarks record={record} />
+            {runsInAgent && record.kind === "call.settled" && record.code !== "NOT_REPORTED" && (
+              <p className="text-muted">
+                {previous
+                  ? "The agent ran the call, and reported this result."
+                  : "The agent reported this result for a call that the gate had not cleared."}
+              </p>
+            )}
             <TracePolicy record={record} linked={seesPolicy} />
             {record.steps && <Waterfall steps={record.steps} before={before} total={total} />}
             <details className="text-muted text-xs">

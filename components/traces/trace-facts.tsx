@@ -1,8 +1,9 @@
 import { Description, DescriptionList } from "@/components/ui/description-list";
 import { Link } from "@/components/ui/link";
 import { NO_AGENT } from "@/lib/core/no-agent";
+import { isClientEntry } from "@/lib/gate/client/entries";
 import type { TraceDetail, TraceView } from "@/lib/insights/trace-schemas";
-import { formatDuration, REMOVED_AGENT } from "./labels";
+import { entryLabel, formatDuration, REMOVED_AGENT } from "./labels";
 
 export function TraceFacts({ trace }: { trace: TraceDetail }) {
   const judged = trace.records.findLast(({ effect }) => effect);
@@ -15,11 +16,8 @@ export function TraceFacts({ trace }: { trace: TraceDetail }) {
         <Description term="Pseudonyms">{judged.restored} restored before it was judged</Description>
       ) : null}
       {trace.verdict && <Description term="Verdict">{trace.verdict}</Description>}
-      {trace.entry && (
-        <Description term="Came by">
-          {trace.entry === "console" ? "The console" : trace.entry.toUpperCase()}
-        </Description>
-      )}
+      {trace.entry && <Description term="Came by">{entryLabel(trace.entry)}</Description>}
+      {isClientEntry(trace.entry ?? "") && <Description term="Runs in">The agent, not the gate</Description>}
       <Description term="Steps took">{formatDuration(trace.micros)}</Description>
       <Description term="Id">
         <span className="select-all font-mono text-xs">{trace.id}</span>

@@ -75,6 +75,14 @@ export const rows: Row[] = [
     },
   },
   {
+    target: "acceptAndGrantAction",
+    allowed: admin,
+    async prepare(world) {
+      const { id, offeredPin } = await world.quarantineTool();
+      return { input: { agentId: world.agentId, sourceId: world.sourceId, tools: [{ id, offeredPin }] } };
+    },
+  },
+  {
     target: "grantSourceAction",
     allowed: admin,
     prepare: ({ sourceId, agentId }) => ({ input: { sourceId, agentId, scope: "reads" } }),

@@ -1,3 +1,4 @@
+import { sdk } from "./sdk-snippets";
 import * as snippets from "./snippets";
 
 export interface Client {
@@ -52,6 +53,16 @@ export const clients: [Client, ...Client[]] = [
     timeoutSeconds: 300,
     timeoutNote: "The snippet lets Codex wait 300 s for a call. Older versions default to 60.",
     waitSeconds: 240,
+  },
+  {
+    id: "sdk",
+    name: "TypeScript SDK",
+    instructions:
+      "For an application’s own functions: install gatehouse and zod, and run this script. Its first run offers the tool, which then waits on this page for your review.",
+    snippets: sdk,
+    timeoutSeconds: Number.POSITIVE_INFINITY,
+    timeoutNote: "The SDK waits until a person decides, whatever the agent’s wait.",
+    waitSeconds: 45,
   },
   {
     id: "python",

@@ -14,6 +14,7 @@ import type { PinnedOffer } from "./pin";
 import { syncCatalog } from "./sync";
 
 interface Offerer {
+  id: string;
   name: string;
   whitelist: Whitelist;
 }
@@ -88,7 +89,7 @@ async function offerAsAgent(context: Context, agent: Offerer, name: string, list
 
   if (!findSource()) await applyChange(context, systemActor, (change) => createClientSource(change, name));
   const source = findSource();
-  if (source?.kind === "client") await syncCatalog(context, source, listing);
+  if (source?.kind === "client") await syncCatalog(context, source, listing, agent.id);
   // Another process may have heard of them first.
   await context.snapshots.refresh();
 }

@@ -6,6 +6,7 @@ import type { Prisma } from "@/lib/db/generated/client";
 import { stringifyJson } from "@/lib/json/stringify";
 import { notify } from "@/lib/notifications/notify";
 import { applyChange, type Change } from "@/lib/records/change";
+import { offerEntry } from "./client-offers";
 import type { Listing } from "./listing";
 import { exposedNameFor } from "./names";
 import { offerKey, type PinnedOffer } from "./pin";
@@ -24,7 +25,12 @@ type StoredSource = NonNullable<Awaited<ReturnType<typeof readSource>>>;
  * Brings the catalog in step with a listing. The first listing is pinned; after it, whatever is new or
  * different is quarantined. A listing made under settings that have since changed is ignored.
  */
-export async function syncCatalog(context: Context, listed: SourceRevision, listing: Listing): Promise<void> {
+export async function syncCatalog(
+  context: Context,
+  listed: SourceRevision,
+  listing: Listing,
+  offeringAgentId?: string,
+): Promise<void> {
   const before = await readSource(context.db, listed);
   if (!before) return;
   const expected = differencesOf(before, listing);
@@ -39,8 +45,12 @@ export async function syncCatalog(context: Context, listed: SourceRevision, list
     const source = await readSource(change.db, listed);
     if (!source) return;
 
+    const differences = differencesOf(source, listing);
+    if (offeringAgentId && differences.length > 0) {
+      change.record(offerEntry(source, offeringAgentId, differences.length));
+    }
     const appeared: PinnedOffer[] = [];
-    for (const difference of differencesOf(source, listing)) {
+    for (const difference of differences) {
       if (difference.kind === "appeared") appeared.push(difference.offer);
       else await updateTool(change, difference, listing);
     }

@@ -52,6 +52,7 @@ export const toolSchema = z.object({
   pin: z.string().nullable(),
   offeredPin: z.string().nullable().describe("The pin of a definition that has not been accepted."),
   offeredEffect: z.enum(Effect).nullable().describe("Its effect if that definition were accepted."),
+  offeredZone: z.enum(Zone).nullable().describe("Likewise, its zone."),
   withheldReason: z.string().nullable(),
   planted: plantedSchema.nullable().describe("Planted instructions in its definition."),
 });
@@ -198,6 +199,7 @@ function toView(tool: CatalogTool, unaccepted: Unaccepted | undefined): ToolView
     pin: tool.pinned?.pin ?? null,
     offeredPin: unaccepted?.pin ?? null,
     offeredEffect: unaccepted?.classification.effect ?? null,
+    offeredZone: unaccepted?.classification.zone ?? null,
     withheldReason: unaccepted?.withheldReason ?? misfitOf(tool),
     planted: plantedView(tool, unaccepted?.definition),
   };

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { shownOf } from "@/lib/catalog/load";
+import { isClientTool } from "@/lib/connectors/client/settings";
 import type { Context } from "@/lib/context";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { GatehouseError, notFound } from "@/lib/core/errors";
@@ -33,7 +34,7 @@ export interface TrialSetup {
   agents: { id: string; name: string; granted: boolean }[];
 }
 
-/** Undefined for what cannot be tried: anything but a tool that is in service. */
+/** Undefined for what cannot be tried: anything but a tool that is in service, and that the gate runs. */
 export async function prepareTrial(
   context: Context,
   actor: Actor,
@@ -42,7 +43,7 @@ export async function prepareTrial(
   authorize(actor, "try tools");
   const { tools, agents } = await context.snapshots.confirmed();
   const tool = tools.find(({ id }) => id === toolId);
-  if (tool?.kind !== "tool" || tool.state !== "active") return undefined;
+  if (tool?.kind !== "tool" || tool.state !== "active" || isClientTool(tool)) return undefined;
 
   return {
     toolId,

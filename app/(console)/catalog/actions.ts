@@ -2,6 +2,7 @@
 
 import { changeAction, consoleAction, queryAction } from "@/app/_console/console-action";
 import { classifyTools } from "@/lib/catalog/classify-tools";
+import { acceptAndGrant } from "@/lib/catalog/client-review";
 import { addAndConnect, checkSource, editAndConnect } from "@/lib/catalog/connect-source";
 import { fixFindings } from "@/lib/catalog/lint/fix";
 import { removeSource } from "@/lib/catalog/manage-sources";
@@ -34,6 +35,7 @@ export const fixFindingsAction = changeAction(fixFindings);
 export const removeSourceAction = changeAction(removeSource);
 export const classifyToolsAction = changeAction(classifyTools);
 export const reviewToolsAction = changeAction(reviewTools);
+export const acceptAndGrantAction = changeAction(acceptAndGrant);
 export const grantSourceAction = changeAction(grantSource);
 export const testConnectionAction = queryAction(({ context, actor }, input) =>
   testConnection(context, actor, input),

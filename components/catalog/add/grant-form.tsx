@@ -20,7 +20,12 @@ export function GrantForm({
 }) {
   return (
     <Card className="flex max-w-3xl flex-col gap-4">
-      <Form action={grant} values={{ sourceId }} className="sm:flex-row sm:flex-wrap sm:items-end">
+      <Form
+        action={grant}
+        values={{ sourceId }}
+        success="Granted"
+        className="sm:flex-row sm:flex-wrap sm:items-end"
+      >
         <Field label="Agent" name="agentId" className="flex-1">
           <Select required defaultValue={agents.length === 1 ? agents[0]?.id : ""}>
             <option value="">Choose…</option>

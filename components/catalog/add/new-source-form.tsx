@@ -32,7 +32,7 @@ export function NewSourceForm({
   onDiscarded,
 }: NewSourceFormProps) {
   const [name, setName] = useState(initial?.name ?? "");
-  const [draft, setDraft] = useState(initial?.settings ?? {});
+  const [draft, setDraft] = useState(initial?.settings ?? form.fixedSettings ?? {});
   // Presets and placeholders belong to MCP servers. In SQL or a document, the same signs mean something else.
   const mcpDraft = draft.kind === "mcp" ? draft : {};
   const likely = presetForSettings(presets, mcpDraft);
@@ -57,7 +57,8 @@ export function NewSourceForm({
       action={id ? actions.edit : actions.add}
       test={actions.test}
       toInput={toInput}
-      submit="Connect"
+      submit={form.fixedSettings ? "Add" : "Connect"}
+      connects={!form.fixedSettings}
       onChecked={afterCheck}
       alternatives={
         <Button
@@ -105,7 +106,7 @@ export function NewSourceForm({
       )}
       <TreatmentFields
         treatment={treatment}
-        presets={presets}
+        presets={form.fixedSettings ? undefined : presets}
         likely={likely}
         sourceName={name}
         onChange={setTreatment}

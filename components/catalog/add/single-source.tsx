@@ -25,7 +25,7 @@ export function SingleSource({ formId, ...props }: SingleSourceProps) {
       <NewSourceForm
         {...props}
         form={form}
-        onConnected={(id) => router.push(setupPath("confirm", [id]))}
+        onConnected={(id) => router.push(setupPath(form.fixedSettings ? "grant" : "confirm", [id]))}
         onDiscarded={() => router.push("/catalog")}
       />
     </Card>

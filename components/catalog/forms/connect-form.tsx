@@ -12,6 +12,8 @@ interface ConnectFormProps {
   test: ProbeActions["test"];
   toInput(data: FormData): object;
   submit: string;
+  /** False where there is nothing to reach. */
+  connects: boolean;
   /** Buttons beside the one that submits. */
   alternatives?: ReactNode;
   onChecked(check: SourceCheck): void;
@@ -24,6 +26,7 @@ export function ConnectForm({
   test,
   toInput,
   submit,
+  connects,
   alternatives,
   onChecked,
   children,
@@ -60,14 +63,14 @@ export function ConnectForm({
     <div ref={frame} onInput={testing.forget}>
       <Form action={connect} toInput={start} onSuccess={finish}>
         {children}
-        {connecting ? <Progress /> : testing.findings}
+        {connects && (connecting ? <Progress /> : testing.findings)}
         {fault && (
           <Notice tone="danger" title="Saved, but it could not be reached">
             {fault}
           </Notice>
         )}
         <FormActions>
-          <div className="mr-auto">{testing.button}</div>
+          {connects && <div className="mr-auto">{testing.button}</div>}
           {alternatives}
           <SubmitButton>{fault ? "Try again" : submit}</SubmitButton>
         </FormActions>

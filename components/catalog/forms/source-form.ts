@@ -30,6 +30,8 @@ export interface SourceForm {
   fitsDraft(draft: Draft): boolean;
   fitsStored(stored: SettingsSummary): boolean;
   Fields: ComponentType<FieldsProps>;
+  /** For a kind that has nothing to reach, and so nothing to type or to test. */
+  fixedSettings?: Draft;
 }
 
 /** For a kind that has only one form. */

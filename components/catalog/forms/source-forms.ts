@@ -1,3 +1,4 @@
+import { clientForm } from "./client";
 import { commandForm } from "./command";
 import { mysqlForm, postgresForm } from "./database";
 import { filesForm } from "./files";
@@ -15,4 +16,5 @@ export const sourceForms: SourceForm[] = [
   postgresForm,
   mysqlForm,
   filesForm,
+  clientForm,
 ];

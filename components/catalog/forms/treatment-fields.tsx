@@ -25,7 +25,8 @@ export function treatmentUnder(preset: PresetOption | undefined): Treatment {
 
 interface TreatmentFieldsProps {
   treatment: Treatment;
-  presets: PresetOption[];
+  /** Left out for a client source, whose tools no preset knows and whose callers name them. */
+  presets?: PresetOption[];
   /** The preset that the settings seem to call for. */
   likely: PresetOption | undefined;
   sourceName: string;
@@ -52,19 +53,25 @@ export function TreatmentFields({ treatment, presets, likely, sourceName, onChan
         </Notice>
       )}
       <div className="grid gap-4 sm:grid-cols-2">
-        <Field label="Preset" name="preset" hint="Sets the zone, the content and the effects of known tools.">
-          <Select
-            value={treatment.preset ?? ""}
-            onChange={(event) => choosePreset(presets.find(({ name }) => name === event.target.value))}
+        {presets && (
+          <Field
+            label="Preset"
+            name="preset"
+            hint="Sets the zone, the content and the effects of known tools."
           >
-            <option value="">None</option>
-            {presets.map(({ name, title }) => (
-              <option key={name} value={name}>
-                {title}
-              </option>
-            ))}
-          </Select>
-        </Field>
+            <Select
+              value={treatment.preset ?? ""}
+              onChange={(event) => choosePreset(presets.find(({ name }) => name === event.target.value))}
+            >
+              <option value="">None</option>
+              {presets.map(({ name, title }) => (
+                <option key={name} value={name}>
+                  {title}
+                </option>
+              ))}
+            </Select>
+          </Field>
+        )}
         <Field label="Content" name="content" hint={contentLabels[treatment.content].meaning}>
           <Select
             value={treatment.content}
@@ -75,12 +82,14 @@ export function TreatmentFields({ treatment, presets, likely, sourceName, onChan
         </Field>
       </div>
       <ZoneChoice zone={treatment.zone} onChange={(zone) => edit({ zone })} />
-      <Checkbox
-        label={`Show its tools to agents as ${sourceName || "source"}__tool`}
-        hint="Without the prefix they keep their own names, which suits prompts that already mention them."
-        checked={treatment.prefixed}
-        onChange={(event) => edit({ prefixed: event.target.checked })}
-      />
+      {presets && (
+        <Checkbox
+          label={`Show its tools to agents as ${sourceName || "source"}__tool`}
+          hint="Without the prefix they keep their own names, which suits prompts that already mention them."
+          checked={treatment.prefixed}
+          onChange={(event) => edit({ prefixed: event.target.checked })}
+        />
+      )}
     </>
   );
 }

@@ -44,6 +44,7 @@ export function EditSource({ source, presets, initial, actions }: EditSourceProp
       test={actions.test}
       toInput={() => ({ id, settings, resend, ...treatment })}
       submit="Save"
+      connects={!form?.fixedSettings}
       onChecked={afterCheck}
       alternatives={
         <ButtonLink variant="ghost" href={sourcePath(id)}>
@@ -69,7 +70,7 @@ export function EditSource({ source, presets, initial, actions }: EditSourceProp
       )}
       <TreatmentFields
         treatment={treatment}
-        presets={presets}
+        presets={form?.fixedSettings ? undefined : presets}
         likely={presets.find((option) => option.name === source.likelyPreset)}
         sourceName={name}
         onChange={setTreatment}

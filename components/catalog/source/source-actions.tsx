@@ -17,10 +17,12 @@ export function SourceActions({ source, check }: { source: SourceView; check: Ac
   });
   return (
     <>
-      <Button pending={pending} onClick={() => run({ id })}>
-        {!pending && <RefreshCw aria-hidden />}
-        Check now
-      </Button>
+      {source.settings.kind !== "client" && (
+        <Button pending={pending} onClick={() => run({ id })}>
+          {!pending && <RefreshCw aria-hidden />}
+          Check now
+        </Button>
+      )}
       <ButtonLink href={setupPath("grant", [id])}>Grant</ButtonLink>
       {!source.managed && <ButtonLink href={`${sourcePath(id)}/edit`}>Edit</ButtonLink>}
     </>

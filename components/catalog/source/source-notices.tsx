@@ -4,8 +4,15 @@ import type { SourceDetail } from "@/lib/catalog/source-views";
 import { countOf } from "../labels";
 import { setupPath, sourcePath } from "../paths";
 
+interface SourceNoticesProps {
+  source: SourceDetail;
+  manages: boolean;
+  /** How many quarantined tools have a notice of their own. */
+  inReview?: number;
+}
+
 /** What needs a person, each with the way to it. */
-export function SourceNotices({ source, manages }: { source: SourceDetail; manages: boolean }) {
+export function SourceNotices({ source, manages, inReview = 0 }: SourceNoticesProps) {
   const { id, health, faults, counts } = source;
   const link = (label: string, href: string) => (
     <ButtonLink size="sm" className="-my-1 text-ink" href={href}>
@@ -19,9 +26,9 @@ export function SourceNotices({ source, manages }: { source: SourceDetail; manag
           {faults[0]?.message}
         </Notice>
       )}
-      {counts.quarantined > 0 && (
+      {counts.quarantined > inReview && (
         <Notice tone="warning" action={link("Review", `${sourcePath(id)}?status=quarantined`)}>
-          {countOf(counts.quarantined, "new or changed tool")} cannot be called until accepted.
+          {countOf(counts.quarantined - inReview, "new or changed tool")} cannot be called until accepted.
         </Notice>
       )}
       {counts.unconfirmed > 0 && (

@@ -1,3 +1,4 @@
+import type { ReactNode } from "react";
 import { DefinitionCard } from "@/components/findings/definition-card";
 import type { Action } from "@/components/ui/action-result";
 import { Button } from "@/components/ui/button";
@@ -33,27 +34,10 @@ export function ReviewNewTools({
         success="Decision saved"
         onSuccess={onDone}
       >
-        <ul className="divide-y rounded-md border">
-          {tools.map((tool) => (
-            <li key={tool.id} className="space-y-1.5 p-3">
-              <div className="flex items-center justify-between gap-2">
-                <Link
-                  href={toolPath(tool.id)}
-                  target="_blank"
-                  className="link wrap-anywhere font-medium font-mono text-xs"
-                >
-                  {tool.name}
-                </Link>
-                <EffectBadge effect={tool.offeredEffect ?? tool.effect} />
-              </div>
-              <p className="text-muted">
-                <VisibleText text={tool.description ?? "No description."} multiline />
-              </p>
-              <DoubtfulRead tool={tool} />
-              <DefinitionCard unnamed tool={tool} />
-            </li>
-          ))}
-        </ul>
+        <NewToolList
+          tools={tools}
+          aside={(tool) => <EffectBadge effect={tool.offeredEffect ?? tool.effect} />}
+        />
         <FormActions>
           <SubmitButton variant="secondary" name="decision" value="refuse">
             Refuse all
@@ -64,5 +48,31 @@ export function ReviewNewTools({
         </FormActions>
       </Form>
     </Dialog>
+  );
+}
+
+export function NewToolList({ tools, aside }: { tools: ToolView[]; aside(tool: ToolView): ReactNode }) {
+  return (
+    <ul className="divide-y rounded-md border">
+      {tools.map((tool) => (
+        <li key={tool.id} className="space-y-1.5 p-3">
+          <div className="flex flex-wrap items-center justify-between gap-2">
+            <Link
+              href={toolPath(tool.id)}
+              target="_blank"
+              className="link wrap-anywhere font-medium font-mono text-xs"
+            >
+              {tool.name}
+            </Link>
+            {aside(tool)}
+          </div>
+          <p className="text-muted">
+            <VisibleText text={tool.description ?? "No description."} multiline />
+          </p>
+          <DoubtfulRead tool={tool} />
+          <DefinitionCard unnamed tool={tool} />
+        </li>
+      ))}
+    </ul>
   );
 }

@@ -11,16 +11,19 @@ import { chooseTab } from "@/components/agents/page-tabs";
 import { TokenSection } from "@/components/agents/token-section";
 import { WhitelistEditor } from "@/components/agents/whitelist/editor";
 import { CaptureNotice } from "@/components/capture/capture-notice";
+import { AcceptAndGrant } from "@/components/catalog/tools/accept-and-grant";
 import { Tabs } from "@/components/ui/tabs";
 import { type AgentView, findCallWithToken, getAgent, listAgentChoices } from "@/lib/agents/agent-views";
 import { listGrantHistory } from "@/lib/agents/grant-history";
 import { findSampleTool, getWhitelist } from "@/lib/agents/whitelist-views";
 import { capturingOf } from "@/lib/audit/capture";
+import { findNewOwnTools } from "@/lib/catalog/client-review";
 import { may } from "@/lib/core/actor";
 import { SECOND } from "@/lib/core/clock";
 import { TIME_TO_RUN } from "@/lib/gate/wait";
 import { codingProfileOf } from "@/lib/hardening/agent-profile";
 import { setCaptureAction } from "../../audit/actions";
+import { acceptAndGrantAction } from "../../catalog/actions";
 import { setObserveModeAction } from "../../policy/actions";
 import {
   checkFirstCallAction,
@@ -43,6 +46,8 @@ export default consolePage<{ id: string }>("any role", async (request) => {
   const captures = may(actor, "capture raw calls");
   const profile = codingProfileOf(context, agent.id);
   const hardeningTab = async () => profile && <Hardening profile={profile} url={context.site.url} />;
+  const offered =
+    may(actor, "manage the catalog") && (await findNewOwnTools(context, actor, { agentId: agent.id }));
   const { tabs, current } = chooseTab(`/agents/${agent.id}`, query.tab, [
     { id: "tools", label: "Tools", count: agent.toolCount, load: toolsTab },
     { id: "setup", label: "Set-up", load: setupTab },
@@ -63,6 +68,7 @@ export default consolePage<{ id: string }>("any role", async (request) => {
         capturing={capturingOf(context, agent.id)}
         set={captures ? setCaptureAction : undefined}
       />
+      {offered && <AcceptAndGrant offered={offered} accept={acceptAndGrantAction} />}
       <FreshTokenCard agent={agent} offerSetup={current.id !== "setup"} />
       <Tabs label="Agent" tabs={tabs} />
       {await current.load(request, agent)}

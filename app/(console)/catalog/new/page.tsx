@@ -42,7 +42,7 @@ export default consolePage("manage the catalog", async ({ context, actor, query 
       <PageHeader
         back={{ label: "Catalog", href: "/catalog" }}
         title="Add a source"
-        actions={<SetupSteps current="Connect" />}
+        actions={from !== "client" && <SetupSteps current="Connect" />}
       />
       <WayTabs current={from} />
       {from === "paste" ? (

@@ -3,9 +3,11 @@ import { consolePage } from "@/app/_console/console-page";
 import { SavedSourceTest } from "@/components/catalog/connection-test";
 import { HealthBadge, ManagedBadge } from "@/components/catalog/labels";
 import { sourcePath } from "@/components/catalog/paths";
+import { HowToRegister, Offers } from "@/components/catalog/source/client-source";
 import { SourceActions } from "@/components/catalog/source/source-actions";
-import { SourceFacts } from "@/components/catalog/source/source-facts";
+import { RecentErrors, SourceFacts } from "@/components/catalog/source/source-facts";
 import { SourceNotices } from "@/components/catalog/source/source-notices";
+import { AcceptAndGrant } from "@/components/catalog/tools/accept-and-grant";
 import { BulkTools } from "@/components/catalog/tools/bulk-tools";
 import { toolFilterOf, toolFilters } from "@/components/catalog/tools/tool-filters";
 import { ToolResults } from "@/components/catalog/tools/tool-results";
@@ -17,13 +19,17 @@ import { FilterBar } from "@/components/ui/filter-bar";
 import { PageHeader } from "@/components/ui/page-header";
 import { Tabs } from "@/components/ui/tabs";
 import { getPauses } from "@/lib/approvals/pause";
+import { listOffers } from "@/lib/catalog/client-offers";
+import { findNewOwnTools } from "@/lib/catalog/client-review";
 import { withScores } from "@/lib/catalog/lint/scores";
+import { sourceNameSchema } from "@/lib/catalog/names";
 import { findPreset } from "@/lib/catalog/presets/presets";
 import { getSource } from "@/lib/catalog/source-views";
 import { findTools } from "@/lib/catalog/tool-views";
 import { may } from "@/lib/core/actor";
 import { setPausedAction } from "../../../pause-actions";
 import {
+  acceptAndGrantAction,
   checkSourceAction,
   classifyToolsAction,
   listToolsAction,
@@ -43,12 +49,20 @@ export default consolePage<{ id: string }>("see the catalog", async ({ context, 
   const isPaused = (await getPauses(context, actor)).sources.some(({ id }) => id === source.id);
   const path = sourcePath(source.id);
   const showsDetails = query.tab === "details";
+  const isClient = source.settings.kind === "client";
+  const offered =
+    isClient && manages ? await findNewOwnTools(context, actor, { sourceId: source.id }) : undefined;
+  // A source with a reserved name is built in, and so are its tools.
+  const takesOffers = isClient && sourceNameSchema.safeParse(source.name).success;
+  const howToRegister = takesOffers && <HowToRegister url={context.site.url} source={source.name} />;
 
   const tools =
     found.total === 0 && !Object.values(chosen).some(Boolean) ? (
-      <EmptyState icon={Unplug} title="No tools yet">
-        {source.health === "up" ? "It answers, but offers nothing." : "They appear here once it answers."}
-      </EmptyState>
+      howToRegister || (
+        <EmptyState icon={Unplug} title="No tools yet">
+          {source.health === "up" ? "It answers, but offers nothing." : "They appear here once it answers."}
+        </EmptyState>
+      )
     ) : (
       <>
         <FilterBar search={{ name: "q", label: "Search its tools" }} filters={toolFilters} />
@@ -76,7 +90,7 @@ export default consolePage<{ id: string }>("see the catalog", async ({ context, 
         title={source.name}
         status={
           <>
-            <HealthBadge health={source.health} />
+            <HealthBadge health={source.health} settings={source.settings} />
             {isPaused && <StatusBadge tone="warning">Paused</StatusBadge>}
             {source.managed && <ManagedBadge />}
           </>
@@ -93,16 +107,29 @@ export default consolePage<{ id: string }>("see the catalog", async ({ context, 
           )
         }
       />
-      <SourceNotices source={source} manages={manages} />
+      {offered && <AcceptAndGrant offered={offered} accept={acceptAndGrantAction} />}
+      <SourceNotices source={source} manages={manages} inReview={offered?.tools.length} />
       <Tabs
         label="Parts of this source"
         tabs={[
           { label: "Tools", href: path, current: !showsDetails, count: source.counts.active },
-          { label: "Settings and errors", href: `${path}?tab=details`, current: showsDetails },
+          {
+            label: isClient ? "Settings" : "Settings and errors",
+            href: `${path}?tab=details`,
+            current: showsDetails,
+          },
         ]}
       />
-      {showsDetails && manages && <SavedSourceTest id={source.id} test={testConnectionAction} />}
-      {showsDetails ? <SourceFacts source={source} presetTitle={findPreset(source.preset)?.title} /> : tools}
+      {showsDetails && manages && !isClient && <SavedSourceTest id={source.id} test={testConnectionAction} />}
+      {showsDetails ? (
+        <SourceFacts source={source} presetTitle={findPreset(source.preset)?.title}>
+          {takesOffers && <Offers offers={await listOffers(context, actor, source)} />}
+          {!isClient && <RecentErrors faults={source.faults} />}
+        </SourceFacts>
+      ) : (
+        tools
+      )}
+      {showsDetails && howToRegister}
     </>
   );
 });

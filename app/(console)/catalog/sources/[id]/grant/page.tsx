@@ -13,7 +13,7 @@ import { grantSourceAction } from "../../../actions";
 export const metadata = { title: "Grant a source" };
 
 export default consolePage<{ id: string }>("manage agents", async ({ context, actor, params, query }) => {
-  const { id, name } = await getSource(context, actor, params.id);
+  const { id, name, settings } = await getSource(context, actor, params.id);
   const agents = await listAgentReach(context, actor, id);
   const waiting = waitingIn(query.then);
 
@@ -23,7 +23,7 @@ export default consolePage<{ id: string }>("manage agents", async ({ context, ac
         back={{ label: name, href: sourcePath(id) }}
         title={`Grant ${name} to an agent`}
         description="An agent can call only the tools that it has been granted. Its own page has finer choices."
-        actions={<SetupSteps current="Grant" />}
+        actions={settings.kind !== "client" && <SetupSteps current="Grant" />}
       />
       {agents.length > 0 ? (
         <GrantForm sourceId={id} agents={agents} grant={grantSourceAction} />
