@@ -64,4 +64,4 @@ export async function compare(
   return table(title, heads, lines);
 }
 
-const median = (values: number[]) => quantile(values, 0.5);
+export const median = (values: number[]) => quantile(values, 0.5);

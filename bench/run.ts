@@ -7,6 +7,7 @@ import { measureConsole } from "./console";
 import { gatewayComparisons } from "./gateways";
 import { measureReplay } from "./replay";
 import { measureScale } from "./scale";
+import { measureSdk } from "./sdk";
 import { MCP_PROXY_VERSION, Servers } from "./servers";
 
 const { values: flags, positionals: chosen } = parseArgs({
@@ -28,6 +29,7 @@ const parts: Record<string, (servers: Servers) => Promise<void>> = {
   gateways: async (servers) => printEach(await gatewayComparisons(servers)),
   connectors: async (servers) => printEach(await connectorComparisons(servers)),
   approvals: async (servers) => console.log(await measureApprovals(servers, settings.rounds)),
+  sdk: async (servers) => console.log(await measureSdk(servers, settings)),
   replay: async (servers) => console.log(await measureReplay(servers, settings)),
   scale: async (servers) => console.log(await measureScale(servers, settings.seconds)),
   console: async (servers) => console.log(await measureConsole(servers, traces, settings.rounds)),

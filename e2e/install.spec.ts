@@ -27,6 +27,39 @@ async function run(command, args, cwd = folder) {
   return (await promisify(execFile)(command, args, { cwd, env })).stdout.trim();
 }
 
+const APPLICATION = `
+import { GateError, tool, verifyReceipt } from "gatehouse/sdk";
+import type { aiTools } from "gatehouse/sdk/ai";
+import type { agentTools } from "gatehouse/sdk/openai-agents";
+import { z } from "zod";
+
+const input = z.object({ id: z.number() });
+const find = tool({ name: "find", description: "Finds.", input, effect: "read", run: ({ id }) => ({ id, at: new Date() }) });
+
+export async function typesAreKept(adapters: [typeof aiTools, typeof agentTools]) {
+  const found: { id: number; at: string } = await find({ id: 1 });
+  // @ts-expect-error The input has the schema's type.
+  await find({ id: "1" });
+  // @ts-expect-error The types of what it re-exports are there too.
+  await verifyReceipt("", { source: 1 });
+  return [found, adapters.map((adapt) => adapt([find]))];
+}
+
+console.log(await find({ id: 1 }).catch((error) => error instanceof GateError && error.code));
+`;
+
+/** Compiles an application against the installed SDK, and runs it with no token. */
+async function expectSdkToWork(project) {
+  await writeFile(join(project, "application.mts"), APPLICATION);
+  const tools = join(packageRoot(), "node_modules");
+  const types = ["--types", "node", "--typeRoots", join(tools, "@types")];
+  const flags = ["--strict", "--skipLibCheck", "--module", "nodenext", "--target", "es2022", ...types];
+  await run(join(tools, ".bin", "tsc"), [...flags, "application.mts"], project);
+  expect(await run("env", ["GATEHOUSE_TOKEN=", process.execPath, "application.mjs"], project)).toBe(
+    "UNAUTHENTICATED",
+  );
+}
+
 /** Makes the installation read-only, and runs it as a user who cannot ignore that. */
 async function expectToWork(program, page) {
   await run("chmod", ["-R", "a-w", folder]);
@@ -61,5 +94,6 @@ test("works when installed from a git URL, which holds the last commit", async (
   await mkdir(project);
   await writeFile(join(project, "package.json"), "{}");
   await run("npm", ["install", "--prefer-offline", `git+file://${packageRoot()}`], project);
+  await expectSdkToWork(project);
   await expectToWork(join(project, "node_modules", ".bin", "gatehouse"), page);
 });

@@ -6,9 +6,9 @@ import { assistantMessage, functionCall, ScriptedModel } from "@openai/agents/te
 import { generateText, stepCountIs } from "ai";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { z } from "zod";
+import { scriptedModel } from "@/examples/scripted-model.mjs";
 import { configFrom } from "@/test/config";
 import { startGate } from "@/test/gate";
-import { scriptedAiModel } from "@/test/scripted-ai-model";
 import { tool as upstreamTool } from "@/test/tools";
 import { aiTools } from "./ai";
 import {
@@ -248,7 +248,7 @@ it("gives refusals to the models of both frameworks as text, and their loops go 
     /^{"paid":5,/,
   ].map((pattern) => expect.stringMatching(pattern));
 
-  const model = scriptedAiModel([...inputs.map((input) => ["pay", input]), "Done."]);
+  const model = scriptedModel([...inputs.map((input) => ["pay", input]), "Done."]);
   const { text } = await generateText({
     model,
     tools: aiTools([pay], options),

@@ -74,8 +74,8 @@ export function StateBadge({ state }: { state: ToolView["status"] }) {
   return <StatusBadge tone={stateLabels[state].tone}>{stateLabels[state].label}</StatusBadge>;
 }
 
-export function HealthBadge({ health, settings }: Pick<SourceView, "health" | "settings">) {
-  if (settings.kind === "client") return <Badge title="Its callers run its tools">Client</Badge>;
+export function HealthBadge({ health, kind }: Pick<SourceView, "health"> & { kind?: string }) {
+  if (kind === "client") return <Badge title="Its callers run its tools">Client</Badge>;
   return <StatusBadge tone={healthLabels[health].tone}>{healthLabels[health].label}</StatusBadge>;
 }
 

@@ -6,22 +6,24 @@ import { bundleOptions } from "./bundle.mjs";
 const ENTRY_POINTS = ["sdk/index.ts", "sdk/ai.ts", "sdk/openai-agents.ts"];
 
 /**
- * Writes `gatehouse/sdk` and its types. The entry points share chunks, so that each error class exists once.
+ * The entry points share chunks, so that each error class exists once.
+ * @param {string} outdir
+ * @returns {import("esbuild").BuildOptions}
+ */
+export function sdkBundleOptions(outdir) {
+  const { outfile: _, ...shared } = bundleOptions("");
+  // The frameworks are the application's own, so they are not among our dependencies.
+  return { ...shared, entryPoints: ENTRY_POINTS, outdir, splitting: true, packages: "external", plugins: [] };
+}
+
+/**
+ * Writes `gatehouse/sdk` and its types.
  * @param {string} folder
  */
 export async function buildSdk(folder) {
   rmSync(folder, { recursive: true, force: true });
   const { build } = await import("esbuild");
-  const { outfile: _, ...shared } = bundleOptions("");
-  // The frameworks are the application's own, so they are not among our dependencies.
-  await build({
-    ...shared,
-    entryPoints: ENTRY_POINTS,
-    outdir: folder,
-    splitting: true,
-    packages: "external",
-    plugins: [],
-  });
+  await build(sdkBundleOptions(folder));
 
   const types = join(folder, "types");
   run("tsc", ["--project", "sdk/tsconfig.build.json", "--outDir", types]);

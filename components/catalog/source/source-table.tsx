@@ -33,7 +33,7 @@ export function SourceTable({ sources }: { sources: SourceView[] }) {
             </div>
           </Td>
           <Td>
-            <HealthBadge health={health} settings={settings} />
+            <HealthBadge health={health} kind={settings.kind} />
           </Td>
           <Td from="sm">{zoneLabels[zone].label}</Td>
           <Td from="xl" className="font-mono text-muted text-xs">

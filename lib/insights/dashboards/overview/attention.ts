@@ -35,6 +35,8 @@ export type Attention = Awaited<ReturnType<typeof readAttention>>;
 export async function readSourceHealth({ db }: Context, { actor, since }: Scope) {
   if (!may(actor, "see the catalog")) return [];
   const sources = await db.source.findMany({
+    // Nothing is reached for a client source, so it is neither up nor down.
+    where: { kind: { not: "client" } },
     select: {
       id: true,
       name: true,

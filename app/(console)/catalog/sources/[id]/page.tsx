@@ -90,7 +90,7 @@ export default consolePage<{ id: string }>("see the catalog", async ({ context, 
         title={source.name}
         status={
           <>
-            <HealthBadge health={source.health} settings={source.settings} />
+            <HealthBadge health={source.health} kind={source.settings.kind} />
             {isPaused && <StatusBadge tone="warning">Paused</StatusBadge>}
             {source.managed && <ManagedBadge />}
           </>
