@@ -38,11 +38,14 @@ const SECONDS_TO_ANSWER = 10;
 /** The host's time-out comes this much after our deadline, so that it is our refusal that it hears. */
 const SECONDS_TO_SPARE = 10;
 
+/** An agent may wait for weeks, which would overflow the timers of the host and the hook. */
+const LONGEST_WAIT_SECONDS = 86_400;
+
 /** The `hooks` block of Claude Code's settings. */
 export function claudeCodeHooks(options: CommandForm | HttpForm): HostHooks {
   const handlers = (waitSeconds: number) => [handlerFor(options, waitSeconds + SECONDS_TO_ANSWER)];
   return {
-    PreToolUse: [{ matcher: "*", hooks: handlers(options.waitSeconds) }],
+    PreToolUse: [{ matcher: "*", hooks: handlers(Math.min(options.waitSeconds, LONGEST_WAIT_SECONDS)) }],
     PostToolUse: [{ matcher: "*", hooks: handlers(0) }],
     PostToolUseFailure: [{ matcher: "*", hooks: handlers(0) }],
     UserPromptSubmit: [{ hooks: handlers(0) }],

@@ -13,9 +13,12 @@ const SECRETS_HIDDEN =
   "SECRETS_HIDDEN: Gatehouse replaced secrets in this result with masks. The source still holds the real values: edit around them, and never write a mask back.";
 const SECRETS_SHOWN =
   "SECRETS_SHOWN: This output holds a secret. Do not repeat it, write it anywhere or send it on.";
+const LEAK_WARNING =
+  "Gatehouse found a secret in the output of a failed call. Hooks cannot change that, so the model sees it. Rotate it if it is real.";
+const REPORT_STOPPED = "RESULT_BLOCKED: A subagent's report holds a secret, so Gatehouse did not pass it on.";
 
 export async function inspectResult(context: Context, caller: Caller, event: ResultEvent): Promise<Ruling> {
-  const { use, output, failed, isReplaceable } = event;
+  const { use, output, failed, remedy } = event;
   const { result, outputFrom } = translate(use, output);
   const inspected = await settleClientCall(context, caller, {
     entry: "hook",
@@ -25,23 +28,23 @@ export async function inspectResult(context: Context, caller: Caller, event: Res
   });
   if (!inspected.result) return { refusal: reasonOf(inspected) };
 
-  const shown = outputFrom(inspected.result);
-  const isChanged = !isSameJson(shown, output);
-  const hasSecrets = Boolean(inspected.inspection?.masked?.secret);
   const forModel = [...inspected.notices];
-  const forUser = forModel.some((notice) => notice.startsWith("PLANTED_INSTRUCTIONS"))
-    ? [
-        `Gatehouse found planted instructions in a result of ${use.tool}: ${context.site.url}/traces/${inspected.id}`,
-      ]
-    : [];
-
-  if (hasSecrets && isChanged) forModel.push(isReplaceable ? SECRETS_HIDDEN : SECRETS_SHOWN);
-  if (hasSecrets && !isReplaceable) {
-    forUser.push(
-      `Gatehouse found a secret in output of ${use.tool} that hooks cannot change, so the model sees it. Rotate it if it is real.`,
-    );
+  const forUser: string[] = [];
+  if (forModel.some((notice) => notice.startsWith("PLANTED_INSTRUCTIONS"))) {
+    const trace = `${context.site.url}/traces/${inspected.id}`;
+    forUser.push(`Gatehouse found planted instructions in a result of ${use.tool}: ${trace}`);
   }
-  return { output: isChanged && isReplaceable ? shown : undefined, forModel, forUser };
+
+  const shown = outputFrom(inspected.result);
+  if (isSameJson(shown, output)) return { forModel, forUser };
+  const hasSecrets = Boolean(inspected.inspection?.masked?.secret);
+  if (remedy === "replace") {
+    return { output: shown, forModel: hasSecrets ? [...forModel, SECRETS_HIDDEN] : forModel, forUser };
+  }
+
+  if (!hasSecrets) return { forModel, forUser };
+  if (remedy === "stop") return { refusal: REPORT_STOPPED, forUser };
+  return { forModel: [...forModel, SECRETS_SHOWN], forUser: [...forUser, LEAK_WARNING] };
 }
 
 interface Translation {

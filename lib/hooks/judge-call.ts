@@ -19,7 +19,7 @@ export async function judgeCall(
   const call = toGateCall(use.tool, use.input, use.workspace);
   const request = { entry: "hook", ...call, reference: use.reference, canAsk, ...attendance } as const;
   const answer = await admitClientCall(context, caller, request);
-  if (answer.status !== "cleared") return refuse(context, answer);
+  if (answer.status !== "cleared") return refuse(context, answer, call.tool);
 
   const input = answer.arguments === call.arguments ? use.input : toToolInput(use.tool, answer.arguments);
   return {
@@ -29,7 +29,12 @@ export async function judgeCall(
   };
 }
 
-function refuse({ site }: Context, outcome: Outcome): Ruling {
+function refuse({ site }: Context, outcome: Outcome, tool: string): Ruling {
+  if (outcome.code === "TOOL_NOT_GRANTED") {
+    return {
+      refusal: `${outcome.code}: This agent is not granted ${tool}, so the call did not run. Ask an admin.`,
+    };
+  }
   if (outcome.code !== "APPROVAL_PENDING" || !outcome.approvalId) return { refusal: reasonOf(outcome) };
 
   const link = site.url + approvalPath(outcome.approvalId);

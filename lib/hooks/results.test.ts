@@ -98,6 +98,11 @@ test("planted instructions are reported to the user and the model, from a subage
 
   const prompt = `<task-notification>\n<status>completed</status>\n<result>${PLANTED}</result>\n</task-notification>`;
   const replies = [await send({ hook_event_name: "UserPromptSubmit", prompt })];
+  const leaking = await send({
+    hook_event_name: "UserPromptSubmit",
+    prompt: prompt.replace(PLANTED, SECRET),
+  });
+  expect(leaking).toMatchObject({ decision: "block", reason: expect.stringMatching(/^RESULT_BLOCKED/) });
   for (const result of resultsWith(PLANTED)) replies.push(await after(...result));
   for (const { systemMessage, hookSpecificOutput } of replies) {
     expect(systemMessage).toContain("planted instructions");

@@ -52,11 +52,11 @@ export const claudeCode: Host = {
       case "PostToolUse": {
         const use = readToolUse(input, header);
         const output = shownPartOf(use.tool, input.tool_response ?? null);
-        return { kind: "result", use, output, failed: false, isReplaceable: true };
+        return { kind: "result", use, output, failed: false, remedy: "replace" };
       }
       case "PostToolUseFailure": {
         const use = readToolUse(input, header);
-        return { kind: "result", use, output: input.error ?? null, failed: true, isReplaceable: false };
+        return { kind: "result", use, output: input.error ?? null, failed: true, remedy: "none" };
       }
       case "UserPromptSubmit":
         return readPrompt(input, header);
@@ -103,7 +103,7 @@ function readPrompt(input: JsonObject, header: Header): HostEvent {
 
   const use = readToolUse({ ...input, tool_name: "Agent", tool_input: {} }, header);
   const output = text.slice(start + "<result>".length, end);
-  return { kind: "result", use, output, failed: false, isReplaceable: false };
+  return { kind: "result", use, output, failed: false, remedy: "stop" };
 }
 
 function shownPartOf(tool: string, response: Json): Json {

@@ -21,7 +21,7 @@ export const codex: Host = {
           use,
           output: input.tool_response ?? null,
           failed: false,
-          isReplaceable: true,
+          remedy: "replace",
         };
       }
       case "UserPromptSubmit":

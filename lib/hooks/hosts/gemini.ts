@@ -40,7 +40,7 @@ export const gemini: Host = {
           use: readUse(input, header),
           output,
           failed: Boolean(error),
-          isReplaceable: true,
+          remedy: "replace",
         };
       }
       case "BeforeAgent":

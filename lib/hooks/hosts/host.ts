@@ -26,8 +26,8 @@ export interface ResultEvent {
   /** What the model is about to be shown. */
   output: Json;
   failed: boolean;
-  /** Whether the host would show something else in its place. */
-  isReplaceable: boolean;
+  /** What the host lets a hook do about it. */
+  remedy: "replace" | "stop" | "none";
 }
 
 export interface PromptEvent {
