@@ -5,6 +5,7 @@ import { type Comparison, compare } from "./compare";
 import { connectorComparisons } from "./connectors";
 import { measureConsole } from "./console";
 import { gatewayComparisons } from "./gateways";
+import { measureHooks } from "./hooks";
 import { measureReplay } from "./replay";
 import { measureScale } from "./scale";
 import { measureSdk } from "./sdk";
@@ -30,6 +31,7 @@ const parts: Record<string, (servers: Servers) => Promise<void>> = {
   connectors: async (servers) => printEach(await connectorComparisons(servers)),
   approvals: async (servers) => console.log(await measureApprovals(servers, settings.rounds)),
   sdk: async (servers) => console.log(await measureSdk(servers, settings)),
+  hooks: async (servers) => console.log(await measureHooks(servers, settings.rounds)),
   replay: async (servers) => console.log(await measureReplay(servers, settings)),
   scale: async (servers) => console.log(await measureScale(servers, settings.seconds)),
   console: async (servers) => console.log(await measureConsole(servers, traces, settings.rounds)),
