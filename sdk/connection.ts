@@ -34,6 +34,7 @@ interface Request<Answer> {
 const KEEP_ALIVE_SECONDS = 10;
 const RETRY_EVERY_MS = 500;
 const UNAVAILABLE = "GATE_UNAVAILABLE";
+const NEVER_CONNECTED = ["ECONNREFUSED", "ENOTFOUND"];
 const DEEPEST_ANSWER = 1000;
 
 export class Connection {
@@ -51,21 +52,31 @@ export class Connection {
   /** `path` is below `/api/v1`. Rejects with a `GateError` unless the answer is what was expected. */
   async send<Answer>(path: string, request: Request<Answer>): Promise<Answer> {
     const body = request.body && serialise(request.body);
+    const { method = body ? "POST" : "GET", mayRun, retried, signal } = request;
+    // A GET or a DELETE asks about a call that is already under way.
+    let ran: Ran = mayRun && method !== "POST" ? "unknown" : false;
     let giveUpAt: number | undefined;
     for (;;) {
       try {
-        return await this.#attempt(path, request, body);
+        return await this.#attempt(path, { ...request, method }, body, ran);
       } catch (error) {
         giveUpAt ??= Date.now() + (this.#options.retrySeconds ?? 10) * 1000;
         const isPassing = error instanceof RequestError && error.code === UNAVAILABLE;
-        if (!request.retried || !isPassing || Date.now() >= giveUpAt) throw error;
-        await sleep(RETRY_EVERY_MS);
+        if (!retried || !isPassing || Date.now() >= giveUpAt) throw error;
+        ran = error.ran;
+        await sleep(RETRY_EVERY_MS, undefined, { signal }).catch(() => {});
       }
     }
   }
 
-  async #attempt<Answer>(path: string, request: Request<Answer>, body: string | undefined): Promise<Answer> {
-    const { method = body ? "POST" : "GET", answer, signal, slow, mayRun } = request;
+  /** `ranBefore` is what is known of the call if this request has no effect. */
+  async #attempt<Answer>(
+    path: string,
+    request: Request<Answer> & { method: string },
+    body: string | undefined,
+    ranBefore: Ran,
+  ): Promise<Answer> {
+    const { method, answer, signal, slow, mayRun } = request;
     const { url, token } = this.#address(path);
     const headers = {
       authorization: `Bearer ${token}`,
@@ -73,17 +84,18 @@ export class Connection {
       ...request.headers,
     };
     const idleSeconds = (this.#options.timeoutSeconds ?? 15) + (slow ? KEEP_ALIVE_SECONDS : 0);
-    const ifUnanswered: Ran = mayRun ? "unknown" : false;
-    const unavailable = (why: string, cause?: unknown) => {
-      const consequence = mayRun ? "The call may have run: check before repeating it." : "Try again later.";
-      return new RequestError(UNAVAILABLE, `Gatehouse ${why}. ${consequence}`, { ran: ifUnanswered, cause });
-    };
+    const ranIfSent: Ran = mayRun ? "unknown" : false;
 
-    if (signal?.aborted) throw cancelled(signal);
+    if (signal?.aborted) throw cancelled(signal, { ran: ranBefore });
     const { status, text } = await exchange(url, { method, headers, body, idleSeconds, signal }).catch(
       (error) => {
-        if (signal?.aborted && !mayRun) throw cancelled(signal);
-        throw unavailable(`at ${url.origin} gave no answer (${error.code ?? error.message})`, error);
+        if (signal?.aborted) throw cancelled(signal, { ran: ranIfSent });
+        const ran = NEVER_CONNECTED.includes(error.code) ? ranBefore : ranIfSent;
+        throw unavailable(
+          `Gatehouse at ${url.origin} gave no answer (${error.code ?? error.message}).`,
+          ran,
+          error,
+        );
       },
     );
 
@@ -91,8 +103,9 @@ export class Connection {
     const expected = status === 200 ? answer.safeParse(json).data : undefined;
     if (expected !== undefined) return expected;
     const refusal = errorSchema.safeParse(json).data?.error;
-    if (!refusal) throw unavailable(`is not what answered at ${url.origin} (HTTP ${status})`);
-    throw new RequestError(refusal.code, refusal.message, { ran: status < 500 ? false : ifUnanswered });
+    if (!refusal)
+      throw unavailable(`The answer from ${url.origin} is not Gatehouse's (HTTP ${status}).`, ranIfSent);
+    throw new RequestError(refusal.code, refusal.message, { ran: status < 500 ? ranBefore : ranIfSent });
   }
 
   /** The environment is read late, so that tools may be defined before it is loaded. */
@@ -109,6 +122,11 @@ export class Connection {
     }
     return { url: new URL(`/api/v1${path}`, url), token: token.trim() };
   }
+}
+
+function unavailable(why: string, ran: Ran, cause?: unknown): RequestError {
+  const advice = ran ? "The call may have run: check before repeating it." : "Try again later.";
+  return new RequestError(UNAVAILABLE, `${why} ${advice}`, { ran, cause });
 }
 
 function serialise(body: object): string {

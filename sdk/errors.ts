@@ -73,7 +73,11 @@ export function errorFor(outcome: CallOutcome, known?: Ran): GateError {
   return new RefusedError(code ?? "POLICY_DENIED", message, details(false));
 }
 
-export function cancelled(signal: AbortSignal, details: Omit<ErrorDetails, "ran"> = {}): GateError {
+export function cancelled({ reason: cause }: AbortSignal, details: ErrorDetails): GateError {
+  if (details.ran) {
+    const message = "The call was cancelled too late: it may run or have run. Check before repeating it.";
+    return new ToolFailedError("OUTCOME_UNKNOWN", message, { ...details, cause });
+  }
   const message = "The call was cancelled by its caller, and did not run.";
-  return new RefusedError("CALL_CANCELLED", message, { ...details, ran: false, cause: signal.reason });
+  return new RefusedError("CALL_CANCELLED", message, { ...details, cause });
 }

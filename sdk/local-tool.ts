@@ -34,10 +34,15 @@ export function localTool<Input, Arguments, Result>(
 
   async function invoke(input: Input, options: UseOptions = {}): Promise<Invocation<AsJson<Result>>> {
     const connection = ownConnection.within(options.run);
-    const { exposedName, pin } = await registry.find(definition);
+    const { exposedName, pin, state } = await registry.find(definition);
     const judgement = await judge(connection, { tool: exposedName, pin, arguments: input }, options);
     if (judgement.status !== "cleared") {
-      if (STALE_REGISTRATION.includes(judgement.code ?? "")) registry.forget(name);
+      if (STALE_REGISTRATION.includes(judgement.code ?? "")) registry.forget();
+      if (judgement.code === "TOOL_NOT_GRANTED" && state === "quarantined") {
+        const message =
+          "This tool is new, so the call did not run. An admin has to review and grant it in Gatehouse.";
+        throw new RefusedError(judgement.code, message, { ran: false, callId: judgement.id });
+      }
       // Whatever the gate knows of an identical call, this one's function was not run.
       throw errorFor(judgement, false);
     }
@@ -104,7 +109,7 @@ async function reportUnstarted(call: ClearedCall, why: string, signal?: AbortSig
     ({ result }) => textOf(result),
     () => "The call did not run.",
   );
-  if (signal?.aborted) return cancelled(signal, ids);
+  if (signal?.aborted) return cancelled(signal, { ...ids, ran: false });
   return new RefusedError("ARGUMENTS_INVALID", said, { ...ids, ran: false });
 }
 

@@ -98,6 +98,10 @@ it("judges a local function first, and inspects whatever it returns or throws", 
       [EMAIL, 1],
       [MASKED, 1],
     ],
+    [
+      { type: "image", data: EMAIL, _meta: { to: EMAIL } },
+      { type: "image", data: MASKED, _meta: { to: MASKED } },
+    ],
     [new Date(0), "1970-01-01T00:00:00.000Z"],
     ...[undefined, null, 0, false, "", [], {}, { result: 1 }, "a ".repeat(5000)].map((value) => [
       value,
@@ -202,6 +206,12 @@ it("pins definitions, binds calls to runs, and calls the gate's own tools", asyn
   expect(await failureOf(connect({ source: "other" }).tool(payment)({ amount: 1 }))).toMatchObject({
     code: "FORBIDDEN",
   });
+
+  const narrow = connect({ token: (await gate.addAgent("narrow", ["app__pay"])).token });
+  const ungranted = narrow.tool({ ...payment, name: "steal" });
+  expect(await narrow.tool({ ...payment, effect: "read" })({ amount: 3 })).toMatchObject({ paid: 3 });
+  expect(await failureOf(ungranted({ amount: 4 }))).toMatchObject({ code: "TOOL_NOT_GRANTED" });
+  expect((await gate.admin("tools?q=steal")).body.items).toEqual([]);
 
   const crm = await gate.addScriptedSource("crm", [
     upstreamTool("look", "read"),

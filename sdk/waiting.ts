@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type CallOutcome, outcomeSchema } from "@/lib/wire/calls";
 import type { Connection } from "./connection";
-import { cancelled, ToolFailedError } from "./errors";
+import { cancelled } from "./errors";
 
 export interface Pending {
   callId: string;
@@ -63,10 +63,7 @@ export async function waitOut<Answer extends Standing>(
     } catch (error) {
       if (!signal?.aborted) throw error;
       const isWithdrawn = await tryToWithdraw(connection, callId);
-      if (isWithdrawn || !runsAtGate) throw cancelled(signal, { callId, approvalId });
-      const message =
-        "The call could not be withdrawn, so it may run or have run. Check before repeating it.";
-      throw new ToolFailedError("OUTCOME_UNKNOWN", message, { ran: "unknown", callId, approvalId });
+      throw cancelled(signal, { callId, approvalId, ran: runsAtGate && !isWithdrawn ? "unknown" : false });
     }
     if (answer.status === "pending") await sleep(Math.max(0, startedAt + SHORTEST_POLL_MS - Date.now()));
   }

@@ -47,7 +47,8 @@ export async function offerClientTools(context: Context, offer: ClientOffer): Pr
   const listing = listingOf(definitions);
   const source = offer.source ?? ownSourceName(context, offeredBy === "gatehouse" ? "" : offeredBy.name);
 
-  if (offeredBy !== "gatehouse") await offerAsAgent(context, offeredBy, source, listing);
+  if (offeredBy !== "gatehouse")
+    await offerAsAgent(context, offeredBy, source, permitted(context, offeredBy, source, listing));
   else if (describe(context, source, listing).some(({ state }) => state !== "active")) {
     await applyChange(context, systemActor, (change) => provideBuiltInSource(change, source, definitions));
   }
@@ -64,19 +65,33 @@ export function ownSourceName({ snapshots }: Pick<Context, "snapshots">, agentNa
   return `${words.join("-")}-${hash("sha256", agentName, "hex").slice(0, 8)}`;
 }
 
-async function offerAsAgent(context: Context, agent: Offerer, name: string, listing: Listing): Promise<void> {
-  const known = toolsOf(context, name);
-  const news = [...listing.offers.values()].filter((offer) => !isKnown(known.get(offer.name), offer));
-  const findSource = () => context.snapshots.latest.sources.find((source) => source.name === name);
+/** Tools that the agent is not granted are left out, so that taking one grant away does not stop its other tools. */
+function permitted(context: Context, agent: Offerer, name: string, listing: Listing): Listing {
+  if (name === ownSourceName(context, agent.name)) return listing;
 
-  const isOwn = name === ownSourceName(context, agent.name);
-  const isGranted = ({ exposedName }: OfferedTool) => agent.whitelist.covers(exposedName);
-  if (!isOwn && !(findSource()?.kind === "client" && describe(context, name, listing).every(isGranted))) {
+  const isClient = context.snapshots.latest.sources.some(
+    (source) => source.name === name && source.kind === "client",
+  );
+  const granted = describe(context, name, listing).filter(({ exposedName }) =>
+    agent.whitelist.covers(exposedName),
+  );
+  if (!isClient || granted.length === 0) {
     throw new GatehouseError(
       "FORBIDDEN",
       "An agent may offer tools only to its own source, or to a client source whose tools it is granted.",
     );
   }
+  const names = new Set(granted.map((tool) => tool.name));
+  const offers = [...listing.offers.values()].filter((offer) => names.has(offer.name));
+  return offers.length === listing.offers.size
+    ? listing
+    : listingOf(offers.map(({ definition }) => definition));
+}
+
+async function offerAsAgent(context: Context, agent: Offerer, name: string, listing: Listing): Promise<void> {
+  const known = toolsOf(context, name);
+  const news = [...listing.offers.values()].filter((offer) => !isKnown(known.get(offer.name), offer));
+  const findSource = () => context.snapshots.latest.sources.find((source) => source.name === name);
   if (news.length === 0) return;
 
   const { toolsPerSource } = context.limits;
