@@ -16,6 +16,11 @@ interface TokenSectionProps {
 export function TokenSection({ agent, issue, setStatus }: TokenSectionProps) {
   const showToken = useShowToken();
   const { id, name } = agent;
+  if (agent.token === "personal") {
+    const description =
+      "A personal agent has none. Its owner connects MCP clients under Your account, and signs in.";
+    return <Section title="Token" description={description} />;
+  }
   const works = agent.token !== "none" && agent.status !== "revoked";
   const verb = works ? "Rotate token" : "Issue token";
 

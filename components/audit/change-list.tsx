@@ -16,6 +16,7 @@ const subjectLabels: Record<ChangeSubject, string> = {
   policy: "Policy",
   user: "Users",
   session: "Sign-ins",
+  sso: "Single sign-on",
   channel: "Notification channels",
   limits: "Limits",
   masking: "Masking",

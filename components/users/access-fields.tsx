@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { Field, Input, Select } from "@/components/ui/field";
-import { type Role, roles } from "@/lib/core/actor";
-import { roleLabels } from "./labels";
+import type { Role } from "@/lib/core/actor";
+import { RoleOptions, roleLabels } from "./labels";
 
 export function AccessFields({ role = "member", groups = [] }: { role?: Role; groups?: string[] }) {
   const [chosen, choose] = useState(role);
@@ -9,11 +9,7 @@ export function AccessFields({ role = "member", groups = [] }: { role?: Role; gr
     <>
       <Field label="Role" name="role" hint={roleLabels[chosen].meaning}>
         <Select value={chosen} onChange={(event) => choose(event.target.value as Role)}>
-          {roles.map((value) => (
-            <option key={value} value={value}>
-              {roleLabels[value].label}
-            </option>
-          ))}
+          <RoleOptions />
         </Select>
       </Field>
       <Field label="Groups" name="groups" hint="Optional. Separate them with commas.">

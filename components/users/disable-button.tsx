@@ -16,7 +16,7 @@ export function DisableButton({ user, setDisabled }: { user: UserView; setDisabl
     <ConfirmDialog
       trigger={<Button>Disable</Button>}
       title={`Disable ${user.name}?`}
-      description="They are signed out at once, and cannot sign in until enabled. Their agents keep working."
+      description="Their sessions, API tokens and connected clients end at once, and they cannot sign in until enabled. Agents with a token keep working."
       submit="Disable"
       action={setDisabled}
       values={{ id: user.id, disabled: true }}

@@ -24,6 +24,14 @@ export const userFilters: Filter[] = [
   { name: "status", label: "Status", options: toOptions(statusLabels) },
 ];
 
+export function RoleOptions() {
+  return toOptions(roleLabels).map(({ value, label }) => (
+    <option key={value} value={value}>
+      {label}
+    </option>
+  ));
+}
+
 export function UserStatusBadge({ status }: { status: UserStatus }) {
   const { label, tone } = statusLabels[status];
   return <StatusBadge tone={tone}>{label}</StatusBadge>;

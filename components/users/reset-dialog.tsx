@@ -13,10 +13,10 @@ interface ResetDialogProps {
 }
 
 export function ResetDialog({ user, isSelf, reset }: ResetDialogProps) {
-  const hasPassword = user.status === "active";
-  const losesAccess = hasPassword && !isSelf;
+  const { hasPassword } = user;
+  const losesAccess = user.status === "active" && !isSelf;
   const consequence = losesAccess
-    ? "Their password and sessions end at once."
+    ? "Their password, sessions, API tokens and connections end at once."
     : "Any earlier link stops working.";
   return (
     <ConfirmDialog

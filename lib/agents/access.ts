@@ -8,7 +8,7 @@ import { newToken } from "@/lib/crypto/tokens";
 import type { Agent } from "@/lib/db/generated/client";
 import type { Change } from "@/lib/records/change";
 import { byId } from "./fields";
-import { createAgent, findAgent } from "./manage-agents";
+import { createAgent, findAgent, refuseIfPersonal } from "./manage-agents";
 
 export async function createAgentWithToken(
   change: Change,
@@ -26,6 +26,7 @@ export async function issueToken(change: Change, input: unknown): Promise<{ toke
   const agent = await findAgent(change, parseInput(byId, input).id);
   if (agent.ownerId !== change.actor.id || agent.status === "revoked")
     authorize(change.actor, "manage agents");
+  refuseIfPersonal(agent, "It has no token: its clients sign in.");
   refuseIfManaged(change.actor, agent.tokenManaged, `The token of ${agent.name}`);
 
   const token = newToken("gha");
@@ -82,6 +83,8 @@ export async function setAgentStatus(change: Change, input: unknown): Promise<vo
   const { id, status } = parseInput(statusChange, input);
   const agent = await findAgent(change, id);
   if (agent.status === status) return;
+  if (status === "revoked")
+    refuseIfPersonal(agent, "Pause it, disconnect its clients or disable its person.");
   if (agent.status === "revoked") {
     throw new GatehouseError("CONFLICT", `${agent.name} was revoked. Give it a new token to bring it back.`);
   }

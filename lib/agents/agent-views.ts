@@ -22,7 +22,7 @@ export interface AgentView extends Named {
   waitSeconds: number;
   mayRequest: string[];
   managed: boolean;
-  token: "none" | "console" | "file";
+  token: "none" | "console" | "file" | "personal";
   /** The tools, prompts and resources that it can use now. */
   toolCount: number;
   lastCallAt: Date | null;
@@ -123,6 +123,7 @@ async function readAgents(
       managed,
       tokenHash,
       tokenManaged,
+      personal,
       observeUntil,
     }) => ({
       id,
@@ -133,7 +134,7 @@ async function readAgents(
       waitSeconds,
       mayRequest,
       managed,
-      token: tokenManaged ? "file" : tokenHash ? "console" : "none",
+      token: personal ? "personal" : tokenManaged ? "file" : tokenHash ? "console" : "none",
       toolCount: countUsable(tools, agents.get(id)?.whitelist),
       lastCallAt: lastCalls.get(id) ?? null,
       observeUntil: observeUntil && observeUntil.getTime() > context.clock.now() ? observeUntil : null,

@@ -52,13 +52,21 @@ export async function updateAgent(change: Change, input: unknown): Promise<void>
   // The file does not know the console's users, so an owner is always chosen here.
   const ownerOnly = Object.keys(changed.after).every((field) => field === "ownerId");
   refuseIfManaged(change.actor, agent.managed && !ownerOnly, `The agent ${agent.name}`);
+  if ("ownerId" in changed.after) refuseIfPersonal(agent, "It stays with its person.");
   await checkReferences(change, changed.after);
   if (changed.after.name) await refuseIfRulesName(change, agent.name, changed.after.name);
 
   await change.db.agent.update({ where: { id }, data: fields });
   change.record({ kind: "agent.updated", agentId: id, data: changed });
   const { teamId } = changed.after;
-  if (teamId !== undefined) await recordTeamMove(change, id, { from: agent.teamId, to: teamId });
+  if (teamId === undefined) return;
+  await recordTeamMove(change, id, { from: agent.teamId, to: teamId });
+  // A person and their personal agent are always in the same team.
+  await change.db.user.updateMany({ where: { agents: { some: { id, personal: true } } }, data: { teamId } });
+}
+
+export function refuseIfPersonal({ personal, name }: Agent, consequence: string): void {
+  if (personal) throw new GatehouseError("CONFLICT", `${name} is a personal agent. ${consequence}`);
 }
 
 /** Takes a source's tools out of every `mayRequest`. Agents of the configuration file are left for it to change. */

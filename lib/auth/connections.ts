@@ -3,6 +3,7 @@ import type { Context } from "@/lib/context";
 import { type Actor, authorize, may } from "@/lib/core/actor";
 import { notFound } from "@/lib/core/errors";
 import { parseInput } from "@/lib/core/input";
+import type { Transaction } from "@/lib/db/client";
 import type { Prisma } from "@/lib/db/generated/client";
 import type { Change } from "@/lib/records/change";
 import { rowId } from "./user-fields";
@@ -16,6 +17,17 @@ export interface ConnectionView {
 }
 
 export type EndCause = "ended" | "access ended" | "revoked by the client" | "token reused" | "too many";
+
+/** By id. Ending a connection deletes it, and so does disabling its person. */
+export type Connections = Map<string, { agentId: string; expiresAt: number }>;
+
+export async function loadConnections(db: Transaction, now: number): Promise<Connections> {
+  const rows = await db.connection.findMany({
+    where: { expiresAt: { gt: new Date(now) } },
+    select: { id: true, agentId: true, expiresAt: true },
+  });
+  return new Map(rows.map(({ id, agentId, expiresAt }) => [id, { agentId, expiresAt: expiresAt.getTime() }]));
+}
 
 /** The MCP clients that act as this person's agent. One that never collected its tokens is left out. */
 export async function listConnections(

@@ -3,7 +3,8 @@ import type { Context } from "@/lib/context";
 import { newId } from "@/lib/core/ids";
 import { parseInput } from "@/lib/core/input";
 import { applyChange } from "@/lib/records/change";
-import { findLink, hasUsers, issueLink, linkToken, unusableLink } from "./links";
+import { findLink, hasAdmin, issueLink, linkToken, unusableLink } from "./links";
+import { refuseTakenEmail } from "./manage-users";
 import { newPassword } from "./password-rules";
 import { hashPassword } from "./passwords";
 import { emailAddress, personName } from "./user-fields";
@@ -16,7 +17,7 @@ const firstAdmin = z.strictObject({
 });
 
 export async function needsFirstAdmin(context: Context): Promise<boolean> {
-  return !(await hasUsers(context.db));
+  return !(await hasAdmin(context.db));
 }
 
 /** Earlier links stay good, since each replica prints its own. All of them end when one is used. */
@@ -33,6 +34,7 @@ export async function createFirstAdmin(context: Context, input: unknown): Promis
   const id = newId("usr", context.clock.now());
   await applyChange(context, { id, role: "admin", via: "console" }, async ({ db, now, record }) => {
     await findLink(context, db, token);
+    await refuseTakenEmail(db, person.email);
     await db.passwordLink.deleteMany({ where: { userId: null } });
     await db.user.create({ data: { id, ...person, role: "admin", passwordHash, createdAt: now } });
     record({ kind: "user.created", data: { userId: id, role: "admin" } });

@@ -44,13 +44,14 @@ export async function findLink(context: Context, db: Transaction, token: string)
     },
     include: { user: true },
   });
-  const usable = link && (link.user ? !link.user.disabledAt : !(await hasUsers(db)));
+  const usable = link && (link.user ? !link.user.disabledAt : !(await hasAdmin(db)));
   if (!usable) throw unusableLink();
   return link;
 }
 
-export async function hasUsers(db: Transaction): Promise<boolean> {
-  return (await db.user.findFirst({ select: { id: true } })) !== null;
+/** Single sign-on can let others in before the first admin. */
+export async function hasAdmin(db: Transaction): Promise<boolean> {
+  return (await db.user.findFirst({ where: { role: "admin" }, select: { id: true } })) !== null;
 }
 
 export function unusableLink(): GatehouseError {

@@ -7,6 +7,7 @@ import type { User } from "@/lib/db/generated/client";
 import type { Change } from "@/lib/records/change";
 import { endAccessOf } from "./end-access";
 import { issueLink } from "./links";
+import { adminsWhoCanSignIn, readSso, refuseIfPasswordsAreOff } from "./sso-settings";
 import { emailAddress, groupNames, personName, roleName, rowId } from "./user-fields";
 
 const invitation = z.strictObject({
@@ -28,9 +29,8 @@ export async function inviteUser(change: Change, input: unknown): Promise<{ id: 
   authorize(change.actor, "manage users");
   const person = parseInput(invitation, input);
   const { context, db, now } = change;
-  if (await db.user.findUnique({ where: { email: person.email } })) {
-    throw new GatehouseError("CONFLICT", "email: there is already a user with this address");
-  }
+  await refuseIfPasswordsAreOff(change);
+  await refuseTakenEmail(db, person.email);
 
   const id = newId("usr", now.getTime());
   await db.user.create({ data: { id, ...person, createdAt: now } });
@@ -71,20 +71,26 @@ export async function setUserDisabled(change: Change, input: unknown): Promise<v
   }
 }
 
-async function findUser(change: Change, id: string): Promise<User> {
+export async function refuseTakenEmail(db: Change["db"], email: string): Promise<void> {
+  if (await db.user.findUnique({ where: { email } })) {
+    throw new GatehouseError("CONFLICT", "email: there is already a user with this address");
+  }
+}
+
+export async function findUser(change: Change, id: string): Promise<User> {
   const user = await change.db.user.findUnique({ where: { id } });
   if (!user) throw notFound("user");
   return user;
 }
 
-/** An admin who has not chosen a password yet does not count: their link may never be used. */
-async function keepAnAdmin(change: Change, leaving: User): Promise<void> {
-  const admins = await change.db.user.findMany({
-    where: { role: "admin", disabledAt: null, passwordHash: { not: null } },
-    select: { id: true },
-    take: 2,
-  });
-  if (admins.length === 1 && admins[0]?.id === leaving.id) {
+export async function isLastAdmin({ db, context }: Change, id: string): Promise<boolean> {
+  const where = adminsWhoCanSignIn((await readSso(db, context.keys))?.settings.issuer);
+  const admins = await db.user.findMany({ where, select: { id: true }, take: 2 });
+  return admins.length === 1 && admins[0]?.id === id;
+}
+
+export async function keepAnAdmin(change: Change, leaving: User): Promise<void> {
+  if (await isLastAdmin(change, leaving.id)) {
     throw new GatehouseError("CONFLICT", "This is the last active admin. Make someone else an admin first.");
   }
 }

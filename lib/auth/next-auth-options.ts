@@ -1,26 +1,30 @@
 import type { AuthOptions } from "next-auth";
 import Credentials from "next-auth/providers/credentials";
 import type { Context } from "@/lib/context";
-import { SECOND } from "@/lib/core/clock";
-import { isGatehouseError } from "@/lib/core/errors";
+import { MINUTE, SECOND } from "@/lib/core/clock";
+import { GatehouseError, isGatehouseError } from "@/lib/core/errors";
 import { applyChange } from "@/lib/records/change";
 import { CLIENT_ADDRESS_HEADER } from "./client-address";
 import { cookieName, cookieSecret } from "./session-cookie";
 import { endSession, findViewer, SESSION_LIFETIME } from "./sessions";
-import { signIn } from "./sign-in";
+import { type Client, signIn } from "./sign-in";
+
+/** How long someone may take to sign in at the identity provider. */
+const PROVIDER_VISIT = 15 * MINUTE;
+
+/** What OAuth and openid-client call the failures that an admin can act on. */
+const KNOWN_CAUSE =
+  /^(invalid_(client|grant|request|scope)|unauthorized_client|access_denied|unexpected (iss value|JWT alg)|JWT (expired|not active yet)|(state|nonce) mismatch|(State|Nonce|PKCE code_verifier) cookie was missing)/;
 
 /** The options for one request. What next-auth takes for a user's id is the id of a session row. */
 export function nextAuthOptions(context: Context, headers: Headers): AuthOptions {
   const secure = context.site.url.startsWith("https:") && !isOpenedDirectly(context, headers);
   const options = { httpOnly: true, sameSite: "lax", path: "/", secure } as const;
-  const client = {
-    address: headers.get(CLIENT_ADDRESS_HEADER) ?? "unknown",
-    userAgent: headers.get("user-agent") ?? "",
-  };
+  const check = { ...options, maxAge: PROVIDER_VISIT / SECOND };
 
   async function authorize(credentials: unknown) {
     try {
-      return { id: await signIn(context, credentials, client) };
+      return { id: await signIn(context, credentials, clientOf(headers)) };
     } catch (error) {
       // next-auth hands the message to the browser.
       if (isGatehouseError(error)) throw error;
@@ -38,6 +42,9 @@ export function nextAuthOptions(context: Context, headers: Headers): AuthOptions
       sessionToken: { name: cookieName(context, "session"), options },
       csrfToken: { name: cookieName(context, "csrf"), options },
       callbackUrl: { name: cookieName(context, "return"), options },
+      state: { name: cookieName(context, "state"), options: check },
+      nonce: { name: cookieName(context, "nonce"), options: check },
+      pkceCodeVerifier: { name: cookieName(context, "verifier"), options: check },
     },
     events: {
       async signOut({ token }) {
@@ -47,10 +54,24 @@ export function nextAuthOptions(context: Context, headers: Headers): AuthOptions
       },
     },
     logger: {
-      error: (code, cause) => context.log.error(`Sign-in (${code})`, cause),
+      error: (code, cause) => context.log.error(`Sign-in (${code})`, loggable(cause)),
       warn: (code) => context.log.info(`Sign-in warning: ${code}`),
     },
   };
+}
+
+export function clientOf(headers: Headers): Client {
+  return {
+    address: headers.get(CLIENT_ADDRESS_HEADER) ?? "unknown",
+    userAgent: headers.get("user-agent") ?? "",
+  };
+}
+
+/** The log drops a foreign message, since it may quote a token. These few words of it are safe. */
+function loggable(cause: Error | { error: Error }): Error {
+  const error = "error" in cause && cause.error instanceof Error ? cause.error : (cause as Error);
+  const known = KNOWN_CAUSE.exec(error.message)?.[0];
+  return known ? new GatehouseError("UNAUTHENTICATED", known) : error;
 }
 
 /** Beside an HTTPS site, the console can still be opened on its own port over plain HTTP. */

@@ -6,8 +6,10 @@ export function cookieSecret(context: Context): string {
   return context.keys.digest("session", "cookie secret");
 }
 
+type Purpose = "session" | "csrf" | "return" | "state" | "nonce" | "verifier";
+
 /** Browsers share cookies between the ports of one host, so each installation names its own. */
-export function cookieName(context: Context, purpose: "session" | "csrf" | "return"): string {
+export function cookieName(context: Context, purpose: Purpose): string {
   return `gatehouse-${context.keys.digest("session", "cookie name").slice(0, 8)}.${purpose}`;
 }
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Context } from "@/lib/context";
 import { type Actor, authorize } from "@/lib/core/actor";
+import { DAY } from "@/lib/core/clock";
 import { GatehouseError, notFound } from "@/lib/core/errors";
 import { parseInput } from "@/lib/core/input";
 import { applyChange, type Change } from "@/lib/records/change";
@@ -9,6 +10,7 @@ import { findLink, issueLink, linkToken, unusableLink } from "./links";
 import { LONGEST_PASSWORD, newPassword } from "./password-rules";
 import { hashPassword, verifyPassword } from "./passwords";
 import { endSessionsOf, requireSession, type Viewer } from "./sessions";
+import { refuseIfPasswordsAreOff } from "./sso-settings";
 import { forgetFailures, throttled } from "./throttle";
 import { emailAddress } from "./user-fields";
 
@@ -28,9 +30,13 @@ export async function createResetLink(context: Context, actor: Actor, input: unk
     if (!user) throw notFound("user");
     if (user.disabledAt) throw new GatehouseError("CONFLICT", "This user is disabled. Enable them first.");
 
+    // The command line is the way back in when passwords are off and the identity provider fails.
+    const rescuedUntil = actor.via === "cli" ? new Date(change.now.getTime() + DAY) : null;
+    if (!rescuedUntil) await refuseIfPasswordsAreOff(change);
+
     change.record({ kind: "user.password_reset", data: { userId: user.id } });
     if (user.id !== actor.id) {
-      await change.db.user.update({ where: { id: user.id }, data: { passwordHash: null } });
+      await change.db.user.update({ where: { id: user.id }, data: { passwordHash: null, rescuedUntil } });
       await endAccessOf(change, user.id);
     }
     return issueLink(context, change.db, { purpose: "reset", userId: user.id });

@@ -8,6 +8,7 @@ import { linkToken, unusableLink } from "./links";
 import { LONGEST_PASSWORD } from "./password-rules";
 import { verifyPassword } from "./passwords";
 import { SESSION_LIFETIME } from "./sessions";
+import { mayUsePassword } from "./sso-settings";
 import { throttled } from "./throttle";
 import { emailAddress } from "./user-fields";
 
@@ -34,7 +35,9 @@ export async function signIn(context: Context, input: unknown, client: Client): 
   const sessionId = await throttled(context, { email, address: client.address }, async () => {
     const user = await context.db.user.findFirst({ where: { email, disabledAt: null } });
     const matches = await verifyPassword(password, user?.passwordHash);
-    return user && matches ? openSession(context, user, client) : undefined;
+    if (!user || !matches) return undefined;
+    if (await mayUsePassword(context, user)) return openSession(context, user, client);
+    throw new GatehouseError("FORBIDDEN", "Passwords are switched off. Use single sign-on.");
   });
   if (!sessionId) throw new GatehouseError("UNAUTHENTICATED", "The email or the password is wrong.");
   return sessionId;
@@ -48,7 +51,7 @@ async function signInToDemo(context: Context, link: string, client: Client): Pro
   return sessionId;
 }
 
-function openSession(
+export function openSession(
   context: Context,
   user: { id: string; passwordHash: string | null },
   client: Client,
@@ -57,7 +60,8 @@ function openSession(
     // The account may have been disabled or reset while the password was being checked.
     const unchanged = await db.$executeRaw`
       SELECT FROM users
-      WHERE id = ${user.id} AND password_hash = ${user.passwordHash} AND disabled_at IS NULL FOR SHARE`;
+      WHERE id = ${user.id} AND password_hash IS NOT DISTINCT FROM ${user.passwordHash}
+        AND disabled_at IS NULL FOR SHARE`;
     if (unchanged === 0) return undefined;
 
     const now = context.clock.now();

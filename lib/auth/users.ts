@@ -16,7 +16,7 @@ import { type Page, pageQuery, toPage } from "@/lib/core/page";
 import type { Prisma, User } from "@/lib/db/generated/client";
 import { roleName } from "./user-fields";
 
-/** `pending` is someone with no password: they were invited or reset, and have not used the link yet. */
+/** `pending` is someone with no way in yet: they were invited or reset, and have not used the link yet. */
 export const userStatuses = ["active", "pending", "disabled"] as const;
 export type UserStatus = (typeof userStatuses)[number];
 
@@ -27,6 +27,10 @@ export interface UserView {
   role: Role;
   groups: string[];
   status: UserStatus;
+  teamId: string | null;
+  hasPassword: boolean;
+  /** The identity provider sets their name, role, groups and team. */
+  isLinked: boolean;
   createdAt: Date;
 }
 
@@ -40,9 +44,9 @@ const userQuery = pageQuery.extend({
   status: z.enum(userStatuses).optional(),
 });
 
-const withStatus: Record<UserStatus, Prisma.UserWhereInput> = {
-  active: { disabledAt: null, passwordHash: { not: null } },
-  pending: { disabledAt: null, passwordHash: null },
+export const withStatus: Record<UserStatus, Prisma.UserWhereInput> = {
+  active: { disabledAt: null, NOT: { passwordHash: null, issuer: null } },
+  pending: { disabledAt: null, passwordHash: null, issuer: null },
   disabled: { disabledAt: { not: null } },
 };
 
@@ -108,7 +112,9 @@ export async function nameActors(
   return (id) => names.get(id) ?? id;
 }
 
-function toView({ id, email, name, role, groups, createdAt, disabledAt, passwordHash }: User): UserView {
-  const status = disabledAt ? "disabled" : passwordHash ? "active" : "pending";
-  return { id, email, name, role, groups, status, createdAt };
+function toView(user: User): UserView {
+  const { id, email, name, role, groups, teamId, createdAt } = user;
+  const [hasPassword, isLinked] = [user.passwordHash !== null, user.issuer !== null];
+  const status = user.disabledAt ? "disabled" : hasPassword || isLinked ? "active" : "pending";
+  return { id, email, name, role, groups, teamId, status, hasPassword, isLinked, createdAt };
 }

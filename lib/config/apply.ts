@@ -7,6 +7,7 @@ import { declareChannels } from "@/lib/outreach/store-channels";
 import { declareRules } from "@/lib/policy/store";
 import { applyChange, type Change } from "@/lib/records/change";
 import { changedFields } from "@/lib/records/changed-fields";
+import { declareSso } from "@/lib/sso/manage";
 import { applyAgents } from "./apply-agents";
 import { applySources } from "./apply-sources";
 import { usesClaudeCode } from "./built-in-sources";
@@ -31,6 +32,7 @@ export async function applyWithin(change: Change, config: LoadedConfig): Promise
   await declareRules(change, config.rules);
   await declareMasking(change, config.masking);
   await declareChannels(change, config.notifications);
+  await declareSso(change, config.sso);
   await applyLimits(change, config.limits);
 }
 

@@ -44,6 +44,7 @@ function checkBlankFile({ config, stored, refuse }: Comparison): void {
     ...stored.agents.values(),
     ...stored.rules,
     stored.masking,
+    ...stored.sso,
     ...stored.channels.values(),
   ];
   if (config.isBlank && rows.some((row) => row.managed)) {
@@ -94,6 +95,7 @@ function checkTakeOvers({ change, config, stored, refuse }: Comparison): void {
   for (const declared of config.agents) {
     const agent = stored.agents.get(declared.name);
     if (!agent || agent.managed) continue;
+    if (agent.personal) refuse(["agents", agent.name], "is a personal agent. Use another name");
     const wait = agent.waitSeconds === DEFAULT_WAIT_SECONDS ? undefined : agent.waitSeconds;
     compare(["agents", agent.name], { team: agent.teamId ?? undefined, wait }, declared);
   }

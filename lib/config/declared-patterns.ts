@@ -4,6 +4,7 @@ import type { Path } from "./mistakes";
 
 export type Declarations = Pick<LoadedConfig, "teams" | "agents" | "rules"> & {
   masking?: Partial<MaskingSettings>;
+  sso?: { mappings?: { team?: string }[] };
 };
 
 /** Every pattern of tools in the file: what teams and agents have or may request, and the scopes of rules and of masking. */

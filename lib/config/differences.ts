@@ -53,6 +53,10 @@ export function compareSetups(before: Setup, after: Setup): Difference[] {
   const masking = compareMasking(before.masking, after.masking);
   if (masking.length > 0) differences.push({ sign: "~", subject: "masking", details: masking });
 
+  const ssoOf = ({ sso }: Setup, show: Side["show"]) => ({ value: sso, path: ["sso"], show });
+  const sso = [...compare(ssoOf(before, showOld), ssoOf(after, showNew), [])];
+  if (sso.length > 0) differences.push({ sign: "~", subject: "single sign-on", details: sso });
+
   const limitsOf = ({ limits }: Setup) => ({
     value: { ...defaultLimits, ...limits },
     path: ["limits"],

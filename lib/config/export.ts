@@ -89,9 +89,9 @@ function dropIdleGrants({ sources, teams, agents }: Setup): string[] {
 }
 
 /** These stay, since only a person can tell what such a rule was meant to cover. */
-function idleScopes({ sources, teams, agents, rules, masking }: Setup): string[] {
+function idleScopes({ sources, teams, agents, rules, masking, sso }: Setup): string[] {
   const known = { sources: Object.keys(sources), teams: Object.keys(teams), agents: Object.keys(agents) };
-  return [...unknownNames({ teams: [], agents: [], rules, masking }, known)].map(({ path, cause }) => {
+  return [...unknownNames({ teams: [], agents: [], rules, masking, sso }, known)].map(({ path, cause }) => {
     const [section, position, key] = path;
     const place =
       section === "rules"

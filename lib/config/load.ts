@@ -1,5 +1,6 @@
 import { dirname, resolve } from "node:path";
 import { z } from "zod";
+import type { SsoSettings } from "@/lib/auth/sso-settings";
 import { defaultLimits, type Limits, limitsSchema } from "@/lib/core/limits";
 import type { MaskingSettings } from "@/lib/masking/settings";
 import type { ChannelFields } from "@/lib/outreach/channel-fields";
@@ -13,6 +14,7 @@ import { type DeclaredAgent, type DeclaredTeam, holderReaders } from "./read-age
 import { readRules } from "./read-rules";
 import { type DeclaredSource, readSource } from "./read-source";
 import { readText } from "./read-text";
+import { readSsoSection } from "./sso";
 import type { Variables } from "./variables";
 
 /** A file that is sound in itself. Whether it fits the database is known only when it is applied. */
@@ -27,12 +29,13 @@ export interface LoadedConfig {
   /** Undefined if the file leaves masking to the console. */
   masking?: MaskingSettings;
   notifications: ChannelFields[];
+  sso?: SsoSettings;
   limits: Limits;
   placeOf(path: Path): Place;
   withoutVariables(text: string): string;
 }
 
-const SECTIONS = ["sources", "teams", "agents", "rules", "masking", "notifications", "limits"];
+const SECTIONS = ["sources", "teams", "agents", "rules", "masking", "notifications", "sso", "limits"];
 const sections = z.strictObject(Object.fromEntries(SECTIONS.map((name) => [name, z.unknown().optional()])));
 
 /** Reads a YAML or JSON file, or throws one error that lists every mistake in it. */
@@ -60,6 +63,7 @@ export async function loadConfig(
     rules: readRules(child(root, "rules")),
     masking: readMaskingSection(child(root, "masking")),
     notifications: namedEntries(child(root, "notifications")).flatMap((entry) => readChannel(entry) ?? []),
+    sso: readSsoSection(child(root, "sso")),
     limits: check(child(root, "limits"), limitsSchema, Object.keys(defaultLimits)) ?? defaultLimits,
     placeOf: document.placeOf,
     withoutVariables: document.withoutVariables,

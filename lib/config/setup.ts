@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { DEFAULT_WAIT_SECONDS } from "@/lib/agents/wait";
+import { readSso } from "@/lib/auth/sso-settings";
 import { CLAUDE_CODE } from "@/lib/catalog/coding/names";
 import { openOverlay } from "@/lib/catalog/overlay/sealed";
 import { findPreset } from "@/lib/catalog/presets/presets";
@@ -21,6 +22,7 @@ import { changedFields } from "@/lib/records/changed-fields";
 import { describeChannel } from "./channels";
 import { printableKey } from "./mistakes";
 import { type Quarantined, resolvePaths } from "./read-source";
+import { describeSso } from "./sso";
 
 /**
  * How an installation behaves, in the shape of the file, whoever set it up. Defaults are left out, and
@@ -33,6 +35,7 @@ export type Setup = {
   rules: Rule[];
   masking: Partial<MaskingSettings>;
   notifications: Record<string, JsonObject>;
+  sso: { mappings?: { team?: string }[] } & JsonObject;
   limits: Record<string, number>;
 };
 
@@ -79,7 +82,9 @@ export async function readSetup(
     tools: grantsOf(`team ${team.name}`, team),
   }));
 
-  const agents = byName(await db.agent.findMany({ include: { grants, team: true } }), (agent) => {
+  // A personal agent comes from its person's consent, which no file can give.
+  const shared = await db.agent.findMany({ where: { personal: false }, include: { grants, team: true } });
+  const agents = byName(shared, (agent) => {
     const { name, status, tokenHash, waitSeconds } = agent;
     const tools = grantsOf(`agent ${name}`, agent);
     if (tokenHash || status === "revoked") ownership.set(`token of agent ${name}`, agent.tokenManaged);
@@ -107,10 +112,14 @@ export async function readSetup(
     return describeChannel(channel, keys);
   });
 
+  const signOn = await readSso(db, keys);
+  if (signOn) ownership.set("single sign-on", signOn.managed);
+  const sso = signOn ? describeSso(signOn.settings) : {};
+
   const installation = await db.installation.findFirstOrThrow();
   const limits = changedFields(defaultLimits, limitsSchema.parse(installation.limits))?.after ?? {};
   return {
-    setup: parseStored(stringifyJson({ sources, teams, agents, rules, masking, notifications, limits })),
+    setup: parseStored(stringifyJson({ sources, teams, agents, rules, masking, notifications, sso, limits })),
     ownership,
   };
 }

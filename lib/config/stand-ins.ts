@@ -31,7 +31,8 @@ export function withStandIns(variables: Variables, { value, tag }: Scalar, path:
 }
 
 /** How to reach a source, a channel or a decision point, an agent's token, and the arguments that are fixed for a call. */
-function holdsSecrets([section, , key, ...within]: Path): boolean {
+function holdsSecrets([section, member, key, ...within]: Path): boolean {
+  if (section === "sso") return ["issuer", "clientId", "clientSecret"].includes(String(member));
   if (section === "sources") return !CLASSIFYING_KEYS.includes(String(key)) || within.includes("fixed");
   if (section === "notifications")
     return ["token", "signingSecret", "apiUrl", "user", "password", "url", "secret"].includes(String(key));

@@ -12,6 +12,7 @@ export async function readStored({ db, context }: Change) {
     agents: byName(await db.agent.findMany()),
     channels: byName(await db.channel.findMany()),
     rules: (await loadPolicy(db, context.keys, context.snapshots.latest.policy)).rules,
+    sso: await db.singleSignOn.findMany(),
     masking: await readMasking(db, context.keys),
   };
 }

@@ -30,6 +30,8 @@ export function* unknownNames(config: Declarations, known: KnownNames): Generato
     for (const [index, name] of teams.entries())
       yield* lookUp("team", name, ["rules", position, "teams", index]);
   }
+  for (const [position, { team }] of (config.sso?.mappings ?? []).entries())
+    yield* lookUp("team", team, ["sso", "mappings", position, "team"]);
   for (const [position, choice] of (config.masking?.choices ?? []).entries()) {
     for (const noun of ["source", "agent"] as const) {
       for (const [index, name] of (choice[`${noun}s`] ?? []).entries())

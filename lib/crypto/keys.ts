@@ -6,7 +6,16 @@ import { toSigningKey } from "./signing-key";
 
 /** Each purpose has its own key, so a digest made for one is useless for another. */
 type DigestPurpose =
-  "chain" | "payload" | "passage" | "token" | "session" | "throttle" | "flow" | "pseudonym" | "demo";
+  | "chain"
+  | "payload"
+  | "passage"
+  | "token"
+  | "oauth"
+  | "session"
+  | "throttle"
+  | "flow"
+  | "pseudonym"
+  | "demo";
 
 const ROOT_KEY = "root key";
 

@@ -6,9 +6,11 @@ import type { Decision } from "@/lib/policy/decide";
 import type { Judgement } from "./judge";
 
 /** Each holding rule that names approvers makes its own requirement. All other reasons share one, which any approver meets. */
-export function groundsFor({ decision, details }: Judgement): Grounds {
+export function groundsFor({ decision, details, personal }: Judgement): Grounds {
   const { reasons } = decision;
-  const requirements = namedApprovers(decision).map(([rule, approvers]) => toRequirement(rule, approvers));
+  const requirements = namedApprovers(decision).map(([rule, approvers]) =>
+    toRequirement(rule, personal ? withoutSelfApproval(approvers) : approvers),
+  );
   if (requirements.length === 0 || requirements.length < reasons.length) requirements.push(ANY_APPROVER);
   const origins = new Map<string, Origin>();
   for (const { traceId, tool, source } of details.flow?.from ?? []) {
@@ -33,6 +35,12 @@ function namedApprovers({ reasons, rulings }: Decision): [rule: string, approver
   return rulings.flatMap(({ rule: { name, approvers } }) =>
     approvers && reasons.includes(`rule:${name}`) ? [[name, approvers]] : [],
   );
+}
+
+/** A rule that asks for a group or a quorum wants a second pair of eyes, and a personal agent's call is its owner's own. */
+function withoutSelfApproval(approvers: Approvers): Approvers {
+  const { group, groups, quorum = 1, owner = false } = approvers;
+  return group || groups || quorum > 1 ? { ...approvers, owner } : approvers;
 }
 
 function toRequirement(rule: string, { group, groups, quorum = 1, owner, escalate }: Approvers): Requirement {

@@ -47,6 +47,8 @@ export interface Judgement {
   /** Of the arguments as the agent sent them, by which its retries are known. */
   argumentsDigest: string;
   history: History;
+  /** Whether the agent stands for its owner. */
+  personal?: boolean;
   /** Undefined for a call that was turned away before any rule saw it. */
   examination?: Examination;
   /** Undefined exactly when the verdict is `deny`. */
@@ -131,6 +133,7 @@ export async function judge(
   const judgement: Judgement = { decision, identity, details, issues, argumentsDigest, history, examination };
   if (decision.verdict === "deny" || !valid || !examination) return judgement;
 
+  if (valid.agent.personal) judgement.personal = true;
   const { tool, arguments: args } = examination;
   if (args !== proposal.arguments)
     details.sentArguments = summarizeArguments(lookups.keys, args, schema?.declared);

@@ -1,6 +1,7 @@
 import { loadWhitelists } from "@/lib/agents/load-whitelists";
 import type { Whitelist } from "@/lib/agents/whitelist";
 import { loadPauses, type Pauses } from "@/lib/approvals/pause";
+import { type Connections, loadConnections } from "@/lib/auth/connections";
 import type { LinkedSource } from "@/lib/catalog/link";
 import { type CatalogTool, type Definitions, loadCatalog } from "@/lib/catalog/load";
 import type { Overlays } from "@/lib/catalog/overlay/load";
@@ -27,6 +28,8 @@ export interface GateAgent {
   observeUntil: number;
   tokenHash: string | null;
   waitSeconds: number;
+  /** It stands for its owner, whose MCP clients act as it. */
+  personal?: boolean;
   /** Its own grants and its team's. */
   whitelist: Whitelist;
   /** A tool that it holds, by exposed name, whose definition has planted instructions that nobody has dismissed. */
@@ -46,6 +49,7 @@ export interface Snapshot {
   captureWindows: Map<string, CaptureWindow>;
   agents: Map<string, GateAgent>;
   agentsByTokenHash: Map<string | null, GateAgent>;
+  connections: Connections;
   sources: LinkedSource[];
   tools: CatalogTool[];
   /** Under both their exposed and their listed names. */
@@ -76,6 +80,7 @@ export function loadSnapshot(
         captureWindows: new Map((await db.captureWindow.findMany()).map((row) => [row.agentId, row])),
         agents: new Map(agents.map((agent) => [agent.id, agent])),
         agentsByTokenHash: new Map(agents.map((agent) => [agent.tokenHash, agent])),
+        connections: await loadConnections(db, clock.now()),
         ...catalog,
         toolsByName: indexByName(catalog.tools),
       };
@@ -86,18 +91,21 @@ export function loadSnapshot(
 
 async function loadAgents(db: Transaction, clock: Context["clock"]): Promise<GateAgent[]> {
   const agents = await loadWhitelists(db, clock);
-  return agents.map(({ id, name, status, tokenHash, waitSeconds, team, observeUntil, whitelist }) => {
-    return {
-      id,
-      name,
-      team: team?.name ?? "",
-      status,
-      observeUntil: observeUntil?.getTime() ?? 0,
-      tokenHash,
-      waitSeconds,
-      whitelist,
-    };
-  });
+  return agents.map(
+    ({ id, name, status, tokenHash, waitSeconds, team, observeUntil, personal, whitelist }) => {
+      return {
+        id,
+        name,
+        team: team?.name ?? "",
+        status,
+        observeUntil: observeUntil?.getTime() ?? 0,
+        tokenHash,
+        waitSeconds,
+        personal,
+        whitelist,
+      };
+    },
+  );
 }
 
 export function indexByName(tools: CatalogTool[]): Snapshot["toolsByName"] {

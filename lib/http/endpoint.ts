@@ -1,9 +1,11 @@
 import { actorOfApiToken, isApiToken } from "@/lib/auth/api-tokens";
+import { ACCESS_TOKEN_PREFIX } from "@/lib/auth/connection-tokens";
+import { MCP_PATH, RESOURCE_METADATA_PATH, resourceAt } from "@/lib/auth/mcp-resource";
 import { scopeOf } from "@/lib/auth/scopes";
 import type { Context } from "@/lib/context";
 import { type Actor, adminTokenActor } from "@/lib/core/actor";
 import { GatehouseError, isGatehouseError } from "@/lib/core/errors";
-import { authenticate, type Caller } from "@/lib/gate/authenticate";
+import { authenticate, authenticateConnection, type Caller } from "@/lib/gate/authenticate";
 import { type Endpoint, type HttpReply, type HttpRequest, jsonReply } from "./exchange";
 import { checkHostAndOrigin } from "./origin";
 
@@ -17,13 +19,14 @@ type Handler<Principal> = (
 function endpoint<Principal>(
   identify: (context: Context, request: HttpRequest) => Principal | Promise<Principal>,
   handler: Handler<Principal>,
+  refuse: (context: Context, error: unknown, request: HttpRequest) => HttpReply = errorReply,
 ): Endpoint {
   return async (context, request) => {
     try {
       checkHostAndOrigin(context.site, request.header("host"), request.header("origin"));
       return await handler(context, request, await identify(context, request));
     } catch (error) {
-      return errorReply(context, error);
+      return refuse(context, error, request);
     }
   };
 }
@@ -34,13 +37,36 @@ export function openEndpoint(handler: Handler<undefined>): Endpoint {
 
 /** For an agent's token or a run token. */
 export function agentEndpoint(handler: Handler<Caller>): Endpoint {
-  return endpoint(
-    (context, request) => authenticate(context, bearerToken(request)),
-    (context, request, caller) => {
-      if (context.telemetry.spans) caller.traceparent = request.header("traceparent");
-      return handler(context, request, caller);
-    },
-  );
+  return endpoint((context, request) => authenticate(context, bearerToken(request)), traced(handler));
+}
+
+/** Also takes the access token of a connected client, and tells a client without one where to get it. */
+export function mcpEndpoint(handler: Handler<Caller>): Endpoint {
+  return endpoint(identifyMcpCaller, traced(handler), (context, error, request) => {
+    const reply = errorReply(context, error);
+    if (reply.status !== 401) return reply;
+    const metadata = new URL(
+      RESOURCE_METADATA_PATH + MCP_PATH,
+      resourceAt(context.site, request.header("host")),
+    );
+    const fault = request.header("authorization") ? ', error="invalid_token"' : "";
+    const challenge = `Bearer realm="gatehouse", resource_metadata="${metadata}"${fault}`;
+    return { ...reply, headers: { ...reply.headers, "www-authenticate": challenge } };
+  });
+}
+
+function identifyMcpCaller(context: Context, request: HttpRequest): Promise<Caller> {
+  const token = bearerToken(request);
+  return token.startsWith(ACCESS_TOKEN_PREFIX)
+    ? authenticateConnection(context, token)
+    : authenticate(context, token);
+}
+
+function traced(handler: Handler<Caller>): Handler<Caller> {
+  return (context, request, caller) => {
+    if (context.telemetry.spans) caller.traceparent = request.header("traceparent");
+    return handler(context, request, caller);
+  };
 }
 
 /** For `GATEHOUSE_ADMIN_TOKEN`, or a person's API token with the scope that lib/auth/scopes.ts gives the route. */

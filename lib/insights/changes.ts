@@ -15,6 +15,7 @@ const changeSubjects = [
   "policy",
   "user",
   "session",
+  "sso",
   "channel",
   "limits",
   "masking",

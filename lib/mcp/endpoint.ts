@@ -3,7 +3,7 @@ import type { Context } from "@/lib/context";
 import { GatehouseError, isGatehouseError } from "@/lib/core/errors";
 import type { Caller } from "@/lib/gate/authenticate";
 import { readJson } from "@/lib/http/body";
-import { agentEndpoint } from "@/lib/http/endpoint";
+import { mcpEndpoint } from "@/lib/http/endpoint";
 import { type HttpReply, type HttpRequest, jsonTextReply } from "@/lib/http/exchange";
 import type { Json } from "@/lib/json/value";
 import { objectOr } from "@/lib/json/value";
@@ -31,7 +31,7 @@ const NOT_ALLOWED = jsonTextReply(errorResponse(null, { code: -32000, message: U
   allow: "GET, POST",
 });
 
-export const postMcp = agentEndpoint(async (context, http, caller) => {
+export const postMcp = mcpEndpoint(async (context, http, caller) => {
   let body: Json;
   try {
     body = await readJson(context, http);
@@ -52,7 +52,7 @@ export const postMcp = agentEndpoint(async (context, http, caller) => {
   return serveOne(context, caller, modernClient(objectOr(request.params._meta)), http, request);
 });
 
-export const getMcp = agentEndpoint(async (context, http, caller) => {
+export const getMcp = mcpEndpoint(async (context, http, caller) => {
   const version = http.header("mcp-protocol-version");
   if (!acceptsEvents(http) || !isLegacyVersion(version)) return NOT_ALLOWED;
   if (context.stopping.aborted)
@@ -62,7 +62,7 @@ export const getMcp = agentEndpoint(async (context, http, caller) => {
 });
 
 /** A session is kept nowhere, so there is nothing to end. */
-export const deleteMcp = agentEndpoint(async () => NOT_ALLOWED);
+export const deleteMcp = mcpEndpoint(async () => NOT_ALLOWED);
 
 function serveLegacy(
   context: Context,

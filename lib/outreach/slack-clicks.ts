@@ -1,5 +1,6 @@
 import { decideApproval } from "@/lib/approvals/decide";
 import { findApproval, isOpen } from "@/lib/approvals/undecided";
+import { withStatus } from "@/lib/auth/users";
 import type { Context } from "@/lib/context";
 import type { Actor } from "@/lib/core/actor";
 import { SECOND } from "@/lib/core/clock";
@@ -61,8 +62,7 @@ export async function actOnClick(context: Context, click: SignedClick): Promise<
 async function identify({ db }: Context, { settings, memberId }: SignedClick): Promise<Actor> {
   const email = await addressOfMember(settings, memberId, AbortSignal.timeout(LONGEST_SLACK_CALL));
   // Someone who has not accepted their invitation could not decide in the console either.
-  const user =
-    email && (await db.user.findUnique({ where: { email, disabledAt: null, passwordHash: { not: null } } }));
+  const user = email && (await db.user.findFirst({ where: { ...withStatus.active, email } }));
   if (!user) throw new GatehouseError("FORBIDDEN", UNKNOWN_MEMBER);
   return { id: user.id, role: user.role, via: "api" };
 }

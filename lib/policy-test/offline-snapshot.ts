@@ -36,6 +36,7 @@ export async function offlineSnapshot(config: LoadedConfig, offers: OffersBySour
     captureWindows: new Map(),
     agents: new Map(agents.map((agent) => [agent.id, agent])),
     agentsByTokenHash: new Map(),
+    connections: new Map(),
     sources: [],
     ...catalog,
     toolsByName: indexByName(catalog.tools),

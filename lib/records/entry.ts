@@ -202,6 +202,7 @@ type ChangeSubject =
   | "quotable"
   | "run"
   | "session"
+  | "sso"
   | "source"
   | "standing"
   | "team"

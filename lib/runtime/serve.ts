@@ -6,6 +6,7 @@ import { getJwks } from "@/lib/api/jwks";
 import { getMetrics } from "@/lib/api/metrics";
 import { postSlackInteraction } from "@/lib/api/slack";
 import { postToolRequest } from "@/lib/api/tool-requests";
+import { MCP_PATH, RESOURCE_METADATA_PATH } from "@/lib/auth/mcp-resource";
 import type { Context } from "@/lib/context";
 import { SECOND } from "@/lib/core/clock";
 import { FORM_TOO_LARGE } from "@/lib/core/errors";
@@ -16,6 +17,14 @@ import type { Endpoint } from "@/lib/http/exchange";
 import { NodeRequest, sendReply } from "@/lib/http/node";
 import { checkHostAndOrigin } from "@/lib/http/origin";
 import { deleteMcp, getMcp, postMcp } from "@/lib/mcp/endpoint";
+import {
+  getResourceMetadata,
+  getServerMetadata,
+  postRegistration,
+  postRevocation,
+  postToken,
+} from "@/lib/oauth/endpoints";
+import { SERVER_METADATA_PATH } from "@/lib/oauth/metadata";
 import { SLACK_CLICKS_PATH } from "@/lib/outreach/paths";
 import { JWKS_PATH } from "@/lib/receipts/format";
 import { isFormTooLarge } from "./form-size";
@@ -30,6 +39,12 @@ const agentRoutes = new Map<string, Endpoint>([
   ["POST /api/mcp", postMcp],
   ["GET /api/mcp", getMcp],
   ["DELETE /api/mcp", deleteMcp],
+  [`GET ${RESOURCE_METADATA_PATH}`, getResourceMetadata],
+  [`GET ${RESOURCE_METADATA_PATH}${MCP_PATH}`, getResourceMetadata],
+  [`GET ${SERVER_METADATA_PATH}`, getServerMetadata],
+  ["POST /api/oauth/register", postRegistration],
+  ["POST /api/oauth/token", postToken],
+  ["POST /api/oauth/revoke", postRevocation],
   ["POST /api/v1/calls", postCall],
   ["POST /api/v1/client-tools", postClientTools],
   ["POST /api/v1/client-calls", postClientCall],

@@ -15,6 +15,9 @@ const routes = [
   "GET /api/mcp",
   "POST /api/mcp",
   "DELETE /api/mcp",
+  "POST /api/oauth/register",
+  "POST /api/oauth/token",
+  "POST /api/oauth/revoke",
   `POST ${SLACK_CLICKS_PATH}`,
   ...Object.values(operations).map(({ route }) => route.replace(" ", " /api/v1")),
 ].map((route) => {

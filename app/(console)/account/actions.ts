@@ -2,6 +2,7 @@
 
 import { changeAction, consoleAction } from "@/app/_console/console-action";
 import { createApiToken, revokeApiToken } from "@/lib/auth/api-tokens";
+import { endConnection } from "@/lib/auth/connections";
 import { changeOwnPassword } from "@/lib/auth/set-password";
 import { applyChange } from "@/lib/records/change";
 
@@ -13,3 +14,4 @@ export const createApiTokenAction = consoleAction(({ context, ...viewer }, input
   applyChange(context, viewer.actor, (change) => createApiToken(change, viewer, input)),
 );
 export const revokeApiTokenAction = changeAction(revokeApiToken);
+export const endConnectionAction = changeAction(endConnection);

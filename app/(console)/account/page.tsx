@@ -1,39 +1,71 @@
 import { consolePage } from "@/app/_console/console-page";
 import { BrowserNotificationSwitch } from "@/components/notifications/browser/switch";
+import { SsoButton } from "@/components/sign-in/sso-button";
+import { CodeBlock } from "@/components/ui/code";
 import { PageHeader } from "@/components/ui/page-header";
 import { Card, Section } from "@/components/ui/section";
 import { ApiTokenDialog } from "@/components/users/api-token-dialog";
-import { ApiTokenTable } from "@/components/users/credential-table";
+import { ApiTokenTable, ConnectionTable } from "@/components/users/credential-table";
 import { PasswordForm } from "@/components/users/password-form";
 import { SessionTable } from "@/components/users/session-table";
 import { UserFacts } from "@/components/users/user-facts";
 import { listApiTokens } from "@/lib/auth/api-tokens";
+import { listConnections } from "@/lib/auth/connections";
+import { mcpUrl } from "@/lib/auth/mcp-resource";
 import { scopesOpenTo } from "@/lib/auth/scopes";
 import { listSessions } from "@/lib/auth/sessions";
+import { findSsoSettings } from "@/lib/auth/sso-settings";
 import { getUser } from "@/lib/auth/users";
 import { endSessionAction } from "../users/actions";
-import { changePasswordAction, createApiTokenAction, revokeApiTokenAction } from "./actions";
+import {
+  changePasswordAction,
+  createApiTokenAction,
+  endConnectionAction,
+  revokeApiTokenAction,
+} from "./actions";
 
 export const metadata = { title: "Your account" };
 
 export default consolePage("any role", async ({ context, actor, sessionId }) => {
   const user = await getUser(context, actor, actor.id);
   const sessions = await listSessions(context, actor, actor.id);
+  const connections = await listConnections(context, actor, actor.id);
   const tokens = await listApiTokens(context, actor, actor.id);
+  const sso = await findSsoSettings(context);
   return (
     <div className="flex max-w-3xl flex-col gap-6">
-      <PageHeader title="Your account" description="An admin sets your name, role and groups." />
+      <PageHeader
+        title="Your account"
+        description={`${user.isLinked ? "Single sign-on" : "An admin"} sets your name, role and groups.`}
+        actions={
+          sso &&
+          !user.isLinked && (
+            <SsoButton siteUrl={context.site.url} returnTo="/account">
+              Link to {sso.label}
+            </SsoButton>
+          )
+        }
+      />
       <Card>
         <UserFacts user={user} />
       </Card>
+      <Section
+        title="Connected clients"
+        description="Give an MCP client this URL and sign in. It then acts as your personal agent, with your team’s tools."
+      >
+        <CodeBlock text={mcpUrl(context.site)} label="MCP URL" />
+        <ConnectionTable connections={connections} end={endConnectionAction} />
+      </Section>
       <Section title="Browser notifications" description="For each new request that you may decide.">
         <BrowserNotificationSwitch />
       </Section>
-      <Section title="Password" description="Changing it ends your other sessions.">
-        <Card>
-          <PasswordForm email={user.email} change={changePasswordAction} />
-        </Card>
-      </Section>
+      {user.hasPassword && (
+        <Section title="Password" description="Changing it ends your other sessions.">
+          <Card>
+            <PasswordForm email={user.email} change={changePasswordAction} />
+          </Card>
+        </Section>
+      )}
       <Section
         title="API tokens"
         description="For scripts that use the admin API as you."

@@ -3,18 +3,25 @@ import { showFailure } from "@/app/_console/console-page";
 import { currentViewer } from "@/app/_console/viewer";
 import { Doorstep } from "@/components/shell/doorstep";
 import { SignInForm } from "@/components/sign-in/sign-in-form";
+import { SsoButton } from "@/components/sign-in/sso-button";
 import { needsFirstAdmin } from "@/lib/auth/first-admin";
 import { safeReturnPath } from "@/lib/auth/return-path";
+import { findSsoSettings } from "@/lib/auth/sso-settings";
 import { getContext } from "@/lib/http/shared-context";
 
 export const metadata = { title: "Sign in" };
 
-export default async function SignInPage({ searchParams }: { searchParams: Promise<{ next?: unknown }> }) {
+type Query = Promise<{ next?: unknown; password?: unknown }>;
+
+export default async function SignInPage({ searchParams }: { searchParams: Query }) {
   try {
-    const returnTo = safeReturnPath((await searchParams).next);
+    const query = await searchParams;
+    const returnTo = safeReturnPath(query.next);
     if (await currentViewer()) redirect(returnTo);
 
-    if (await needsFirstAdmin(getContext())) {
+    const context = getContext();
+    const sso = await findSsoSettings(context);
+    if (!sso && (await needsFirstAdmin(context))) {
       return (
         <Doorstep
           title="Gatehouse has no admin yet"
@@ -22,12 +29,24 @@ export default async function SignInPage({ searchParams }: { searchParams: Promi
         />
       );
     }
-    const footer = getContext().demo
+    const hasPasswords = sso?.passwords !== false;
+    const footer = context.demo
       ? "The demo has no password. Open the link that it printed, or restart it for a new one."
-      : "Forgot your password? Ask an admin for a reset link.";
+      : hasPasswords && "Forgot your password? Ask an admin for a reset link.";
     return (
       <Doorstep title="Sign in to Gatehouse" footer={footer}>
-        <SignInForm returnTo={returnTo} />
+        <div className="flex flex-col gap-6">
+          {sso && (
+            <SsoButton
+              variant={hasPasswords ? "secondary" : "primary"}
+              siteUrl={context.site.url}
+              returnTo={returnTo}
+            >
+              Continue with {sso.label}
+            </SsoButton>
+          )}
+          {(hasPasswords || query.password !== undefined) && <SignInForm returnTo={returnTo} />}
+        </div>
       </Doorstep>
     );
   } catch (error) {

@@ -22,6 +22,7 @@ const CEL_STRING = /('''|"""|'|")((?:\\.|(?!\1)[^\\])*)\1/gs;
 /** Splits the text at `path` into what may be shown and what could be a secret. */
 export function piecesOf(setup: Setup, path: Path, text: string): Piece[] {
   const [section, , key, inner] = path;
+  if (section === "sso") return path[1] === "clientSecret" ? hidden(text) : [text];
   if (section === "agents") return key === "token" ? hidden(text) : [text];
   if (section === "rules" && key === "consult") return inner === "url" ? urlPieces(text) : hidden(text);
   if (section === "rules" && key === "set" && path.length === 5 && path[4] === "cel") return celPieces(text);

@@ -48,7 +48,7 @@ export class References {
   #declare(variable: SecretVariable): string {
     const [section = "", name = "", ...within] = variable.place;
     const steps = [
-      section.slice(0, -1),
+      section.replace(/s$/, ""),
       name,
       ...within.filter((step) => !FILLER.has(step)),
       variable.part ?? "",

@@ -1,6 +1,6 @@
 import { rm, writeFile } from "node:fs/promises";
 import { signWhatIsNew } from "@/lib/audit/checkpoints";
-import { hasUsers } from "@/lib/auth/links";
+import { hasAdmin } from "@/lib/auth/links";
 import type { Context } from "@/lib/context";
 import { DAY, HOUR, systemClock } from "@/lib/core/clock";
 import { setDrills } from "@/lib/drills/schedule";
@@ -41,7 +41,7 @@ export async function makeHistory(options: HistoryOptions): Promise<void> {
   const { unfinished } = companyFiles(workspace);
   let demo: RunningDemo | undefined;
   try {
-    if (await hasUsers(context.db)) return;
+    if (await hasAdmin(context.db)) return;
     await writeFile(unfinished, "");
     options.onDay?.(0);
     await context.signals.start();

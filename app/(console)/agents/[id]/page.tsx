@@ -90,6 +90,7 @@ async function toolsTab({ context, actor }: Request, agent: AgentView): Promise<
 }
 
 async function setupTab({ context, actor, query }: Request, agent: AgentView): Promise<ReactNode> {
+  if (agent.token === "personal") return tokenSection(actor, agent);
   const call = await findCallWithToken(context, actor, { id: agent.id });
   return (
     <div className="flex max-w-3xl flex-col gap-6">

@@ -1,21 +1,33 @@
 import type { NextRequest } from "next/server";
 import NextAuth from "next-auth";
-import { nextAuthOptions } from "@/lib/auth/next-auth-options";
 import { GatehouseError, notFound } from "@/lib/core/errors";
 import { errorReply } from "@/lib/http/endpoint";
 import { getContext } from "@/lib/http/shared-context";
+import { signInOptions } from "@/lib/sso/provider";
+import { refusalPath } from "@/lib/sso/refusals";
 
 /** The parts of next-auth that the console uses. Its `session` route would call a revoked session valid. */
-const OFFERED = ["GET csrf", "GET providers", "POST callback/credentials", "POST signout"];
+const OFFERED = [
+  "GET csrf",
+  "GET providers",
+  "POST callback/credentials",
+  "POST signin/sso",
+  "GET callback/sso",
+  "POST signout",
+];
+/** Where next-auth sends the browser when a visit to the identity provider fails. */
+const FAILURES = ["GET error", "GET signin"];
 const MOST_FORM_BYTES = 16_384;
 
 async function handle(request: NextRequest, segment: { params: Promise<{ nextauth: string[] }> }) {
   const context = getContext();
   const { headers, method } = request;
   try {
-    if (!OFFERED.includes(`${method} ${(await segment.params).nextauth.join("/")}`)) throw notFound("route");
+    const route = `${method} ${(await segment.params).nextauth.join("/")}`;
+    if (FAILURES.includes(route)) return Response.redirect(context.site.url + refusalPath("provider"));
+    if (!OFFERED.includes(route)) throw notFound("route");
     if (method === "POST") checkForm(headers);
-    return await NextAuth(request, segment, nextAuthOptions(context, headers));
+    return await NextAuth(request, segment, await signInOptions(context, headers));
   } catch (error) {
     const { body, ...head } = errorReply(context, error);
     return new Response(String(body), head);
