@@ -1,6 +1,7 @@
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { measureApprovals } from "./approvals";
+import { measureCapacity } from "./capacity";
 import { type Comparison, compare } from "./compare";
 import { connectorComparisons } from "./connectors";
 import { measureConsole } from "./console";
@@ -32,6 +33,7 @@ const parts: Record<string, (servers: Servers) => Promise<void>> = {
   approvals: async (servers) => console.log(await measureApprovals(servers, settings.rounds)),
   sdk: async (servers) => console.log(await measureSdk(servers, settings)),
   hooks: async (servers) => console.log(await measureHooks(servers, settings.rounds)),
+  capacity: async (servers) => console.log(await measureCapacity(servers, settings.seconds)),
   replay: async (servers) => console.log(await measureReplay(servers, settings)),
   scale: async (servers) => console.log(await measureScale(servers, settings.seconds)),
   console: async (servers) => console.log(await measureConsole(servers, traces, settings.rounds)),

@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from "node:child_process";
+import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
@@ -22,6 +22,7 @@ export class Servers {
   readonly token = randomBytes(24).toString("hex");
   readonly adminToken = randomBytes(24).toString("hex");
   readonly #cleanUps: (() => unknown)[] = [];
+  readonly #children = new Map<string, ChildProcess>();
 
   upstream(): Promise<string> {
     return this.#start((port) => commandFor("upstream.ts", port));
@@ -57,6 +58,20 @@ export class Servers {
     return [await this.gatehouse(config, environment), await this.#startGatehouse([], environment)];
   }
 
+  /** With nothing set up, on a data directory that may have been used before. */
+  gatehouseOn(dataDir: string): Promise<string> {
+    return this.#startGatehouse([], {}, dataDir);
+  }
+
+  pidOf(url: string): number {
+    return Number(this.#children.get(new URL(url).origin)?.pid);
+  }
+
+  async stopOne(url: string): Promise<void> {
+    const child = this.#children.get(new URL(url).origin);
+    if (child?.kill()) await once(child, "exit");
+  }
+
   async folder(): Promise<string> {
     const folder = await mkdtemp(join(tmpdir(), "gatehouse-bench-"));
     this.onStop(() => rm(folder, { recursive: true, force: true }));
@@ -72,9 +87,9 @@ export class Servers {
     for (const cleanUp of this.#cleanUps.reverse()) await cleanUp();
   }
 
-  async #startGatehouse(flags: string[], environment: Environment): Promise<string> {
+  async #startGatehouse(flags: string[], environment: Environment, dataDir?: string): Promise<string> {
     const program = join(import.meta.dirname, "../bin/gatehouse.mjs");
-    const args = ["start", ...flags, "--data-dir", join(await this.folder(), "data")];
+    const args = ["start", ...flags, "--data-dir", join(dataDir ?? (await this.folder()), "data")];
     return this.#start((port) => [process.execPath, program, ...args, "--port", port], environment);
   }
 
@@ -93,9 +108,10 @@ export class Servers {
       },
       stdio: ["ignore", "ignore", "inherit"],
     });
-    this.onStop(() => child.kill() && once(child, "exit"));
-
     const origin = `http://127.0.0.1:${port}`;
+    this.#children.set(origin, child);
+    this.onStop(() => this.stopOne(origin));
+
     for (let attempt = 0; attempt < 600 && child.exitCode === null; attempt++) {
       const status = await fetch(`${origin}/api/health`).then(
         ({ status }) => status,

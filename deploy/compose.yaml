@@ -16,6 +16,8 @@ x-replica: &replica
     DATABASE_URL: postgresql://gatehouse:${POSTGRES_PASSWORD:?Set it in deploy/.env}@postgres/gatehouse
     GATEHOUSE_SECRET: ${GATEHOUSE_SECRET:?Set it in deploy/.env}
     GATEHOUSE_URL: ${GATEHOUSE_URL:-http://localhost:8080}
+    # Only this file's own containers can reach the replicas.
+    GATEHOUSE_TRUSTED_PROXIES: 172.28.7.0/24
     GATEHOUSE_LOG_FORMAT: json
 
 services:
@@ -46,6 +48,10 @@ services:
       test: [CMD, pg_isready, --host, 127.0.0.1, --username, gatehouse]
       interval: 2s
       retries: 30
+
+networks:
+  default:
+    ipam: { config: [{ subnet: 172.28.7.0/24 }] }
 
 volumes:
   database:

@@ -95,6 +95,7 @@ export class Cluster {
       GATEHOUSE_ADMIN_TOKEN: this.tokens.admin,
       GATEHOUSE_METRICS_TOKEN: this.tokens.metrics,
       GATEHOUSE_URL: publicUrl,
+      GATEHOUSE_TRUSTED_PROXIES: "127.0.0.1",
     });
   }
 

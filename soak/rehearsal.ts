@@ -80,7 +80,9 @@ export const rehearsals: Record<string, (cluster: Cluster, context: Context) => 
 
   async "A revocation holds on every replica after a second"({ replicas, tokens }, context) {
     const { id } = await context.db.agent.findFirstOrThrow({ where: { name: "rehearser" } });
-    await applyChange(context, adminTokenActor, (change) => setAgentStatus(change, { id, status: "revoked" }));
+    await applyChange(context, adminTokenActor, (change) =>
+      setAgentStatus(change, { id, status: "revoked" }),
+    );
     await sleep(JUST_OVER_A_SECOND);
     for (const { url } of replicas) {
       const reply = await send(`${url}/api/v1/tools`, { token: tokens.rehearser });

@@ -72,8 +72,12 @@ export function createGateServer(context: Context, fallback: RequestListener): S
     const route = `${method} ${path}`;
     const params = agentRoutes.has(route) ? undefined : ONE_CALL.exec(route)?.groups;
     const endpoint = params ? (method === "GET" ? getCall : deleteCall) : agentRoutes.get(route);
-    if (endpoint)
-      return sendReply(response, await endpoint(context, new NodeRequest(incoming, response, params)));
+    if (endpoint) {
+      const reply = await endpoint(context, new NodeRequest(incoming, response, params));
+      // A load balancer would send its next request down the same connection, and have it refused.
+      if (context.stopping.aborted) response.shouldKeepAlive = false;
+      return sendReply(response, reply);
+    }
 
     try {
       checkHostAndOrigin(context.site, incoming.headers.host, incoming.headers.origin);

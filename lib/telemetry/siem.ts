@@ -62,7 +62,8 @@ export class SiemExport {
       if (!isOurs) return false;
 
       const after = (await db.exportedChain.findUnique({ where: { chain } }))?.seq ?? 0;
-      const { value: page = [] } = await readChain(db, chain, { after, through }).next();
+      const first = await readChain(db, chain, { after, through }).next();
+      const page = first.done ? [] : first.value;
       const seq = page.at(-1)?.seq;
       if (seq === undefined) return false;
 
