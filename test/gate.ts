@@ -25,14 +25,20 @@ export type TestGate = Awaited<ReturnType<typeof startGate>>;
  * `databaseUrl` for a replica or a restart. Call it inside a test: it stops when the test ends.
  */
 export async function startGate(
-  options: { databaseUrl?: string; clock?: TestClock; config?: unknown; telemetry?: object } = {},
+  options: {
+    databaseUrl?: string;
+    secret?: string;
+    clock?: TestClock;
+    config?: unknown;
+    telemetry?: object;
+  } = {},
 ) {
   const { databaseUrl = await createDatabase(), clock = new TestClock(), config } = options;
   const logged: string[] = [];
   const site = { url: "http://127.0.0.1", host: "127.0.0.1" };
   const context = await startRuntime({
     databaseUrl,
-    secret: MASTER_KEY,
+    secret: options.secret ?? MASTER_KEY,
     adminToken: ADMIN_TOKEN,
     site,
     clock,

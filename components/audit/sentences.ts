@@ -54,6 +54,8 @@ const sentences: Record<string, (facts: Facts) => string> = {
     data.oneIn ? `set drills to one for every ${data.oneIn} requests` : "turned drills off",
   "drill.answered": ({ data, tool }) => `${data.caught ? "caught" : "missed"} a drill that imitated ${tool}`,
   "gate.paused": () => "paused every call",
+  "gate.key_rotated": () => "rotated the master key",
+  "gate.restored": ({ data }) => `restored a backup taken at ${minuteOf(data.takenAt)}`,
   "gate.resumed": () => "resumed calls",
   "approval.revealed": ({ agent, tool }) =>
     `revealed the personal data in a request of ${agent} to run ${tool}`,

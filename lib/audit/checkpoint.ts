@@ -15,6 +15,8 @@ const chainSchema = z.strictObject({
   broken: z.literal(true).optional().describe("The record after `head` was found altered or missing."),
 });
 
+const keySchema = z.string().regex(/^ed25519:[0-9a-f]{64}$/);
+
 export const checkpointSchema = z.strictObject({
   format: z.literal(FORMAT),
   number: z.int32().min(1),
@@ -25,7 +27,11 @@ export const checkpointSchema = z.strictObject({
     .optional()
     .describe("The period that the log last recorded, if it was ever changed."),
   chains: z.array(chainSchema),
-  key: z.string().regex(/^ed25519:[0-9a-f]{64}$/),
+  key: keySchema,
+  succeeds: z
+    .array(z.strictObject({ key: keySchema, signature: z.string() }))
+    .optional()
+    .describe("The keys from before each rotation. Each signs `gatehouse-successor/1`, a space and `key`."),
   signature: z.string().describe("Ed25519, in hex, over the canonical JSON (RFC 8785) of all else."),
 });
 
@@ -46,8 +52,13 @@ export function signCheckpoint(
   signingKey: KeyObject,
   { chains, retention }: Statement,
   previous: Checkpoint | undefined,
-  { number, now }: { number: number; now: number },
+  { number, now, formerKeys }: { number: number; now: number; formerKeys?: KeyObject[] },
 ): Checkpoint {
+  const key = publicKeyOf(signingKey);
+  const succeeds = formerKeys?.map((former) => ({
+    key: publicKeyOf(former),
+    signature: signText(former, handOverTo(key)),
+  }));
   const body: Omit<Checkpoint, "signature"> = {
     format: FORMAT,
     number,
@@ -55,16 +66,38 @@ export function signCheckpoint(
     previous: previous ? digestJson(previous) : null,
     ...(retention && { retention }),
     chains,
-    key: publicKeyOf(signingKey),
+    key,
+    ...(succeeds && { succeeds }),
   };
-  return { ...body, signature: sign(null, Buffer.from(canonicalJson(body)), signingKey).toString("hex") };
+  return { ...body, signature: signText(signingKey, canonicalJson(body)) };
 }
 
 /** Tells only that the key which it names has signed it. Whose key that is has to be known otherwise. */
 export function isSigned({ signature, ...body }: Checkpoint): boolean {
-  const x = Buffer.from(body.key.slice(KEY_PREFIX.length), "hex").toString("base64url");
+  return isSignature(body.key, canonicalJson(body), signature);
+}
+
+/** Whether `key` is the checkpoint's own, or has handed over to that. */
+export function descendsFrom(checkpoint: Checkpoint, key: string): boolean {
+  const former = checkpoint.succeeds?.find((entry) => entry.key === key);
+  return (
+    key === checkpoint.key ||
+    (former !== undefined && isSignature(key, handOverTo(checkpoint.key), former.signature))
+  );
+}
+
+function handOverTo(key: string): string {
+  return `gatehouse-successor/1 ${key}`;
+}
+
+function signText(signingKey: KeyObject, text: string): string {
+  return sign(null, Buffer.from(text), signingKey).toString("hex");
+}
+
+function isSignature(publicKey: string, text: string, signature: string): boolean {
+  const x = Buffer.from(publicKey.slice(KEY_PREFIX.length), "hex").toString("base64url");
   const key = createPublicKey({ key: { kty: "OKP", crv: "Ed25519", x }, format: "jwk" });
-  return verify(null, Buffer.from(canonicalJson(body)), key, Buffer.from(signature, "hex"));
+  return verify(null, Buffer.from(text), key, Buffer.from(signature, "hex"));
 }
 
 export function tryParseCheckpoint(text: string): Checkpoint | undefined {

@@ -10,7 +10,7 @@ import {
   tryParseCheckpoint,
 } from "./checkpoint";
 import { ORIGIN } from "./mark";
-import { advance, findChainEnds, type Log, type StoredRecord } from "./stored-log";
+import { advance, findChainEnds, isByPresentKeys, type Log, type StoredRecord } from "./stored-log";
 
 /** Each says all that the ones before it did, so older ones matter only where they are kept elsewhere. */
 const CHECKPOINTS_KEPT = 100;
@@ -50,6 +50,7 @@ export async function trySigning(
   const checkpoint = signCheckpoint(keys.checkpointSigning, statement, latest.checkpoint, {
     number,
     now: clock.now(),
+    formerKeys: keys.former?.lineage.map(({ checkpointSigning }) => checkpointSigning),
   });
   const data = { number, text: JSON.stringify(checkpoint) };
   if ((await db.checkpoint.createMany({ data, skipDuplicates: true })).count === 0) return undefined;
@@ -96,7 +97,12 @@ async function catchUp(log: Log, before: Statement | undefined, options: Options
 
   for (const [id, through] of await findChainEnds(log.db)) {
     const { start, head } = chains.get(id) ?? { head: ORIGIN };
-    const { mark, isBroken } = await advance(log, id, { from: head, through }, accept);
+    const { mark, isBroken } = await advance(
+      log,
+      id,
+      { from: head, through, holds: isByPresentKeys },
+      accept,
+    );
     if (mark === head && !isBroken) continue;
     chains.set(id, { id, ...(start && { start }), head: mark, ...(isBroken && { broken: true }) });
   }

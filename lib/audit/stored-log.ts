@@ -69,21 +69,27 @@ function toAscii(json: string): string {
 
 /** Without the hash of the record before it, there is nothing to hold against it. */
 export function hashHolds(keys: Keys, record: StoredRecord, previousHash: string | undefined): boolean {
-  if (previousHash === undefined) return true;
-  return record.hash === recordHash(keys, previousHash, record.head, record.data);
+  return keys.lineage.some((writer) => isByPresentKeys(writer, record, previousHash));
+}
+
+/** A rotation signs all that the former keys wrote, so what is not signed yet can only be by the present ones. */
+export function isByPresentKeys(keys: Keys, record: StoredRecord, previousHash: string | undefined): boolean {
+  return (
+    previousHash === undefined || record.hash === recordHash(keys, previousHash, record.head, record.data)
+  );
 }
 
 /** Moves a mark along its chain, only ever over records whose keyed hashes hold, and while `accept` agrees. */
 export async function advance(
   { db, keys }: Log,
   chain: string,
-  { from, through }: { from: Mark; through: number },
+  { from, through, holds = hashHolds }: { from: Mark; through: number; holds?: typeof hashHolds },
   accept: (record: StoredRecord) => boolean,
 ): Promise<{ mark: Mark; isBroken: boolean }> {
   let mark = from;
   for await (const page of readChain(db, chain, { after: from.seq, through })) {
     for (const record of page) {
-      if (record.seq !== mark.seq + 1 || !hashHolds(keys, record, mark.hash)) return { mark, isBroken: true };
+      if (record.seq !== mark.seq + 1 || !holds(keys, record, mark.hash)) return { mark, isBroken: true };
       if (!accept(record)) return { mark, isBroken: false };
       mark = markAfter(mark, record);
     }

@@ -1,7 +1,14 @@
 import { GatehouseError } from "@/lib/core/errors";
 import { isSameJson } from "@/lib/json/canonical";
 import { ChainCheck } from "./chain-check";
-import { type Checkpoint, fingerprintOf, isSigned, refuseUtf16, tryParseCheckpoint } from "./checkpoint";
+import {
+  type Checkpoint,
+  descendsFrom,
+  fingerprintOf,
+  isSigned,
+  refuseUtf16,
+  tryParseCheckpoint,
+} from "./checkpoint";
 import { checkDescent, claimsByChain } from "./claims";
 import { type ExportedRecord, parseHeader, parseRecord } from "./export-format";
 import { Faults } from "./faults";
@@ -67,7 +74,7 @@ class ExportCheck {
     if (key !== undefined && key !== checkpoint.key && key !== fingerprint) {
       faults.say(`The export is signed by another key than the one given: ${fingerprint}.`);
     }
-    const isForeign = saved && saved.key !== checkpoint.key;
+    const isForeign = saved && !descendsFrom(checkpoint, saved.key);
     if (isForeign)
       faults.say(`The export is signed by another key than the saved checkpoint: ${fingerprint}.`);
     else if (saved) checkDescent(checkpoint, saved, faults);

@@ -5,7 +5,7 @@ import { type Checkpoint, fingerprintOf, publicKeyOf } from "./checkpoint";
 import { loadLatest } from "./checkpoints";
 import { checkDescent, claimsByChain } from "./claims";
 import { type Fault, Faults } from "./faults";
-import { BEFORE_ALL, findChainEnds, hashHolds, type Log, readChain } from "./stored-log";
+import { BEFORE_ALL, findChainEnds, hashHolds, isByPresentKeys, type Log, readChain } from "./stored-log";
 
 export interface Verification {
   records: number;
@@ -39,7 +39,7 @@ export function verifyRecords(
 }
 
 async function verifyView(log: Log, { saved, after, limit = Infinity }: Options): Promise<Verification> {
-  if (saved && saved.key !== publicKeyOf(log.keys.checkpointSigning)) {
+  if (saved && !log.keys.lineage.some((keys) => saved.key === publicKeyOf(keys.checkpointSigning))) {
     throw new GatehouseError(
       "INVALID_REQUEST",
       `The saved checkpoint is another installation's. Its key is ${fingerprintOf(saved.key)}.`,
@@ -60,9 +60,13 @@ async function verifyView(log: Log, { saved, after, limit = Infinity }: Options)
   for (const chain of [...ids].filter((id) => id >= (after?.chain ?? "")).sort()) {
     const resumed = chain === after?.chain ? after : undefined;
     const check = new ChainCheck(chain, claims.get(chain) ?? {}, faults, resumed);
+    const signedThrough = claims.get(chain)?.latest?.head.seq ?? 0;
     if (!resumed) counts.chains++;
     for await (const page of readChain(log.db, chain, { after: resumed?.mark.seq ?? BEFORE_ALL })) {
-      for (const record of page) check.take(record, (previous) => hashHolds(log.keys, record, previous));
+      for (const record of page) {
+        const holds = record.seq <= signedThrough ? hashHolds : isByPresentKeys;
+        check.take(record, (previous) => holds(log.keys, record, previous));
+      }
       counts.records += page.length;
       if (counts.records >= limit) return result({ ...check.progress, chain });
     }

@@ -75,7 +75,7 @@ export function parseCommand(args: string[]): Command {
   throw misuse(
     name
       ? `There is no command "${name}".`
-      : "Name a command: start, connect, install, doctor, config, policy, audit or reset-password.",
+      : "Name a command: start, connect, install, doctor, config, policy, audit, backup, restore, rotate-key or reset-password.",
   );
 }
 

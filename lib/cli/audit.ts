@@ -3,7 +3,6 @@ import { makeCheckpoint } from "@/lib/audit/checkpoints";
 import { exportLog } from "@/lib/audit/export";
 import { describeFault } from "@/lib/audit/faults";
 import type { Context } from "@/lib/context";
-import { setupFailed } from "@/lib/core/errors";
 import type { AuditCommand } from "./audit-arguments";
 import { runVerify } from "./audit-verify";
 import { counted, printLines, warn } from "./output";
@@ -13,9 +12,7 @@ import { visitInstallation } from "./visit";
 
 /** Resolves to the exit status. */
 export async function runAuditCommand(command: AuditCommand, invocation: Invocation): Promise<number> {
-  const interruption = new AbortController();
-  invocation.lifetime.ended.then((failure) => interruption.abort(failure ?? setupFailed("Interrupted.")));
-  const { signal } = interruption;
+  const signal = invocation.lifetime.interruption;
   if (command.action === "verify") return runVerify(command, signal);
 
   const context = await visitInstallation(command.dataDir, invocation);
@@ -54,7 +51,7 @@ async function printExport(context: Context, signal: AbortSignal): Promise<void>
   console.error(`Exported ${counted(records, "record")}, signed by ${fingerprintOf(checkpoint.key)}.`);
 }
 
-function signingCounter(signal: AbortSignal): () => void {
+export function signingCounter(signal: AbortSignal): () => void {
   const counter = new RecordCounter("Signed");
   return () => {
     signal.throwIfAborted();

@@ -5,7 +5,7 @@ import { TELEMETRY_SECRETS } from "@/lib/telemetry/settings";
 
 export const SHORTEST_SECRET = 32;
 
-const MAKE_A_SECRET = "Make one with: openssl rand -base64 32";
+export const MAKE_A_SECRET = "Make one with: openssl rand -base64 32";
 
 type Variables = Record<string, string | undefined>;
 
@@ -13,6 +13,8 @@ export interface Environment {
   /** Absent when the embedded database is to be used. */
   external: { databaseUrl: string; secret: string } | undefined;
   secret: string | undefined;
+  /** What `rotate-key` changes the master key to. */
+  newSecret: string | undefined;
   adminToken: string | undefined;
   publicUrl: string | undefined;
   log: Log;
@@ -30,16 +32,19 @@ export function takeEnvironment(env: Variables): Environment {
   };
   const databaseUrl = take("DATABASE_URL");
   const secret = take("GATEHOUSE_SECRET");
+  const newSecret = take("GATEHOUSE_NEW_SECRET");
   const adminToken = take("GATEHOUSE_ADMIN_TOKEN");
   for (const name of TELEMETRY_SECRETS) take(name);
   const publicUrl = env.GATEHOUSE_URL?.trim();
 
-  if (secret && secret.length < SHORTEST_SECRET) {
-    throw setupFailed(`GATEHOUSE_SECRET must have at least ${SHORTEST_SECRET} characters. ${MAKE_A_SECRET}`);
+  for (const [name, key] of Object.entries({ GATEHOUSE_SECRET: secret, GATEHOUSE_NEW_SECRET: newSecret })) {
+    if (key && key.length < SHORTEST_SECRET)
+      throw setupFailed(`${name} must have at least ${SHORTEST_SECRET} characters. ${MAKE_A_SECRET}`);
   }
   return {
     external: databaseUrl ? externalDatabase(databaseUrl, secret) : undefined,
     secret,
+    newSecret,
     adminToken,
     publicUrl: publicUrl ? parseOrigin(publicUrl, "GATEHOUSE_URL") : undefined,
     log: chooseLog(take("GATEHOUSE_LOG_FORMAT")),

@@ -21,6 +21,9 @@ Usage
   gatehouse audit key [--data-dir DIR]             Print the key that checks them, and its fingerprint
   gatehouse audit verify FILE                      Check an export, with no database; exits 3 on a fault
   gatehouse policy replay --config FILE            Run its rules over recorded calls; exits 3 if any may change
+  gatehouse backup FILE [--data-dir DIR]           Save an encrypted snapshot, while the gate runs or not
+  gatehouse restore FILE [--data-dir DIR]          Load one into an empty database; --check only reads it
+  gatehouse rotate-key [--data-dir DIR]            Replace the master key, while the gate is stopped
   gatehouse --help | --version
 
 Options
@@ -58,6 +61,7 @@ Options of policy replay
 Environment
   DATABASE_URL           Use this PostgreSQL instead of the embedded one
   GATEHOUSE_SECRET       The master key, ${SHORTEST_SECRET} characters or more. Required with DATABASE_URL
+  GATEHOUSE_NEW_SECRET   For rotate-key: the new master key, unless the data directory keeps it
   GATEHOUSE_ADMIN_TOKEN  A bearer token for the admin API
   GATEHOUSE_LOG_FORMAT   text or json. For metrics, spans and a SIEM, see docs/monitoring.md
   GATEHOUSE_TOKEN        For connect and install: the agent's token

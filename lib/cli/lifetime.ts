@@ -1,4 +1,5 @@
 import { SECOND } from "@/lib/core/clock";
+import { setupFailed } from "@/lib/core/errors";
 import { consoleLog } from "@/lib/core/log";
 
 const STOP_DEADLINE = 30 * SECOND;
@@ -12,6 +13,13 @@ export class Lifetime {
   readonly ended = new Promise<Error | undefined>((resolve) => {
     this.#end = resolve;
   });
+
+  /** For work that an end cuts short. */
+  get interruption(): AbortSignal {
+    const interruption = new AbortController();
+    void this.ended.then((failure) => interruption.abort(failure ?? setupFailed("Interrupted.")));
+    return interruption.signal;
+  }
 
   /** Only the first reason counts. One Ctrl-C can arrive twice, from the terminal and from npm. */
   end(failure?: Error): void {

@@ -4,6 +4,7 @@ import { packageVersion } from "@/lib/core/package-root";
 import { isMisuse, parseCommand, type StartCommand } from "./arguments";
 import { runAuditCommand } from "./audit";
 import { parseAuditCommand } from "./audit-arguments";
+import { runBackup, runRestore } from "./backup";
 import { parseHostCommand } from "./claude-code/arguments";
 import { runHostCommand } from "./claude-code/run";
 import { runConfigCommand } from "./config";
@@ -14,7 +15,9 @@ import { Lifetime } from "./lifetime";
 import { runPolicyReplay } from "./policy-replay";
 import { runPolicyTest } from "./policy-test";
 import { resetPassword } from "./reset-password";
+import { runRotateKey } from "./rotate-key";
 import type { Invocation } from "./storage";
+import { parseUpkeepCommand, type UpkeepCommand } from "./upkeep-arguments";
 
 /** Resolves once the server is up. It is passed in because it joins `lib` to `app`, which `lib` cannot see. */
 type StartServer = (command: StartCommand, invocation: Invocation) => Promise<void>;
@@ -26,6 +29,8 @@ export async function runCommandLine(args: string[], startServer: StartServer): 
   try {
     const hostCommand = parseHostCommand(args);
     if (hostCommand) return await runHostCommand(hostCommand);
+    const upkeepCommand = parseUpkeepCommand(args);
+    if (upkeepCommand) return await runUpkeepCommand(upkeepCommand, lifetime);
     const fileCommand = parseFileCommand(args);
     if (fileCommand) return await runFileCommand(fileCommand, lifetime);
     const auditCommand = parseAuditCommand(args);
@@ -38,6 +43,13 @@ export async function runCommandLine(args: string[], startServer: StartServer): 
   } finally {
     await lifetime.unwind();
   }
+}
+
+async function runUpkeepCommand(command: UpkeepCommand, lifetime: Lifetime): Promise<number> {
+  const invocation = { environment: takeEnvironment(process.env), lifetime };
+  if (command.name === "rotate-key") await runRotateKey(command.dataDir, invocation);
+  else await (command.name === "backup" ? runBackup : runRestore)(command, invocation);
+  return 0;
 }
 
 function runFileCommand(command: FileCommand, lifetime: Lifetime): Promise<number> {

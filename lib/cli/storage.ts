@@ -1,13 +1,15 @@
 import { setupFailed } from "@/lib/core/errors";
 import { claimDataDirectory, holdsDatabase, loadMasterKey } from "@/lib/db/embedded/data-directory";
 import { layoutOf } from "@/lib/db/embedded/layout";
+import { settleMasterKey } from "@/lib/db/embedded/next-master-key";
 import { locateEmbeddedDatabase, startEmbeddedDatabase } from "@/lib/db/embedded/start";
+import { refuseWrongKey } from "@/lib/db/installation";
 import { migrate } from "@/lib/db/migrate";
 import { checkReachable } from "@/lib/db/reach";
 import type { Environment } from "./environment";
 import type { Lifetime } from "./lifetime";
 
-/** A migrated database, and the master key to what it holds. */
+/** A database, and the master key to what it holds. */
 export interface Storage {
   databaseUrl: string;
   secret: string;
@@ -18,9 +20,18 @@ export interface Invocation {
   lifetime: Lifetime;
 }
 
+interface Options {
+  /** No migration is applied. */
+  asItIs?: boolean;
+}
+
 /** For a server, which must be the only one on its data directory. */
-export async function openStorage(dataDir: string, invocation: Invocation): Promise<Storage> {
-  const storage = await tryOpenStorage(dataDir, invocation);
+export async function openStorage(
+  dataDir: string,
+  invocation: Invocation,
+  options?: Options,
+): Promise<Storage> {
+  const storage = await tryOpenStorage(dataDir, invocation, options);
   if (storage) return storage;
   throw setupFailed(
     `Another Gatehouse is already running on ${dataDir}. Stop it, or choose another --data-dir.`,
@@ -28,12 +39,14 @@ export async function openStorage(dataDir: string, invocation: Invocation): Prom
 }
 
 /** For a command that works on an existing installation, whether or not its server is running. */
-export async function visitStorage(dataDir: string, invocation: Invocation): Promise<Storage> {
+export async function visitStorage(
+  dataDir: string,
+  invocation: Invocation,
+  options?: Options,
+): Promise<Storage> {
   const { environment, lifetime } = invocation;
-  if (!environment.external && !holdsDatabase(dataDir)) {
-    throw setupFailed(`Found no database in ${dataDir}. Give the server's --data-dir, or its DATABASE_URL.`);
-  }
-  const storage = await tryOpenStorage(dataDir, invocation);
+  refuseIfAbsent(dataDir, environment);
+  const storage = await tryOpenStorage(dataDir, invocation, options);
   if (storage) return storage;
 
   const { url, close } = await locateEmbeddedDatabase(dataDir);
@@ -42,11 +55,24 @@ export async function visitStorage(dataDir: string, invocation: Invocation): Pro
   return { databaseUrl: url, secret: environment.secret ?? (await loadMasterKey(dataDir)) };
 }
 
-async function tryOpenStorage(dataDir: string, invocation: Invocation): Promise<Storage | undefined> {
+export function refuseIfAbsent(dataDir: string, { external }: Environment): void {
+  if (external || holdsDatabase(dataDir)) return;
+  throw setupFailed(`Found no database in ${dataDir}. Give the server's --data-dir, or its DATABASE_URL.`);
+}
+
+/** Undefined if another process has the data directory. */
+export async function tryOpenStorage(
+  dataDir: string,
+  invocation: Invocation,
+  { asItIs }: Options = {},
+): Promise<Storage | undefined> {
   const { external } = invocation.environment;
   if (external) await checkReachable(external.databaseUrl, "DATABASE_URL");
   const storage = external ?? (await tryStartEmbedded(dataDir, invocation));
-  if (storage) await migrate(storage.databaseUrl);
+  if (storage && !asItIs) {
+    await refuseWrongKey(storage.databaseUrl, storage.secret);
+    await migrate(storage.databaseUrl);
+  }
   return storage;
 }
 
@@ -63,5 +89,6 @@ async function tryStartEmbedded(dataDir: string, { environment, lifetime }: Invo
     const { log } = layoutOf(dataDir);
     lifetime.end(setupFailed(`The embedded database stopped unexpectedly. See ${log}, then start again.`));
   });
-  return { databaseUrl: database.url, secret };
+  const wasRotated = await settleMasterKey(dataDir, database.url);
+  return { databaseUrl: database.url, secret: wasRotated ? await loadMasterKey(dataDir) : secret };
 }

@@ -26,3 +26,23 @@ test("a digest made for one purpose is no use for another", () => {
   expect(keys.digest("token", "a")).toBe(keys.digest("token", "a"));
   expect(keys.digest("token", "a")).not.toBe(keys.digest("payload", "a"));
 });
+
+test("what a single root wrote before there were rotations is read after two of them", () => {
+  const stored = {
+    root: "AdF3Yzxakz3P3jUCxTkBFC9ffxMGKMwC5b39yXhPV5nqgP7trQQtJ4Vl+EZ+wos3nFCFp7ZJWr1AeR3bsUA4bcWDGwm0QQl1rf7dPfsEw775sdfJuy1uxtFsgxKj",
+    sealed: "AXF+BrHsgKEc8UtNEdxlyyMcDygtxPqR9aVBl2unsHzv",
+    token: "DZAR5qhNVzKmEYf6VujwnxJGhkSddC-w7P0Jx2m0sZM",
+    chain: "Lu-KRY0s64DrjFVcUC_RGyS39TwpHTiNvkBVLL8eL8o",
+  };
+  const first = Keys.unseal("master key", Buffer.from(stored.root, "base64"));
+  const rotate = (former: Keys, masterKey: string) =>
+    Keys.unseal(masterKey, Keys.createSealedRoot(masterKey, former));
+  const third = rotate(rotate(first, "second key"), "third key");
+
+  expect(third.open("row 1", Buffer.from(stored.sealed, "base64"))).toBe("kept");
+  expect(third.digest("token", "a")).toBe(stored.token);
+  expect(third.lineage.map((keys) => keys.digest("chain", "a")).indexOf(stored.chain)).toBe(2);
+  expect(third.digest("pseudonym", "a")).not.toBe(first.digest("pseudonym", "a"));
+  expect(third.tryOpen("row 1", first.seal("row 1", "forged"))).toBeUndefined();
+  expect(() => first.open("row 1", third.seal("row 1", "new"))).toThrow("cannot be decrypted");
+});

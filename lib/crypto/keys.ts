@@ -17,44 +17,81 @@ type DigestPurpose =
   | "pseudonym"
   | "demo";
 
+/** Digests for any other purpose are stored, and looked up again: they keep the first root for good. */
+const ROTATED: DigestPurpose[] = ["chain", "session", "pseudonym"];
+
 const ROOT_KEY = "root key";
 
-/** Every key of one installation. They derive from a root key that only the master key can unseal. */
+/**
+ * Every key of one installation. They derive from root keys that only the master key can unseal. Each rotation adds
+ * a root, which writes from then on, while the former ones still read what they wrote.
+ */
 export class Keys {
   /** The Ed25519 key that signs receipts. */
   readonly signing: KeyObject;
-  /** The Ed25519 key that signs checkpoints of the log. */
-  readonly checkpointSigning: KeyObject;
+  /** These keys as they were before the last rotation. */
+  readonly former: Keys | undefined;
   readonly #root: string;
   readonly #sealing: KeyObject;
+  readonly #checkpointSigning: KeyObject;
   readonly #hmacs = new Map<DigestPurpose, Hmac>();
+  /** As the database holds them. */
+  readonly #sealedRoots: Uint8Array;
+  #isReplaced = false;
 
-  private constructor(root: string) {
+  /** `roots` start with the newest. */
+  private constructor([root = "", ...formerRoots]: string[], sealedRoots: Uint8Array) {
     this.#root = root;
+    this.#sealedRoots = sealedRoots;
     this.#sealing = deriveKey(root, "seal");
+    this.#checkpointSigning = toSigningKey(deriveKey(root, "checkpoint"));
     this.signing = toSigningKey(deriveKey(root, "receipt"));
-    this.checkpointSigning = toSigningKey(deriveKey(root, "checkpoint"));
+    this.former = formerRoots.length > 0 ? new Keys(formerRoots, sealedRoots) : undefined;
   }
 
-  static createSealedRoot(masterKey: string): Sealed {
-    return encrypt(deriveKey(masterKey, ROOT_KEY), ROOT_KEY, randomBytes(32).toString("hex"));
+  /** With `former` keys, this is a rotation. */
+  static createSealedRoot(masterKey: string, former?: Keys): Sealed {
+    const roots = [randomBytes(32).toString("hex"), ...(former?.lineage.map((keys) => keys.#root) ?? [])];
+    return encrypt(deriveKey(masterKey, ROOT_KEY), ROOT_KEY, roots.join(" "));
   }
 
-  static unseal(masterKey: string, sealedRoot: Uint8Array): Keys {
-    const root = decrypt(deriveKey(masterKey, ROOT_KEY), ROOT_KEY, sealedRoot);
-    if (root === undefined) {
-      throw setupFailed(
-        "The master key is not the one that this database was set up with. Set GATEHOUSE_SECRET to that key.",
-      );
-    }
-    return new Keys(root.toString());
+  static tryUnseal(masterKey: string, sealedRoots: Uint8Array): Keys | undefined {
+    const roots = decrypt(deriveKey(masterKey, ROOT_KEY), ROOT_KEY, sealedRoots);
+    return roots && new Keys(roots.toString().split(" "), sealedRoots);
+  }
+
+  static unseal(masterKey: string, sealedRoots: Uint8Array): Keys {
+    const keys = Keys.tryUnseal(masterKey, sealedRoots);
+    if (keys) return keys;
+    throw setupFailed(
+      "The master key is not the one that this database was set up with, or last rotated to. Set GATEHOUSE_SECRET to that key.",
+    );
+  }
+
+  /** These, and then all former ones. */
+  get lineage(): Keys[] {
+    return [this, ...(this.former?.lineage ?? [])];
+  }
+
+  /** The Ed25519 key that signs checkpoints of the log. */
+  get checkpointSigning(): KeyObject {
+    this.#refuseIfReplaced();
+    return this.#checkpointSigning;
+  }
+
+  /** Once the database is seen to hold other roots, these keys seal, digest and sign nothing more. */
+  confirm(storedRoots: Uint8Array): void {
+    this.#isReplaced ||= Buffer.compare(storedRoots, this.#sealedRoots) !== 0;
+    this.#refuseIfReplaced();
   }
 
   /** HMAC-SHA-256 in base64url. Without the key, guessing the text does not confirm it. */
   digest(purpose: DigestPurpose, text: string): string {
+    this.#refuseIfReplaced();
     let hmac = this.#hmacs.get(purpose);
     if (!hmac) {
-      hmac = new Hmac(deriveKey(this.#root, purpose).export());
+      const owner = ROTATED.includes(purpose) ? this : (this.lineage.at(-1) ?? this);
+      hmac = new Hmac(deriveKey(owner.#root, purpose).export());
       this.#hmacs.set(purpose, hmac);
     }
     return hmac.of(text);
@@ -62,10 +99,11 @@ export class Keys {
 
   /** `boundTo` names the row and column, so that sealed bytes cannot be moved to another. */
   seal(boundTo: string, text: string | Uint8Array): Sealed {
+    this.#refuseIfReplaced();
     return encrypt(this.#sealing, boundTo, text);
   }
 
-  /** For bytes from outside, which may be forged. */
+  /** For bytes from outside, which may be forged. Former keys do not count, since they may have leaked. */
   tryOpen(boundTo: string, sealed: Uint8Array): string | undefined {
     return decrypt(this.#sealing, boundTo, sealed)?.toString();
   }
@@ -75,7 +113,7 @@ export class Keys {
   }
 
   openBytes(boundTo: string, sealed: Uint8Array): Buffer {
-    const bytes = decrypt(this.#sealing, boundTo, sealed);
+    const bytes = decrypt(this.#sealing, boundTo, sealed) ?? this.former?.openBytes(boundTo, sealed);
     if (bytes === undefined) {
       throw new GatehouseError(
         "INTERNAL_ERROR",
@@ -84,8 +122,16 @@ export class Keys {
     }
     return bytes;
   }
+
+  #refuseIfReplaced(): void {
+    if (!this.#isReplaced) return;
+    throw new GatehouseError(
+      "GATE_UNAVAILABLE",
+      "The master key was rotated. Restart this Gatehouse with the new GATEHOUSE_SECRET.",
+    );
+  }
 }
 
-function deriveKey(secret: string, purpose: string): KeyObject {
+export function deriveKey(secret: string, purpose: string): KeyObject {
   return createSecretKey(Buffer.from(hkdfSync("sha256", secret, "gatehouse", purpose, 32)));
 }

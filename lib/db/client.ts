@@ -16,6 +16,22 @@ export function connectionSettings(url: string): pg.ClientConfig {
   };
 }
 
+/** For a few statements outside any context. */
+export async function withClient<Result>(
+  url: string,
+  work: (client: pg.Client) => Promise<Result>,
+): Promise<Result> {
+  const client = new pg.Client(connectionSettings(url));
+  // The query that is under way reports it.
+  client.on("error", () => {});
+  await client.connect();
+  return work(client).finally(() => client.end());
+}
+
+export async function hasTable(client: pg.Client, name: string): Promise<boolean> {
+  return (await client.query("SELECT WHERE to_regclass($1) IS NOT NULL", [name])).rowCount === 1;
+}
+
 export function openPool(url: string, log: Log, settings: pg.PoolConfig): pg.Pool {
   const pool = new pg.Pool({ ...connectionSettings(url), ...settings });
   pool.on("error", (error) => {

@@ -1,5 +1,6 @@
+import type pg from "pg";
 import { Keys } from "@/lib/crypto/keys";
-import type { Database } from "./client";
+import { type Database, hasTable, withClient } from "./client";
 
 /** Creates the root key on first use. Processes that start together agree on one. */
 export async function loadKeys(db: Database, masterKey: string): Promise<Keys> {
@@ -9,4 +10,21 @@ export async function loadKeys(db: Database, masterKey: string): Promise<Keys> {
   });
   const { sealedRootKey } = await db.installation.findFirstOrThrow();
   return Keys.unseal(masterKey, sealedRootKey);
+}
+
+/** Undefined where no Gatehouse has been set up. */
+export async function readSealedRoots(client: pg.Client): Promise<Uint8Array | undefined> {
+  if (!(await hasTable(client, "installation"))) return undefined;
+  return (await client.query("SELECT sealed_root_key FROM installation")).rows[0]?.sealed_root_key;
+}
+
+export async function opensDatabase(url: string, masterKey: string): Promise<boolean> {
+  const sealedRoots = await withClient(url, readSealedRoots);
+  return sealedRoots !== undefined && Keys.tryUnseal(masterKey, sealedRoots) !== undefined;
+}
+
+/** For before a migration, which would otherwise lock the running version out for a start that cannot succeed. */
+export async function refuseWrongKey(url: string, masterKey: string): Promise<void> {
+  const sealedRoots = await withClient(url, readSealedRoots);
+  if (sealedRoots) Keys.unseal(masterKey, sealedRoots);
 }

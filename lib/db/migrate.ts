@@ -1,9 +1,10 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { runner } from "node-pg-migrate";
-import pg from "pg";
+import type pg from "pg";
 import { setupFailed } from "@/lib/core/errors";
 import { packageRoot } from "@/lib/core/package-root";
+import { hasTable, withClient } from "./client";
 
 export const MIGRATIONS_TABLE = "migrations";
 
@@ -11,13 +12,14 @@ export function migrationsFolder(): string {
   return join(packageRoot(), "prisma", "migrations");
 }
 
-/** Applies what is missing, all or nothing. Processes that start together take turns. */
-export async function migrate(databaseUrl: string): Promise<void> {
+/** Applies what is missing, or the first `count` of that, all or nothing. Processes that start together take turns. */
+export async function migrate(databaseUrl: string, count?: number): Promise<void> {
   const quiet = () => {};
   await runner({
     databaseUrl,
     dir: migrationsFolder(),
     direction: "up",
+    count,
     migrationsTable: MIGRATIONS_TABLE,
     singleTransaction: true,
     advisoryLockMode: "wait",
@@ -30,14 +32,18 @@ export async function migrate(databaseUrl: string): Promise<void> {
 
 /** An older Gatehouse would not enforce what a newer one has stored. */
 async function refuseNewerDatabase(databaseUrl: string): Promise<void> {
-  const known = await readdir(migrationsFolder());
-  const client = new pg.Client(databaseUrl);
-  await client.connect();
-  const applied = await client
-    .query<{ name: string }>(`SELECT name FROM ${MIGRATIONS_TABLE}`)
-    .finally(() => client.end());
-  const unknown = applied.rows.find(({ name }) => !known.includes(`${name}.sql`));
-  if (unknown) {
-    throw setupFailed(`A newer Gatehouse has migrated this database (${unknown.name}). Run that version.`);
-  }
+  const known = await knownMigrations();
+  const unknown = (await withClient(databaseUrl, appliedMigrations)).find((name) => !known.includes(name));
+  if (unknown)
+    throw setupFailed(`A newer Gatehouse has migrated this database (${unknown}). Run that version.`);
+}
+
+export async function knownMigrations(): Promise<string[]> {
+  return (await readdir(migrationsFolder())).map((file) => file.replace(/\.sql$/, "")).sort();
+}
+
+export async function appliedMigrations(client: pg.Client): Promise<string[]> {
+  if (!(await hasTable(client, MIGRATIONS_TABLE))) return [];
+  const { rows } = await client.query<{ name: string }>(`SELECT name FROM ${MIGRATIONS_TABLE} ORDER BY id`);
+  return rows.map(({ name }) => name);
 }

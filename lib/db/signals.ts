@@ -27,6 +27,14 @@ export function processIsGone(processIdColumn: string): string {
   return `pg_try_advisory_xact_lock_shared(hashtextextended(${processIdColumn}, 0))`;
 }
 
+/** By the lock that each holds while it runs, or migrates. */
+export async function countOtherProcesses(db: Transaction): Promise<number> {
+  const holders = await db.$queryRaw<unknown[]>`
+    SELECT DISTINCT pid FROM pg_locks JOIN pg_database ON database = pg_database.oid
+    WHERE locktype = 'advisory' AND datname = current_database() AND pid <> pg_backend_pid()`;
+  return holders.length;
+}
+
 /**
  * This process's standing connection. It hears signals, and holds the lock by which other processes know
  * that this one is alive. Signals sent while it was down are lost, so `reconnected` tells listeners to look again.

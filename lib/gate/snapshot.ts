@@ -65,7 +65,8 @@ export function loadSnapshot(
 ): Promise<Snapshot> {
   return database.$transaction(
     async (db) => {
-      const { version, limits } = await db.installation.findFirstOrThrow();
+      const { version, limits, sealedRootKey } = await db.installation.findFirstOrThrow();
+      keys.confirm(sealedRootKey);
       const agents = await loadAgents(db, clock);
       const catalog = await loadCatalog(db, keys, previous);
       const planted = catalog.tools.filter(tightensHolders);

@@ -8,7 +8,7 @@ const LIB_LAYERS = [
   ["cli"],
   ["runtime", "demo"],
   ["telemetry"],
-  ["api", "mcp", "llm", "hooks", "trial", "policy-test", "replay", "audit", "oauth", "hardening"],
+  ["api", "mcp", "llm", "hooks", "trial", "policy-test", "replay", "audit", "oauth", "hardening", "backup"],
   ["http"],
   ["gate", "config", "insights", "outreach", "sso"],
   ["approvals", "drills", "policy", "flow", "catalog", "agents", "grant-ledger", "auth", "search", "models"],

@@ -6,9 +6,11 @@ export async function readSecretFile(path: string): Promise<string> {
   return (await readFile(path, "utf8")).trim();
 }
 
-/** Stores a new random secret that only this user can read. A crash leaves all of it or none. */
-export async function createSecretFile(path: string): Promise<string> {
-  const secret = randomBytes(32).toString("base64url");
+/** Stores a secret, or a new random one, where only this user can read it. A crash leaves all of it or none. */
+export async function createSecretFile(
+  path: string,
+  secret = randomBytes(32).toString("base64url"),
+): Promise<string> {
   const draft = await open(`${path}.new`, "w", 0o600);
   await draft.writeFile(`${secret}\n`);
   await draft.sync();
