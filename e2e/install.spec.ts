@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, test } from "@playwright/test";
 import { packageRoot } from "@/lib/core/package-root";
+import { THOROUGH } from "@/test/thorough";
 import { startGatehouse } from "./support/server";
 
 const NOBODY = 65534;
@@ -86,10 +87,13 @@ async function expectToWork(program, page) {
 test("works when installed globally from npm pack", async ({ page }) => {
   const tarball = await run("npm", ["pack", "--silent", "--pack-destination", folder], packageRoot());
   await run("npm", ["install", "--global", "--prefer-offline", "--prefix", folder, join(folder, tarball)]);
+  // Inside the package, its own name resolves through its exports.
+  await expectSdkToWork(join(folder, "lib", "node_modules", "gatehouse"));
   await expectToWork(join(folder, "bin", "gatehouse"), page);
 });
 
 test("works when installed from a git URL, which holds the last commit", async ({ page }) => {
+  test.skip(!THOROUGH, "It builds the whole product a second time.");
   const project = join(folder, "project");
   await mkdir(project);
   await writeFile(join(project, "package.json"), "{}");

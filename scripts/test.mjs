@@ -6,9 +6,11 @@ import { ensureMariaDb } from "./mariadb.mjs";
 import { run, step } from "./run.mjs";
 
 const { values: options, positionals: wanted } = parseArgs({
-  options: { "with-install": { type: "boolean" } },
+  options: { thorough: { type: "boolean" } },
   allowPositionals: true,
 });
+
+if (options.thorough) process.env.GATEHOUSE_THOROUGH_TESTS = "1";
 
 /** Cheapest first. `npm test -- NAME...` runs only those named. */
 const CHECKS = {
@@ -25,15 +27,11 @@ const CHECKS = {
     const { ensureChromium } = await import("./chromium.mjs");
     ensureChromium();
     await ensureBuilt();
-    run("playwright", [
-      "test",
-      "--project=product",
-      ...(options["with-install"] ? ["--project=install"] : []),
-    ]);
+    run("playwright", ["test"]);
   },
   async soak() {
     await ensureBuilt();
-    run("tsx", ["soak/run.ts", "--short"]);
+    run("tsx", ["soak/run.ts", ...(options.thorough ? [] : ["--short"])]);
   },
 };
 

@@ -5,11 +5,12 @@ import { addPerson, largeAmounts } from "@/test/approvers";
 import { startGateCluster } from "@/test/gate-cluster";
 import { addRules } from "@/test/policy";
 import { startScene, textOf } from "@/test/scene";
+import { THOROUGH } from "@/test/thorough";
 import { tool } from "@/test/tools";
 
 const SEED = 20_270_102;
-const CALLS = 1000;
-const AT_ONCE = 24;
+const CALLS = THOROUGH ? 1000 : 240;
+const AT_ONCE = THOROUGH ? 24 : 8;
 
 /** A process dies at each of these: held, approved, claimed, dispatched, before delivery, and during it. */
 const MOMENTS = [
@@ -94,7 +95,7 @@ async function play(job, { send }, tokens, people) {
   return { job, outcome, told };
 }
 
-test("1,000 held calls meet retries, racing approvers and kill -9, and none runs twice, unapproved or unreported", {
+test(`${CALLS} held calls meet retries, racing approvers and kill -9, and none runs twice, unapproved or unreported`, {
   timeout: 10 * MINUTE,
 }, async () => {
   const upstreamLog: { m: number; approvals: number }[] = [];
