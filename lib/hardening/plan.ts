@@ -87,7 +87,7 @@ export async function planChanges(
     receipt: {
       file: files.receipt,
       before: await readText(files.receipt),
-      after: receipt && `${JSON.stringify(receipt, null, 2)}\n`,
+      after: receipt && `${JSON.stringify(receipt)}\n`,
     },
   };
 }

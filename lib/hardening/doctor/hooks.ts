@@ -1,5 +1,5 @@
 import { stat } from "node:fs/promises";
-import { splitCommandLine } from "@/lib/catalog/import/command-line";
+import { split } from "shlex";
 import { HOOK_EVENTS, type HookEvent, isGatehouseHandler } from "@/lib/hooks/host-settings";
 import type { HookFiles } from "../hook-files";
 import { type Finding, hole, note, RUN_INSTALL } from "./finding";
@@ -28,8 +28,7 @@ export function ourHandlers(layers: Layers, events: readonly HookEvent[] = HOOK_
 
 /** The gate, the files and the deadline that a handler names. */
 export function readHandler({ command, url, headers }: Handler) {
-  const line = String(command ?? "").replace(/\s*\|\|.*$/, "");
-  const words = splitCommandLine(line).words ?? [];
+  const words = wordsOf(String(command ?? ""));
   const after = (word: string, step = 1) =>
     words.includes(word) ? words[words.indexOf(word) + step] : undefined;
   const gate = String(url ?? after("--url"));
@@ -40,6 +39,14 @@ export function readHandler({ command, url, headers }: Handler) {
     tokenFile: after("--token-file"),
     deadline: Number(deadline ?? after("--deadline")),
   };
+}
+
+function wordsOf(line: string): string[] {
+  try {
+    return split(line);
+  } catch {
+    return [];
+  }
 }
 
 export function checkHooks(layers: Layers): Finding[] {
