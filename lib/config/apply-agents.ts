@@ -3,6 +3,7 @@ import { declareWhitelist } from "@/lib/agents/grants";
 import { createAgent, findAgent, removeAgent, updateAgent } from "@/lib/agents/manage-agents";
 import { createTeam, removeTeam } from "@/lib/agents/teams";
 import { DEFAULT_WAIT_SECONDS } from "@/lib/agents/wait";
+import { setModelAccess } from "@/lib/models/access";
 import type { Change } from "@/lib/records/change";
 import type { LoadedConfig } from "./load";
 import type { DeclaredAgent, DeclaredTeam } from "./read-agent";
@@ -53,6 +54,9 @@ async function applyAgent(
     tools,
     teamId,
     mayRequest = [],
+    models = [],
+    modelContent = "records",
+    contract = null,
     wait = DEFAULT_WAIT_SECONDS,
   }: DeclaredAgent & { teamId: string | null },
   stored: Stored,
@@ -65,6 +69,7 @@ async function applyAgent(
     change.record({ kind: "agent.taken_over", agentId: id, data: { name } });
   }
   if (agent) await updateAgent(change, { id, ...fields });
+  await setModelAccess(change, { id, models, modelContent, contract });
   await declareWhitelist(change, { agentId: id }, tools);
   return id;
 }

@@ -3,6 +3,10 @@ import type { Context } from "@/lib/context";
 import { configFileActor } from "@/lib/core/actor";
 import { defaultLimits, type Limits, limitsSchema } from "@/lib/core/limits";
 import { declareMasking } from "@/lib/masking/admin/store";
+import { declareContracts } from "@/lib/models/declare-contracts";
+import { removeContract } from "@/lib/models/manage-contracts";
+import { declareProviders } from "@/lib/models/manage-providers";
+import { declareQuotable } from "@/lib/models/quotable";
 import { declareChannels } from "@/lib/outreach/store-channels";
 import { declareRules } from "@/lib/policy/store";
 import { applyChange, type Change } from "@/lib/records/change";
@@ -13,7 +17,7 @@ import { applySources } from "./apply-sources";
 import { usesClaudeCode } from "./built-in-sources";
 import { refuseConflicts } from "./conflicts";
 import type { LoadedConfig } from "./load";
-import { readStored } from "./stored";
+import { dropped, readStored } from "./stored";
 
 /**
  * Makes the database agree with the file, all or nothing. What already agrees is neither written nor
@@ -28,7 +32,11 @@ export async function applyWithin(change: Change, config: LoadedConfig): Promise
   await refuseConflicts(change, config, stored);
   await applySources(change, config.sources, stored);
   if (usesClaudeCode(config)) await provideClaudeCodeSource(change);
+  await declareProviders(change, config.providers);
+  await declareContracts(change, config.contracts, stored.contracts);
   await applyAgents(change, config, stored);
+  for (const { id } of dropped(stored.contracts, config.contracts)) await removeContract(change, { id });
+  await declareQuotable(change, config.quotable);
   await declareRules(change, config.rules);
   await declareMasking(change, config.masking);
   await declareChannels(change, config.notifications);

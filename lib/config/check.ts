@@ -11,9 +11,6 @@ export interface Entry {
   value: unknown;
 }
 
-/** Ignoring one of these would leave its author believing in a control that does not exist. */
-const UNSUPPORTED_KEYS = new Set(["providers", "models"]);
-
 const EXPECTED: Record<string, string> = {
   array: "a list",
   boolean: "true or false",
@@ -42,6 +39,17 @@ export function check<Schema extends z.ZodType>(
   return parsed.data;
 }
 
+/** The same for one of `namedEntries`, with its name. */
+export function checkNamed<Schema extends z.ZodObject>(
+  entry: Entry & { name: string },
+  names: z.ZodString,
+  schema: Schema,
+) {
+  const name = check({ ...entry, value: entry.name }, names);
+  const fields = check(entry, schema, Object.keys(schema.shape));
+  return name && fields ? { ...fields, name } : undefined;
+}
+
 /** The entries of a mapping whose keys are names that the author chose. */
 export function namedEntries({ document, path, value = {} }: Entry): (Entry & { name: string })[] {
   if (!isMapping(value)) {
@@ -63,8 +71,6 @@ export function child({ document, path, value }: Entry, key: string): Entry {
 }
 
 function unknownKeyCause(key: string, keys: string[]): string {
-  if (UNSUPPORTED_KEYS.has(key))
-    return "is not supported by this version, and would have no effect. Remove it";
   const others = keys.filter((known) => known !== key);
   return `is not a known key${didYouMean(closest(key, others))}`;
 }

@@ -1,12 +1,14 @@
 import { DEFAULT_WAIT_SECONDS } from "@/lib/agents/wait";
 import { findPreset } from "@/lib/catalog/presets/presets";
 import { openSettings } from "@/lib/catalog/source-settings";
+import { newVersionsOf } from "@/lib/models/declare-contracts";
 import type { Change } from "@/lib/records/change";
 import { describeChannel } from "./channels";
 import { isMapping } from "./document";
 import type { LoadedConfig } from "./load";
 import { listsLosingItems } from "./masking";
-import { Mistakes, type Path } from "./mistakes";
+import { LOSES_ENTRIES, Mistakes, type Path } from "./mistakes";
+import { describeModelAccess, describeProvider, modelConflicts } from "./models";
 import { unfitOverlays } from "./overlays";
 import type { Stored } from "./stored";
 import { unknownNames } from "./unknown-names";
@@ -29,8 +31,11 @@ export async function refuseConflicts(change: Change, config: LoadedConfig, stor
     sources: namesAfter(config.sources, stored.sources),
     teams: namesAfter(config.teams, stored.teams),
     agents: namesAfter(config.agents, stored.agents),
+    providers: namesAfter(config.providers, stored.providers),
+    contracts: versionsAfter(config, stored),
   };
   for (const { path, cause } of unknownNames(config, known)) refuse(path, cause);
+  for (const { path, cause } of modelConflicts(config, stored)) refuse(path, cause);
   checkTakeOvers(comparison);
   await checkTokens(comparison);
   for (const { path, cause } of await unfitOverlays(change, config, stored)) refuse(path, cause);
@@ -46,6 +51,9 @@ function checkBlankFile({ config, stored, refuse }: Comparison): void {
     stored.masking,
     ...stored.sso,
     ...stored.channels.values(),
+    ...stored.providers.values(),
+    ...stored.contracts.values(),
+    stored.quotable,
   ];
   if (config.isBlank && rows.some((row) => row.managed)) {
     refuse([], "the file is empty, and would remove all that it declared before. To do that, write {} in it");
@@ -56,6 +64,18 @@ function checkBlankFile({ config, stored, refuse }: Comparison): void {
 function namesAfter(declared: { name: string }[], rows: Map<string, { name: string; managed: boolean }>) {
   const fromConsole = [...rows.values()].filter((row) => !row.managed);
   return [...new Set([...declared, ...fromConsole].map(({ name }) => name))];
+}
+
+/** How many versions each contract has once the file is applied. */
+function versionsAfter(config: LoadedConfig, stored: Stored): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const { name, managed, versions } of stored.contracts.values())
+    if (!managed) counts.set(name, versions.length);
+  for (const contract of config.contracts) {
+    const versions = stored.contracts.get(contract.name)?.versions ?? [];
+    counts.set(contract.name, versions.length + newVersionsOf(contract, versions).length);
+  }
+  return counts;
 }
 
 /** The file may take over what was made in the console, but not drop one of its settings by silence. */
@@ -85,19 +105,24 @@ function checkTakeOvers({ change, config, stored, refuse }: Comparison): void {
   }
 
   const lost = config.masking ? listsLosingItems(stored.masking, config.masking) : [];
-  for (const list of lost) {
-    refuse(
-      ["masking", list],
-      "lacks entries that were made in the console. Add them (config export prints them), or remove them there",
-    );
-  }
+  for (const list of lost) refuse(["masking", list], LOSES_ENTRIES);
 
   for (const declared of config.agents) {
     const agent = stored.agents.get(declared.name);
     if (!agent || agent.managed) continue;
     if (agent.personal) refuse(["agents", agent.name], "is a personal agent. Use another name");
     const wait = agent.waitSeconds === DEFAULT_WAIT_SECONDS ? undefined : agent.waitSeconds;
-    compare(["agents", agent.name], { team: agent.teamId ?? undefined, wait }, declared);
+    compare(
+      ["agents", agent.name],
+      { team: agent.teamId ?? undefined, wait, ...describeModelAccess(agent) },
+      declared,
+    );
+  }
+
+  for (const declared of config.providers) {
+    const provider = stored.providers.get(declared.name);
+    if (provider && !provider.managed)
+      compare(["providers", provider.name], describeProvider(provider), declared);
   }
 
   for (const { name, settings, groups } of config.notifications) {

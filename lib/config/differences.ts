@@ -16,6 +16,8 @@ const NOUNS = {
   agents: "agent",
   rules: "rule",
   notifications: "channel",
+  providers: "provider",
+  contracts: "contract",
 } as const;
 
 export interface Difference {
@@ -36,7 +38,7 @@ export function compareSetups(before: Setup, after: Setup): Difference[] {
   const [showOld, showNew] = [showerOf(before), showerOf(after)];
   const differences: Difference[] = [];
 
-  for (const section of ["sources", "teams", "agents", "rules", "notifications"] as const) {
+  for (const section of Object.keys(NOUNS) as (keyof typeof NOUNS)[]) {
     const [old, current] = [membersOf(before, section, showOld), membersOf(after, section, showNew)];
     for (const name of new Set([...old.keys(), ...current.keys()])) {
       const subject = `${NOUNS[section]} ${name}`;
@@ -53,9 +55,14 @@ export function compareSetups(before: Setup, after: Setup): Difference[] {
   const masking = compareMasking(before.masking, after.masking);
   if (masking.length > 0) differences.push({ sign: "~", subject: "masking", details: masking });
 
-  const ssoOf = ({ sso }: Setup, show: Side["show"]) => ({ value: sso, path: ["sso"], show });
-  const sso = [...compare(ssoOf(before, showOld), ssoOf(after, showNew), [])];
-  if (sso.length > 0) differences.push({ sign: "~", subject: "single sign-on", details: sso });
+  for (const [section, subject] of [
+    ["sso", "single sign-on"],
+    ["quotable", "quotable"],
+  ] as const) {
+    const sideOf = (setup: Setup, show: Side["show"]) => ({ value: setup[section], path: [section], show });
+    const details = [...compare(sideOf(before, showOld), sideOf(after, showNew), [])];
+    if (details.length > 0) differences.push({ sign: "~", subject, details });
+  }
 
   const limitsOf = ({ limits }: Setup) => ({
     value: { ...defaultLimits, ...limits },
@@ -70,10 +77,19 @@ function membersOf(setup: Setup, section: keyof typeof NOUNS, show: Side["show"]
   const members: [name: string, key: PropertyKey, value: object][] =
     section === "rules"
       ? setup.rules.map(({ name, ...rule }, position) => [name, position, rule])
-      : Object.entries(setup[section]).map(([name, value]) => [name, name, value]);
+      : Object.entries(setup[section]).map(([name, value]) => [
+          name,
+          name,
+          section === "contracts" ? asLatest(value) : value,
+        ]);
   return new Map(
     members.map(([name, key, value]) => [name, { value: value as JsonObject, path: [section, key], show }]),
   );
+}
+
+/** Earlier versions never change, so their number says it all. */
+function asLatest({ earlier = [], ...latest }: Setup["contracts"][string]): JsonObject {
+  return { version: earlier.length + 1, ...latest };
 }
 
 function* compare(from: Side, to: Side, keys: string[]): Generator<string> {

@@ -89,8 +89,14 @@ function dropIdleGrants({ sources, teams, agents }: Setup): string[] {
 }
 
 /** These stay, since only a person can tell what such a rule was meant to cover. */
-function idleScopes({ sources, teams, agents, rules, masking, sso }: Setup): string[] {
-  const known = { sources: Object.keys(sources), teams: Object.keys(teams), agents: Object.keys(agents) };
+function idleScopes({ sources, teams, agents, rules, masking, sso, providers }: Setup): string[] {
+  const known = {
+    sources: Object.keys(sources),
+    teams: Object.keys(teams),
+    agents: Object.keys(agents),
+    providers: Object.keys(providers),
+    contracts: new Map(),
+  };
   return [...unknownNames({ teams: [], agents: [], rules, masking, sso }, known)].map(({ path, cause }) => {
     const [section, position, key] = path;
     const place =

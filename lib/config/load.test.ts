@@ -148,8 +148,8 @@ agents:
     tools:
       - chat.post
       - chat
-    models: [main/*]
-providers: {}
+    models: [large]
+providers: []
 limits: { jsonDepth: 0 }
 `;
     expect(await mistakesOf(configFrom(text))).toEqual([
@@ -166,8 +166,8 @@ limits: { jsonDepth: 0 }
       "13: agents.bot.wait: must be a time such as 45s, 2m or 0",
       expect.stringMatching(/^15: agents.bot.tools.0: must be source__tool.* Did you mean chat__post\?$/),
       expect.stringMatching(/^16: .* Did you mean chat__\*\?$/),
-      expect.stringMatching(/^17: agents.bot.models: is not supported by this version/),
-      expect.stringMatching(/^18: providers: is not supported by this version/),
+      expect.stringMatching(/^17: agents.bot.models.0: must be provider/),
+      expect.stringMatching(/^18: providers: must be a mapping/),
       "19: limits.jsonDepth: must be at least 1",
     ]);
   });

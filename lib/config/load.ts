@@ -3,6 +3,9 @@ import { z } from "zod";
 import type { SsoSettings } from "@/lib/auth/sso-settings";
 import { defaultLimits, type Limits, limitsSchema } from "@/lib/core/limits";
 import type { MaskingSettings } from "@/lib/masking/settings";
+import type { DeclaredContract } from "@/lib/models/declare-contracts";
+import type { ProviderFields } from "@/lib/models/providers";
+import type { Quotable } from "@/lib/models/quotable";
 import type { ChannelFields } from "@/lib/outreach/channel-fields";
 import type { Rule } from "@/lib/policy/rule";
 import { readChannel } from "./channels";
@@ -10,6 +13,7 @@ import { check, child, type Entry, namedEntries } from "./check";
 import { ConfigDocument } from "./document";
 import { readMaskingSection } from "./masking";
 import { CONFIG_FILE, type Path, type Place } from "./mistakes";
+import { readContracts, readProvider, readQuotableSection } from "./models";
 import { type DeclaredAgent, type DeclaredTeam, holderReaders } from "./read-agent";
 import { readRules } from "./read-rules";
 import { type DeclaredSource, readSource } from "./read-source";
@@ -30,12 +34,28 @@ export interface LoadedConfig {
   masking?: MaskingSettings;
   notifications: ChannelFields[];
   sso?: SsoSettings;
+  providers: ProviderFields[];
+  contracts: DeclaredContract[];
+  /** Undefined if the file leaves it to the console. */
+  quotable?: Quotable;
   limits: Limits;
   placeOf(path: Path): Place;
   withoutVariables(text: string): string;
 }
 
-const SECTIONS = ["sources", "teams", "agents", "rules", "masking", "notifications", "sso", "limits"];
+const SECTIONS = [
+  "sources",
+  "teams",
+  "agents",
+  "rules",
+  "masking",
+  "notifications",
+  "sso",
+  "providers",
+  "contracts",
+  "quotable",
+  "limits",
+];
 const sections = z.strictObject(Object.fromEntries(SECTIONS.map((name) => [name, z.unknown().optional()])));
 
 /** Reads a YAML or JSON file, or throws one error that lists every mistake in it. */
@@ -64,13 +84,16 @@ export async function loadConfig(
     masking: readMaskingSection(child(root, "masking")),
     notifications: namedEntries(child(root, "notifications")).flatMap((entry) => readChannel(entry) ?? []),
     sso: readSsoSection(child(root, "sso")),
+    providers: namedEntries(child(root, "providers")).flatMap((entry) => readProvider(entry) ?? []),
+    contracts: await readContracts(namedEntries(child(root, "contracts"))),
+    quotable: readQuotableSection(child(root, "quotable")),
     limits: check(child(root, "limits"), limitsSchema, Object.keys(defaultLimits)) ?? defaultLimits,
     placeOf: document.placeOf,
     withoutVariables: document.withoutVariables,
   };
-  refuseRepeatedNames(document, "teams", config.teams);
-  refuseRepeatedNames(document, "agents", config.agents);
-  refuseRepeatedNames(document, "notifications", config.notifications);
+  for (const section of ["teams", "agents", "notifications", "providers", "contracts"] as const) {
+    refuseRepeatedNames(document, section, config[section]);
+  }
   refuseSharedTokens(document, config.agents);
 
   document.mistakes.throwIfAny();

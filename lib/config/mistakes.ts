@@ -17,6 +17,9 @@ export interface Fault {
 
 export const CONFIG_FILE = "configuration file";
 
+export const LOSES_ENTRIES =
+  "lacks entries that were made in the console. Add them (config export prints them), or remove them there";
+
 /** Gathers what is wrong with a file, so that it is all reported at once. A cause never quotes a value. */
 export class Mistakes {
   readonly #file: string;

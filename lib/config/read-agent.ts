@@ -3,7 +3,8 @@ import { nameSchema } from "@/lib/agents/fields";
 import { waitSecondsSchema } from "@/lib/agents/wait";
 import { grantPatternSchema } from "@/lib/agents/whitelist";
 import { secondsIn } from "@/lib/core/duration";
-import { check, type Entry } from "./check";
+import { type ModelAccessFields, modelAccessSchema } from "@/lib/models/access";
+import { checkNamed, type Entry } from "./check";
 import { suggestGrant } from "./grant-spelling";
 import { didYouMean } from "./mistakes";
 
@@ -12,7 +13,7 @@ export interface DeclaredTeam {
   tools: string[];
 }
 
-export interface DeclaredAgent extends DeclaredTeam {
+export interface DeclaredAgent extends DeclaredTeam, ModelAccessFields {
   token?: string;
   team?: string;
   mayRequest?: string[];
@@ -49,6 +50,7 @@ export function holderReaders(sourceNames: string[]) {
     token: token.optional(),
     team: nameSchema.optional(),
     mayRequest: z.array(grant).optional(),
+    ...modelAccessSchema.shape,
     wait: wait.optional(),
     status: z
       .enum(["paused", "revoked"], "must be paused or revoked. Only the console resumes an agent")
@@ -56,13 +58,9 @@ export function holderReaders(sourceNames: string[]) {
   });
 
   return {
-    readTeam: (entry: Entry & { name: string }): DeclaredTeam | undefined => readNamed(entry, teamFields),
-    readAgent: (entry: Entry & { name: string }): DeclaredAgent | undefined => readNamed(entry, agentFields),
+    readTeam: (entry: Entry & { name: string }): DeclaredTeam | undefined =>
+      checkNamed(entry, nameSchema, teamFields),
+    readAgent: (entry: Entry & { name: string }): DeclaredAgent | undefined =>
+      checkNamed(entry, nameSchema, agentFields),
   };
-}
-
-function readNamed<Schema extends z.ZodObject>(entry: Entry & { name: string }, schema: Schema) {
-  const name = check({ ...entry, value: entry.name }, nameSchema);
-  const fields = check(entry, schema, Object.keys(schema.shape));
-  return name && fields ? { ...fields, name } : undefined;
 }

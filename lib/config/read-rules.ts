@@ -6,7 +6,7 @@ import { check, child, type Entry, listedEntries } from "./check";
 import { isMapping, valueAt } from "./document";
 
 /** Left without a value, each of these would widen its rule to every call. */
-const NARROWING_KEYS = ["tools", "agents", "teams", "when"];
+const NARROWING_KEYS = ["tools", "models", "agents", "teams", "when"];
 
 const { shape } = ruleSchema;
 const approvers = shape.approvers.unwrap().shape;

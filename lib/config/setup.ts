@@ -16,11 +16,15 @@ import { stringifyJson } from "@/lib/json/stringify";
 import type { JsonObject } from "@/lib/json/value";
 import { readMasking } from "@/lib/masking/admin/store";
 import type { MaskingSettings } from "@/lib/masking/settings";
+import { loadContracts } from "@/lib/models/contracts";
+import { loadProviders } from "@/lib/models/providers";
+import { type Quotable, readQuotable } from "@/lib/models/quotable";
 import type { Rule } from "@/lib/policy/rule";
 import { loadPolicy } from "@/lib/policy/store";
 import { changedFields } from "@/lib/records/changed-fields";
 import { describeChannel } from "./channels";
 import { printableKey } from "./mistakes";
+import { describeContract, describeModelAccess, describeProvider } from "./models";
 import { type Quarantined, resolvePaths } from "./read-source";
 import { describeSso } from "./sso";
 
@@ -36,6 +40,9 @@ export type Setup = {
   masking: Partial<MaskingSettings>;
   notifications: Record<string, JsonObject>;
   sso: { mappings?: { team?: string }[] } & JsonObject;
+  providers: Record<string, { key?: string } & JsonObject>;
+  contracts: Record<string, { earlier?: JsonObject[] } & JsonObject>;
+  quotable: Partial<Quotable>;
   limits: Record<string, number>;
 };
 
@@ -94,6 +101,7 @@ export async function readSetup(
       team: agent.team?.name,
       tools,
       mayRequest: unlessEmpty(agent.mayRequest),
+      ...describeModelAccess(agent),
       wait: waitSeconds === DEFAULT_WAIT_SECONDS ? undefined : `${waitSeconds}s`,
     };
   });
@@ -104,7 +112,7 @@ export async function readSetup(
   });
 
   const { settings, managed } = await readMasking(db, keys);
-  const masking = Object.fromEntries(Object.entries(settings).filter(([, list]) => list.length > 0));
+  const masking = withoutEmptyLists(settings);
   if (unlessEmpty(masking)) ownership.set("masking", managed);
 
   const notifications = byName(await db.channel.findMany(), (channel) => {
@@ -116,10 +124,36 @@ export async function readSetup(
   if (signOn) ownership.set("single sign-on", signOn.managed);
   const sso = signOn ? describeSso(signOn.settings) : {};
 
+  const providers = byName(await loadProviders(db, keys), (provider) => {
+    ownership.set(`provider ${provider.name}`, provider.managed);
+    return describeProvider(provider);
+  });
+  const contracts = byName(await loadContracts(db), (contract) => {
+    ownership.set(`contract ${contract.name}`, contract.managed);
+    return describeContract(contract);
+  });
+  const marked = await readQuotable(db, keys);
+  const quotable = withoutEmptyLists(marked.lists);
+  if (unlessEmpty(quotable)) ownership.set("quotable", marked.managed);
+
   const installation = await db.installation.findFirstOrThrow();
   const limits = changedFields(defaultLimits, limitsSchema.parse(installation.limits))?.after ?? {};
   return {
-    setup: parseStored(stringifyJson({ sources, teams, agents, rules, masking, notifications, sso, limits })),
+    setup: parseStored(
+      stringifyJson({
+        sources,
+        teams,
+        agents,
+        rules,
+        masking,
+        notifications,
+        sso,
+        providers,
+        contracts,
+        quotable,
+        limits,
+      }),
+    ),
     ownership,
   };
 }
@@ -169,6 +203,10 @@ function toolSettingsOf(source: Source, keys: Keys, ownership: Ownership) {
 function byName<Row extends { name: string }>(rows: Row[], describe: (row: Row) => object) {
   const sorted = rows.toSorted((a, b) => (a.name < b.name ? -1 : 1));
   return Object.fromEntries(sorted.map((row) => [row.name, describe(row)]));
+}
+
+function withoutEmptyLists(lists: Record<string, unknown[]>) {
+  return Object.fromEntries(Object.entries(lists).filter(([, list]) => list.length > 0));
 }
 
 function unlessEmpty<Value extends object>(value: Value): Value | undefined {

@@ -30,10 +30,11 @@ export function withStandIns(variables: Variables, { value, tag }: Scalar, path:
   );
 }
 
-/** How to reach a source, a channel or a decision point, an agent's token, and the arguments that are fixed for a call. */
+/** How to reach a source, a provider, a channel or a decision point, an agent's token, and the arguments that are fixed for a call. */
 function holdsSecrets([section, member, key, ...within]: Path): boolean {
   if (section === "sso") return ["issuer", "clientId", "clientSecret"].includes(String(member));
   if (section === "sources") return !CLASSIFYING_KEYS.includes(String(key)) || within.includes("fixed");
+  if (section === "providers") return key !== "api";
   if (section === "notifications")
     return ["token", "signingSecret", "apiUrl", "user", "password", "url", "secret"].includes(String(key));
   return section === "agents" ? key === "token" : section === "rules" && (key === "consult" || key === "set");

@@ -1,4 +1,7 @@
 import { readMasking } from "@/lib/masking/admin/store";
+import { loadContracts } from "@/lib/models/contracts";
+import { loadProviders } from "@/lib/models/providers";
+import { readQuotable } from "@/lib/models/quotable";
 import { loadPolicy } from "@/lib/policy/store";
 import type { Change } from "@/lib/records/change";
 
@@ -11,6 +14,9 @@ export async function readStored({ db, context }: Change) {
     teams: byName(await db.team.findMany()),
     agents: byName(await db.agent.findMany()),
     channels: byName(await db.channel.findMany()),
+    providers: byName(await loadProviders(db, context.keys)),
+    contracts: byName(await loadContracts(db)),
+    quotable: await readQuotable(db, context.keys),
     rules: (await loadPolicy(db, context.keys, context.snapshots.latest.policy)).rules,
     sso: await db.singleSignOn.findMany(),
     masking: await readMasking(db, context.keys),

@@ -26,6 +26,8 @@ export async function validateConfig(config: LoadedConfig, { partial = false } =
     sources: namesOf(config.sources),
     teams: namesOf(config.teams),
     agents: namesOf(config.agents),
+    providers: namesOf(config.providers),
+    contracts: new Map(config.contracts.map(({ name, earlier }) => [name, earlier.length + 1])),
   };
   const unknown = [...unknownNames(config, known)];
   const { offers, unreadable } = await readOffers(config);

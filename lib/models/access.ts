@@ -23,6 +23,8 @@ export const modelAccessSchema = z.strictObject({
   contract: contractReferenceSchema.nullable().optional(),
 });
 
+export type ModelAccessFields = z.output<typeof modelAccessSchema>;
+
 export async function setModelAccess(change: Change, input: unknown): Promise<void> {
   authorize(change.actor, "manage agents");
   const { id, ...fields } = parseInput(modelAccessSchema.extend({ id: rowId }), input);

@@ -9,11 +9,12 @@ import { jsonObjectSchema } from "@/lib/json/schema";
 import { stringifyJson } from "@/lib/json/stringify";
 import type { JsonObject } from "@/lib/json/value";
 import type { Change } from "@/lib/records/change";
-import { faultOfSchema, retriesSchema, USUAL_RETRIES } from "./contracts";
-import { plainName } from "./names";
+import { changedFields } from "@/lib/records/changed-fields";
+import { type Contract, faultOfSchema, retriesSchema, USUAL_RETRIES } from "./contracts";
+import { plainName, readContractReference } from "./names";
 
 const MOST_CONTRACTS = 500;
-export const MOST_VERSIONS = 200;
+const MOST_VERSIONS = 200;
 
 const contractInput = z.strictObject({
   name: plainName,
@@ -44,11 +45,7 @@ export async function saveContract(change: Change, input: unknown): Promise<{ id
   refuseIfManaged(actor, stored?.managed === true, `The contract ${name}`);
 
   const id = stored?.id ?? (await createContract(change, name, retries));
-  if (stored && stored.retries !== retries) {
-    await db.contract.update({ where: { id }, data: { retries } });
-    const data = { contractId: id, name, before: { retries: stored.retries }, after: { retries } };
-    change.record({ kind: "contract.updated", data });
-  }
+  if (stored) await setRetries(change, stored, retries);
   if (latest?.schema === stringifyJson(schema)) return { id, version };
   await addVersion(change, { id, name }, version + 1, schema);
   return { id, version: version + 1 };
@@ -64,7 +61,7 @@ export async function removeContract(change: Change, input: unknown): Promise<vo
   refuseIfManaged(actor, contract.managed, `The contract ${name}`);
 
   const bound = await db.agent.findMany({ where: { contract: { not: null } } });
-  const agent = bound.find((each) => each.contract?.split("@")[0] === name);
+  const agent = bound.find((each) => readContractReference(each.contract ?? "")?.name === name);
   if (agent) {
     throw new GatehouseError(
       "CONFLICT",
@@ -75,13 +72,29 @@ export async function removeContract(change: Change, input: unknown): Promise<vo
   change.record({ kind: "contract.removed", data: { contractId: id, name } });
 }
 
-async function createContract({ db, actor, now }: Change, name: string, retries: number): Promise<string> {
+export async function createContract(
+  { db, actor, now }: Change,
+  name: string,
+  retries: number,
+): Promise<string> {
   if ((await db.contract.count()) >= MOST_CONTRACTS) {
     throw new GatehouseError("CONFLICT", `There can be at most ${MOST_CONTRACTS} contracts.`);
   }
   const id = newId("ctr", now.getTime());
   await db.contract.create({ data: { id, name, retries, managed: actor.via === "file", createdAt: now } });
   return id;
+}
+
+export async function setRetries(
+  change: Change,
+  contract: Omit<Contract, "versions">,
+  retries: number,
+): Promise<void> {
+  const changed = changedFields(contract, { retries });
+  if (!changed) return;
+  const { id, name } = contract;
+  await change.db.contract.update({ where: { id }, data: { retries } });
+  change.record({ kind: "contract.updated", data: { contractId: id, name, ...changed } });
 }
 
 export async function addVersion(

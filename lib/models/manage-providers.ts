@@ -9,6 +9,7 @@ import type { Change } from "@/lib/records/change";
 import { withdrawModelsOf } from "./access";
 import { editedProvider, providerEdit } from "./provider-edit";
 import {
+  loadProviders,
   openProvider,
   type Provider,
   type ProviderFields,
@@ -58,7 +59,7 @@ export async function removeProvider(change: Change, input: unknown): Promise<vo
 /** Makes these the providers that the configuration file manages. */
 export async function declareProviders(change: Change, declared: ProviderFields[]): Promise<void> {
   const { db, context } = change;
-  const stored = (await db.provider.findMany()).map((row) => openProvider(context.keys, row));
+  const stored = await loadProviders(db, context.keys);
   for (const { id, name, managed } of stored) {
     if (managed && !declared.some((fields) => fields.name === name)) await removeProvider(change, { id });
   }

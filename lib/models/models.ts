@@ -3,7 +3,7 @@ import { Whitelist } from "@/lib/agents/whitelist";
 import type { Keys } from "@/lib/crypto/keys";
 import type { Transaction } from "@/lib/db/client";
 import { type Contract, loadContracts } from "./contracts";
-import { openProvider, type Provider } from "./providers";
+import { loadProviders, type Provider } from "./providers";
 import { NOTHING_QUOTABLE, type Quotable, readQuotable } from "./quotable";
 import { ReplySchemas } from "./reply-schemas";
 
@@ -48,7 +48,7 @@ export function noModels(): Models {
 }
 
 export async function loadModels(db: Transaction, keys: Keys, previous = noModels()): Promise<Models> {
-  const providers = await db.provider.findMany({ orderBy: { name: "asc" } });
+  const providers = await loadProviders(db, keys);
   const contracts = await loadContracts(db, previous.contracts.values());
   const { lists } = await readQuotable(db, keys);
   const agents = await db.agent.findMany({
@@ -62,7 +62,7 @@ export async function loadModels(db: Transaction, keys: Keys, previous = noModel
     access.set(id, { whitelist: new Whitelist(models), content, contract: contract ?? undefined });
   }
   return {
-    providers: new Map(providers.map((row) => [row.name, openProvider(keys, row)])),
+    providers: new Map(providers.map((provider) => [provider.name, provider])),
     contracts: new Map(contracts.map((contract) => [contract.name, contract])),
     quotable: isDeepStrictEqual(lists, previous.quotable) ? previous.quotable : lists,
     access,

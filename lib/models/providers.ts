@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { headersSchema } from "@/lib/connectors/mcp/settings";
 import type { Keys } from "@/lib/crypto/keys";
+import type { Transaction } from "@/lib/db/client";
 import { ProviderApi } from "@/lib/db/generated/enums";
 import { plainName } from "./names";
 
@@ -14,7 +15,8 @@ const connection = {
   key: z
     .string()
     .trim()
-    .regex(/^[\x21-\x7e]{1,8192}$/, "must be ASCII, with no spaces")
+    .min(1, "must not be empty. Leave it out for a server that needs none")
+    .regex(/^[\x21-\x7e]{0,8192}$/, "must be ASCII, with no spaces")
     .optional(),
   headers: headersSchema.optional(),
 };
@@ -42,6 +44,10 @@ export function openProvider(
 ): Provider {
   const { id, name, api, managed, sealedSettings } = row;
   return { id, name, api, managed, ...(JSON.parse(keys.open(boundTo(id), sealedSettings)) as Connection) };
+}
+
+export async function loadProviders(db: Transaction, keys: Keys): Promise<Provider[]> {
+  return (await db.provider.findMany({ orderBy: { name: "asc" } })).map((row) => openProvider(keys, row));
 }
 
 /**

@@ -27,6 +27,7 @@ export function piecesOf(setup: Setup, path: Path, text: string): Piece[] {
   if (section === "rules" && key === "consult") return inner === "url" ? urlPieces(text) : hidden(text);
   if (section === "rules" && key === "set" && path.length === 5 && path[4] === "cel") return celPieces(text);
   if (section === "notifications") return channelPieces(String(key), text);
+  if (section === "providers") return key === "api" ? [text] : key === "url" ? urlPieces(text) : hidden(text);
   if (isFixedArgument(path)) return hidden(text);
   if (section !== "sources") return [text];
 

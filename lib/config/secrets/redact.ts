@@ -46,14 +46,15 @@ export function redactorOf(setup: Setup): Redactor {
 
 /** Names and grants are public, even where a weak password happens to be spelt the same. */
 function isFreeText([section, , key]: Path): boolean {
-  const isScope = section === "rules" && ["name", "tools", "agents", "teams"].includes(String(key));
+  const isScope = section === "rules" && ["name", "tools", "models", "agents", "teams"].includes(String(key));
   const isClass = ["kind", "preset", "zone"].includes(String(key));
-  return (section === "sources" || section === "rules") && !isScope && !isClass;
+  return ["sources", "rules", "contracts", "quotable"].includes(String(section)) && !isScope && !isClass;
 }
 
-function credentialPattern({ sources, rules }: Setup): RegExp | undefined {
+function credentialPattern({ sources, rules, providers }: Setup): RegExp | undefined {
   const credentials = [
     ...Object.values(sources).flatMap((source) => credentialsIn(source as SourceSettings)),
+    ...Object.values(providers).flatMap(({ key }) => key ?? []),
     ...rules.flatMap(({ consult }) => consult?.token ?? []),
   ].filter(({ length }) => length >= SHORTEST_REPEATED_SECRET);
   const longestFirst = credentials.sort((a, b) => b.length - a.length);
