@@ -7,8 +7,10 @@ import { Button } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/form-dialog";
 import type { Named } from "@/lib/agents/agent-views";
 
+const LISTS = { agent: "/agents", team: "/teams", provider: "/models", contract: "/models/contracts" };
+
 interface RemoveDialogProps {
-  what: "agent" | "team";
+  what: keyof typeof LISTS;
   target: Named;
   remove: Action;
   /** What will happen. */
@@ -26,7 +28,7 @@ export function RemoveDialog({ what, target, remove, children }: RemoveDialogPro
       action={remove}
       values={{ id: target.id }}
       success={`${target.name} removed`}
-      onSuccess={() => router.replace(`/${what}s`)}
+      onSuccess={() => router.replace(LISTS[what])}
     />
   );
 }

@@ -30,6 +30,7 @@ export function RuleTable({ rules }: { rules: ListedRule[] }) {
 
 function RuleRow({ rule, unknown }: ListedRule) {
   const verdict = verdictOf(rule);
+  const patterns = rule.models ?? rule.tools;
   const callers = [...(rule.agents ?? []), ...(rule.teams ?? []).map((team) => `team ${team}`)];
   return (
     <Tr className="h-14">
@@ -58,7 +59,8 @@ function RuleRow({ rule, unknown }: ListedRule) {
       </Td>
       <Td from="lg" className="text-xs leading-5">
         <p className="truncate">
-          {rule.tools ? <span className="font-mono">{rule.tools.join(", ")}</span> : "Every tool"}
+          {rule.models && "Models "}
+          {patterns ? <span className="font-mono">{patterns.join(", ")}</span> : "Every tool"}
         </p>
         <p className="truncate text-muted">{callers.join(", ") || "Every agent"}</p>
       </Td>

@@ -2,6 +2,7 @@ import {
   Bell,
   Blocks,
   Bot,
+  Cpu,
   EyeOff,
   Gauge,
   Inbox,
@@ -41,6 +42,7 @@ const groups: Screen[][] = [
   ],
   [
     { label: "Catalog", href: "/catalog", icon: Blocks, key: "c", permission: "see the catalog" },
+    { label: "Models", href: "/models", icon: Cpu, key: "d", permission: "see the catalog" },
     { label: "Policy", href: "/policy", icon: Scale, key: "p", permission: "see the policy" },
     { label: "Masking", href: "/masking", icon: EyeOff, key: "m", permission: "see the policy" },
     { label: "Agents", href: "/agents", icon: Bot, key: "a" },

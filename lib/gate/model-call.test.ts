@@ -1,5 +1,6 @@
 import { expect, test, vi } from "vitest";
 import { setPaused } from "@/lib/approvals/pause";
+import { adminTokenActor } from "@/lib/core/actor";
 import { HOUR } from "@/lib/core/clock";
 import { checkRules } from "@/lib/policy/compile-rule";
 import { startGate } from "@/test/gate";
@@ -7,6 +8,7 @@ import { addTestProvider, grantModels } from "@/test/models";
 import { addRules, startShop } from "@/test/policy";
 import { authenticate } from "./authenticate";
 import { admitModelCall } from "./model-call";
+import { tryModelCall } from "./try-model-call";
 
 const usualFacts = {
   bytes: 300,
@@ -124,6 +126,23 @@ test("a token budget holds across replicas, parallel calls and aborted streams",
   await unsent.reservation.settle("unsent");
   await overrun.reservation.settle({ input: 300, output: 400 });
   expect(await spent()).toBe(100 + 480 + 700);
+
+  const draft = {
+    rule: JSON.stringify({ name: "own", models: ["*"], when: "run.subject == 'ada'", verdict: "warn" }),
+  };
+  const sample = {
+    agent: "writer",
+    model: "main/large",
+    userText: "Hello",
+    maxTokens: 700,
+    subject: "ada",
+    draft,
+  };
+  expect(await tryModelCall(gate.context, adminTokenActor, sample)).toMatchObject({
+    verdict: "warn",
+    rules: [{ outcome: "within budget" }, { outcome: "warn" }],
+  });
+  expect(await spent()).toBe(1280);
 
   expect(await admit("large", { maxTokens: undefined })).toMatchObject({ code: "BUDGET_EXCEEDED" });
   await (await admit("rare")).reservation.settle({ input: 0, output: 0 });

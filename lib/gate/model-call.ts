@@ -112,7 +112,7 @@ function admitBy(
   };
   return rules.hasBudgets
     ? decideAndReserve(context, rules).then(conclude)
-    : conclude({ decision: decideBy(rules) });
+    : conclude({ decision: decideModelCall(rules) });
 }
 
 interface Decided {
@@ -123,7 +123,7 @@ interface Decided {
 async function decideAndReserve(context: Context, rules: ModelRules): Promise<Decided> {
   for (let attempt = 0; attempt < MAX_JUDGEMENTS; attempt++) {
     await rules.readSpent(context);
-    const decision = decideBy(rules);
+    const decision = decideModelCall(rules);
     if (decision.spends.length === 0) return { decision };
     const reservation = await rules.reserve(context, decision.spends);
     if (reservation) return { decision, reservation };
@@ -132,7 +132,7 @@ async function decideAndReserve(context: Context, rules: ModelRules): Promise<De
 }
 
 /** A model call changes nothing, so as for a read only rules can object. */
-function decideBy({ evaluations }: ModelRules): Decision {
+export function decideModelCall({ evaluations }: ModelRules): Decision {
   return decide({
     agentStatus: "active",
     observing: false,

@@ -58,7 +58,7 @@ export async function startArguments(context: Context, actor: Actor, input: unkn
   return stringifyJson(shown ? sampleArguments(argumentSchemaOf(shown)) : {}, 2);
 }
 
-function withRule(snapshot: Snapshot, { rule, old }: { rule: Rule; old?: Rule }): Snapshot {
+export function withRule(snapshot: Snapshot, { rule, old }: { rule: Rule; old?: Rule }): Snapshot {
   const { version, rules } = snapshot.policy;
   const edited = old ? rules.map((other) => (other === old ? rule : other)) : [...rules, rule];
   return { ...snapshot, policy: new Policy(version, edited) };

@@ -1,11 +1,13 @@
 import { z } from "zod";
+import { GatehouseError } from "@/lib/core/errors";
 import type { Transaction } from "@/lib/db/client";
+import { isJsonError, parseJson } from "@/lib/json/parse";
 import { stringifyJson } from "@/lib/json/stringify";
-import type { JsonObject } from "@/lib/json/value";
+import { isJsonObject, type Json, type JsonObject } from "@/lib/json/value";
 import { compileSchema } from "@/lib/schemas/compile";
+import { MOST_RETRIES } from "./names";
 
 export const USUAL_RETRIES = 2;
-export const MOST_RETRIES = 5;
 export const LONGEST_SCHEMA = 256 * 1024;
 
 export const retriesSchema = z.number().int().min(0).max(MOST_RETRIES);
@@ -36,7 +38,7 @@ export async function loadContracts(db: Transaction, known: Iterable<Contract> =
   return contracts;
 }
 
-export async function readVersions(db: Transaction, contractId: string): Promise<string[]> {
+async function readVersions(db: Transaction, contractId: string): Promise<string[]> {
   const rows = await db.contractVersion.findMany({ where: { contractId }, orderBy: { version: "asc" } });
   return rows.map(({ schema }) => schema);
 }
@@ -47,3 +49,22 @@ export async function faultOfSchema(schema: JsonObject): Promise<string | undefi
   const compiled = await compileSchema(schema);
   return compiled.ok ? undefined : `cannot be enforced. ${compiled.reason}`;
 }
+
+/** Takes a schema, or the JSON text of one, and refuses any that cannot be a contract's. */
+export async function readContractSchema(given: string | JsonObject): Promise<JsonObject> {
+  const schema = typeof given === "string" ? parseSchema(given) : given;
+  if (!isJsonObject(schema)) throw unfit("must be a JSON object.");
+  const fault = await faultOfSchema(schema);
+  if (fault) throw unfit(fault);
+  return schema;
+}
+
+function parseSchema(text: string): Json {
+  try {
+    return parseJson(text.trim(), { uniqueKeys: true });
+  } catch (error) {
+    throw isJsonError(error) ? unfit(`cannot be read. ${error.message}`) : error;
+  }
+}
+
+const unfit = (cause: string) => new GatehouseError("INVALID_REQUEST", `The schema ${cause}`);

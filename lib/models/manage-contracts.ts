@@ -5,12 +5,13 @@ import { GatehouseError, notFound } from "@/lib/core/errors";
 import { newId } from "@/lib/core/ids";
 import { parseInput } from "@/lib/core/input";
 import { refuseIfManaged } from "@/lib/core/managed";
+import type { Transaction } from "@/lib/db/client";
 import { jsonObjectSchema } from "@/lib/json/schema";
 import { stringifyJson } from "@/lib/json/stringify";
 import type { JsonObject } from "@/lib/json/value";
 import type { Change } from "@/lib/records/change";
 import { changedFields } from "@/lib/records/changed-fields";
-import { type Contract, faultOfSchema, retriesSchema, USUAL_RETRIES } from "./contracts";
+import { type Contract, readContractSchema, retriesSchema, USUAL_RETRIES } from "./contracts";
 import { plainName, readContractReference } from "./names";
 
 const MOST_CONTRACTS = 500;
@@ -18,7 +19,7 @@ const MOST_VERSIONS = 200;
 
 const contractInput = z.strictObject({
   name: plainName,
-  schema: jsonObjectSchema,
+  schema: z.union([z.string(), jsonObjectSchema]),
   retries: retriesSchema.default(USUAL_RETRIES),
   /** The version that the editor opened, or 0 for a new contract. The save is refused if that is not the latest. */
   basedOn: z.number().int().min(0).optional(),
@@ -28,9 +29,8 @@ const contractInput = z.strictObject({
 export async function saveContract(change: Change, input: unknown): Promise<{ id: string; version: number }> {
   const { db, actor } = change;
   authorize(actor, "manage models");
-  const { name, schema, retries, basedOn } = parseInput(contractInput, input);
-  const fault = await faultOfSchema(schema);
-  if (fault) throw new GatehouseError("INVALID_REQUEST", `The schema ${fault}`);
+  const { name, retries, basedOn, schema: given } = parseInput(contractInput, input);
+  const schema = await readContractSchema(given);
 
   const stored = await db.contract.findUnique({
     where: { name },
@@ -60,8 +60,7 @@ export async function removeContract(change: Change, input: unknown): Promise<vo
   const { id, name } = contract;
   refuseIfManaged(actor, contract.managed, `The contract ${name}`);
 
-  const bound = await db.agent.findMany({ where: { contract: { not: null } } });
-  const agent = bound.find((each) => readContractReference(each.contract ?? "")?.name === name);
+  const [agent] = (await agentsBoundTo(db))(name);
   if (agent) {
     throw new GatehouseError(
       "CONFLICT",
@@ -70,6 +69,20 @@ export async function removeContract(change: Change, input: unknown): Promise<vo
   }
   await db.contract.delete({ where: { id } });
   change.record({ kind: "contract.removed", data: { contractId: id, name } });
+}
+
+export interface BoundAgent {
+  id: string;
+  name: string;
+}
+
+/** Makes a function that lists the agents which are bound to any version of a contract. */
+export async function agentsBoundTo(db: Transaction): Promise<(contractName: string) => BoundAgent[]> {
+  const agents = await db.agent.findMany({ where: { contract: { not: null } }, orderBy: { name: "asc" } });
+  return (contractName) =>
+    agents
+      .filter(({ contract }) => readContractReference(contract ?? "")?.name === contractName)
+      .map(({ id, name }) => ({ id, name }));
 }
 
 export async function createContract(

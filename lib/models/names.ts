@@ -2,6 +2,8 @@ import { z } from "zod";
 
 // Browser code may import this file.
 
+export const MOST_RETRIES = 5;
+
 /** Names of providers and contracts go into URLs and headers. */
 export const plainName = z
   .string()
@@ -24,4 +26,8 @@ export function readContractReference(text: string): { name: string; version?: n
 /** The provider that a pattern names. Undefined for `*`. */
 export function providerOf(pattern: string): string | undefined {
   return pattern === "*" ? undefined : pattern.slice(0, pattern.indexOf("/"));
+}
+
+export function reachesProvider(pattern: string, provider: string): boolean {
+  return (providerOf(pattern) ?? provider) === provider;
 }

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
-import { authorize } from "@/lib/core/actor";
+import type { Context } from "@/lib/context";
+import { type Actor, authorize } from "@/lib/core/actor";
 import { parseInput } from "@/lib/core/input";
 import { refuseIfManaged } from "@/lib/core/managed";
 import type { Keys } from "@/lib/crypto/keys";
@@ -41,6 +42,11 @@ export async function readQuotable(
   const row = await db.quotable.findFirst();
   if (!row) return { lists: NOTHING_QUOTABLE, managed: false };
   return { lists: JSON.parse(keys.open(BOUND_TO, row.sealedLists)), managed: row.managed };
+}
+
+export function getQuotable({ db, keys }: Context, actor: Actor): Promise<Stored> {
+  authorize(actor, "see the catalog");
+  return readQuotable(db, keys);
 }
 
 export async function saveQuotable(change: Change, input: unknown): Promise<void> {

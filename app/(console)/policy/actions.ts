@@ -3,6 +3,7 @@
 import { changeAction, queryAction } from "@/app/_console/console-action";
 import { setObserveMode } from "@/lib/agents/observe";
 import { startArguments, tryCall } from "@/lib/gate/try-call";
+import { tryModelCall } from "@/lib/gate/try-model-call";
 import { removeSeenRule, rollBackFrom, saveEditedRule } from "@/lib/policy/edit";
 import { reviewRule } from "@/lib/policy/review";
 
@@ -14,4 +15,7 @@ export const reviewRuleAction = queryAction(({ context, actor }, input) => revie
 export const tryCallAction = queryAction(({ context, actor }, input) => tryCall(context, actor, input));
 export const startArgumentsAction = queryAction(({ context, actor }, input) =>
   startArguments(context, actor, input),
+);
+export const tryModelCallAction = queryAction(({ context, actor }, input) =>
+  tryModelCall(context, actor, input),
 );

@@ -1,4 +1,15 @@
-import { reviewRuleAction, saveRuleAction, startArgumentsAction, tryCallAction } from "./actions";
+import {
+  reviewRuleAction,
+  saveRuleAction,
+  startArgumentsAction,
+  tryCallAction,
+  tryModelCallAction,
+} from "./actions";
 
 export const testerActions = { tryCall: tryCallAction, startArguments: startArgumentsAction };
-export const editorActions = { ...testerActions, review: reviewRuleAction, save: saveRuleAction };
+export const editorActions = {
+  ...testerActions,
+  tryModelCall: tryModelCallAction,
+  review: reviewRuleAction,
+  save: saveRuleAction,
+};

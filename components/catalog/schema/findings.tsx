@@ -1,6 +1,6 @@
 "use client";
 
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { ActionButton } from "@/components/ui/action-button";
 import type { Action } from "@/components/ui/action-result";
 import { Button } from "@/components/ui/button";
@@ -20,9 +20,43 @@ interface FindingsProps {
 }
 
 export function Findings({ view: { toolId, revision, score, findings }, fix, hasDraft }: FindingsProps) {
+  return (
+    <FindingList
+      score={score}
+      findings={findings}
+      where={`in what agents are shown.${hasDraft && findings?.length ? " Save or discard your draft to use a fix." : ""}`}
+      needer="the tool"
+      fixButton={
+        fix &&
+        (({ finding, label }) => (
+          <ActionButton
+            size={finding ? "sm" : undefined}
+            action={fix}
+            values={{ toolId, revision, finding }}
+            success="Fixed"
+            disabled={hasDraft}
+          >
+            {label}
+          </ActionButton>
+        ))
+      }
+    />
+  );
+}
+
+interface FindingListProps extends Pick<OverlayView, "score" | "findings"> {
+  /** Reads on from "3 findings". */
+  where: string;
+  /** Who may miss what a drastic fix takes away. */
+  needer: string;
+  /** Without a finding's id, the button for all the safe fixes. */
+  fixButton?(fix: { finding?: string; label: string }): ReactNode;
+}
+
+export function FindingList({ score, findings, where, needer, fixButton }: FindingListProps) {
   const [showsAll, setShowsAll] = useState(false);
   if (score === undefined || !findings) return null;
-  const safe = findings.filter(({ drastic }) => !drastic).length;
+  const drastic = findings.filter((finding) => finding.drastic).length;
   const summary = findings.length === 0 ? "Nothing loose was found" : countOf(findings.length, "finding");
 
   return (
@@ -32,14 +66,10 @@ export function Findings({ view: { toolId, revision, score, findings }, fix, has
           Schema <ScoreBadge score={score} />
         </>
       }
-      description={`${summary} in what agents are shown.${hasDraft && findings.length > 0 ? " Save or discard your draft to use a fix." : ""}`}
+      description={`${summary} ${where}`}
       actions={
-        fix &&
-        safe > 0 && (
-          <ActionButton action={fix} values={{ toolId, revision }} success="Fixed" disabled={hasDraft}>
-            Fix all{safe < findings.length && ` but ${findings.length - safe}`}
-          </ActionButton>
-        )
+        drastic < findings.length &&
+        fixButton?.({ label: drastic > 0 ? `Fix all but ${drastic}` : "Fix all" })
       }
     >
       <ul aria-label="Findings" className="divide-y rounded-lg border empty:hidden">
@@ -51,21 +81,11 @@ export function Findings({ view: { toolId, revision, score, findings }, fix, has
                 <VisibleText text={finding.argument} className="mr-2 font-medium font-mono text-xs" />
               )}
               {finding.message}
-              {fix && finding.drastic && (
-                <p className="text-warning text-xs">This fix may take away something that the tool needs.</p>
+              {fixButton && finding.drastic && (
+                <p className="text-warning text-xs">This fix may take away something that {needer} needs.</p>
               )}
             </div>
-            {fix && (
-              <ActionButton
-                size="sm"
-                action={fix}
-                values={{ toolId, revision, finding: finding.id }}
-                success="Fixed"
-                disabled={hasDraft}
-              >
-                {finding.fix}
-              </ActionButton>
-            )}
+            {fixButton?.({ finding: finding.id, label: finding.fix })}
           </li>
         ))}
       </ul>

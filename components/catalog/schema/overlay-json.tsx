@@ -32,7 +32,7 @@ export function OverlayJson({
 }
 
 /** Underlines the key of each fault, or the first slip in the syntax. */
-function locate(text: string, faults: Fault[]) {
+export function locate(text: string, faults: Fault[]) {
   const slips: ParseError[] = [];
   const tree = parseTree(text, slips, { disallowComments: true });
   return faults.map((fault) => {

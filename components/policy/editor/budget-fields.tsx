@@ -15,6 +15,12 @@ const SHARERS: Choices = [
   ['"everyone"', "Everyone together"],
 ];
 
+const TOKEN_SUMS: Choices = [
+  ["tokens.total", "Tokens"],
+  ["tokens.input", "Input tokens"],
+  ["tokens.output", "Output tokens"],
+];
+
 const CUSTOM = "custom";
 
 export function BudgetFields({ editing }: { editing: Editing }) {
@@ -44,7 +50,7 @@ export function BudgetFields({ editing }: { editing: Editing }) {
         editing={editing}
         field="sum"
         label="Counting"
-        choices={[["", "Calls"], ...sums]}
+        choices={[["", "Calls"], ...(draft.models ? TOKEN_SUMS : sums)]}
         onChange={(sum) => change({ sum })}
       />
       <ChoiceOrExpression

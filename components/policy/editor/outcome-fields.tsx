@@ -2,7 +2,13 @@ import { Checkbox, Field, Input, Select } from "@/components/ui/field";
 import { Section } from "@/components/ui/section";
 import { Segments } from "@/components/ui/segments";
 import { TagInput } from "@/components/ui/tag-input";
-import { type Draft, type RuleKind, verdictsFor, withOutcome } from "@/lib/policy/builder/draft";
+import {
+  type Draft,
+  MODEL_KINDS,
+  type RuleKind,
+  verdictChoices,
+  withOutcome,
+} from "@/lib/policy/builder/draft";
 import { mayOverride } from "@/lib/policy/builder/outcome";
 import { verdictLabels } from "../labels";
 import { BudgetFields } from "./budget-fields";
@@ -22,13 +28,14 @@ const kinds: { value: RuleKind; label: string; verdict?: string }[] = [
 export function OutcomeFields({ editing, storedToken }: { editing: Editing; storedToken?: StoredToken }) {
   const { draft, update, faultAt, toolArguments } = editing;
   const { kind, verdict } = draft;
+  const offered = kinds.filter(({ value }) => !draft.models || MODEL_KINDS.includes(value));
   const chooseKind = (chosen: RuleKind) =>
     update(withOutcome(draft, chosen, chosen === "change" ? "" : verdict));
 
   return (
     <Section
       title="Then"
-      actions={<Segments label="What the rule does" value={kind} options={kinds} onChange={chooseKind} />}
+      actions={<Segments label="What the rule does" value={kind} options={offered} onChange={chooseKind} />}
     >
       {kind === "change" && <ChangeFields editing={editing} />}
       {kind === "budget" && <BudgetFields editing={editing} />}
@@ -75,7 +82,7 @@ function VerdictFields({ editing: { draft, update, faultAt } }: { editing: Editi
           value={verdict}
           onChange={({ target }) => update(withOutcome(draft, kind, target.value as Draft["verdict"]))}
         >
-          {verdictsFor[kind].map((each) => (
+          {verdictChoices(draft).map((each) => (
             <option key={each} value={each}>
               {each ? verdictLabels[each].label : "None"}
             </option>

@@ -35,7 +35,9 @@ export function Expression({ editing, path, ...props }: ExpressionProps) {
       {...props}
       language="expression"
       diagnostics={diagnostics}
-      complete={(before) => completeExpression(before, editing.toolArguments)}
+      complete={(before) =>
+        completeExpression(before, editing.draft.models ? "models" : editing.toolArguments)
+      }
     />
   );
 }

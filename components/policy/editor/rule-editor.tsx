@@ -12,21 +12,24 @@ import { Card, Section } from "@/components/ui/section";
 import { useAction } from "@/components/ui/use-action";
 import { useHydrated } from "@/components/ui/use-hydrated";
 import { useLeaveWarning } from "@/components/ui/use-leave-warning";
+import { useReview } from "@/components/ui/use-review";
 import { Whitelist } from "@/lib/agents/whitelist";
+import type { ModelTrial } from "@/lib/gate/try-model-call";
 import { type Draft, fromDraft } from "@/lib/policy/builder/draft";
 import type { RuleReview } from "@/lib/policy/review";
 import type { EditorNames, OpenedRule } from "@/lib/policy/views";
 import type { RuleWarning } from "@/lib/policy/warnings";
+import { ModelTester } from "../tester/model-tester";
 import { Tester, type TesterActions } from "../tester/tester";
 import { ApproverFields } from "./approver-fields";
 import { type Editing, mistakeFinders } from "./editing";
 import { OutcomeFields } from "./outcome-fields";
 import { ScopeFields } from "./scope-fields";
-import { useReview } from "./use-review";
 import { WhenFields } from "./when-fields";
 
 export interface EditorActions extends TesterActions {
   review: Action<RuleReview>;
+  tryModelCall: Action<ModelTrial>;
   save: Action;
 }
 
@@ -61,7 +64,7 @@ export function RuleEditor({
 
   const { text, mistakes: ownMistakes } = fromDraft(draft);
   const [original] = useState({ text, url: start.consult.url });
-  const { review, reviewNow } = useReview(text, firstReview, actions.review);
+  const { review, reviewNow } = useReview(text, firstReview, (rule) => actions.review({ rule }));
   const edit = {
     rule: text,
     replacing: replacing && { name: replacing.name, stamp: replacing.stamp },
@@ -119,6 +122,9 @@ export function RuleEditor({
         </Notice>
       ));
   const scope = new Whitelist(draft.tools.length > 0 ? draft.tools : ["*"]);
+  const sampleAgents = [
+    ...new Set([...draft.agents.filter((name) => names.agents.includes(name)), ...names.agents]),
+  ];
   const isSaving = save.pending || isSaved;
 
   return (
@@ -157,7 +163,7 @@ export function RuleEditor({
               {wasSent && shownMistakes.length > 0 && "Correct what is marked above."}
             </p>
             <ButtonLink href="/policy">Cancel</ButtonLink>
-            <ReplayDraft change={{ kind: "edit", ...edit }} isReady={isSound} />
+            {!draft.models && <ReplayDraft change={{ kind: "edit", ...edit }} isReady={isSound} />}
             <Button type="submit" variant="primary" pending={isSaving}>
               Save rule
             </Button>
@@ -167,15 +173,17 @@ export function RuleEditor({
       {!readOnly && (
         <Card>
           <Section title="Test" description="With this rule in force, saved or not. The call does not run.">
-            <Tester
-              agents={[
-                ...new Set([...draft.agents.filter((name) => names.agents.includes(name)), ...names.agents]),
-              ]}
-              tools={names.tools.filter((name) => scope.covers(name))}
-              actions={actions}
-              draft={edit}
-              isReady={isSound}
-            />
+            {draft.models ? (
+              <ModelTester agents={sampleAgents} tryModelCall={actions.tryModelCall} draft={edit} />
+            ) : (
+              <Tester
+                agents={sampleAgents}
+                tools={names.tools.filter((name) => scope.covers(name))}
+                actions={actions}
+                draft={edit}
+                isReady={isSound}
+              />
+            )}
           </Section>
         </Card>
       )}

@@ -2,7 +2,7 @@ import { useState } from "react";
 import { Section } from "@/components/ui/section";
 import { Segments } from "@/components/ui/segments";
 import { type Condition, type Conditions, faultOf, writeConditions } from "@/lib/policy/builder/conditions";
-import { conditionFields } from "@/lib/policy/builder/fields";
+import { conditionFields, modelConditionFields } from "@/lib/policy/builder/fields";
 import { safeIfAbsent } from "@/lib/policy/builder/outcome";
 import { readConditions } from "@/lib/policy/builder/read-conditions";
 import { ConditionControls } from "./condition-controls";
@@ -53,7 +53,7 @@ export function WhenFields({ editing }: { editing: Editing }) {
           value={when}
           onChange={(source) => update({ when: source })}
           minLines={3}
-          placeholder="args.amount > 500"
+          placeholder={draft.models ? "request.messages > 200" : "args.amount > 500"}
           hint={`CEL. Ctrl+Space shows what can follow.${asRows ? "" : " The builder has no rows for this expression."}`}
         />
       ) : (
@@ -65,7 +65,7 @@ export function WhenFields({ editing }: { editing: Editing }) {
 
 function Rows({ editing, when, showsFaults }: { editing: Editing; when: Conditions; showsFaults: boolean }) {
   const { draft, update, faultAt, readOnly } = editing;
-  const fields = conditionFields(editing.toolArguments);
+  const fields = draft.models ? modelConditionFields : conditionFields(editing.toolArguments);
   const setRows = (rows: Condition[]) => update({ when: { ...when, rows } });
   const matches = [
     { value: "all", label: "All of these" },

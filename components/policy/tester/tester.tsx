@@ -158,7 +158,7 @@ export function Tester({ agents, tools, actions, draft, isReady, className }: Te
   );
 }
 
-function NameOptions({ names }: { names: string[] }) {
+export function NameOptions({ names }: { names: string[] }) {
   return names.map((name) => (
     <option key={name} value={name}>
       {name}

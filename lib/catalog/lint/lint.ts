@@ -57,22 +57,28 @@ export function withFixes(
   isChosen: (finding: Finding) => boolean,
 ): Overlay {
   const before = lint(definition, overlay) ?? [];
+  let fixed = withPatches(overlay, before.filter(isChosen));
+
+  for (const { rule, fix } of lint(definition, fixed) ?? []) {
+    const isNew =
+      (rule === "anthropic" || rule === "openai") && !before.some((finding) => finding.rule === rule);
+    if (isNew && !fix.drastic) fixed = { ...fixed, simplifyFor: [...(fixed.simplifyFor ?? []), rule] };
+  }
+  return fixed;
+}
+
+/** Nothing is patched within an argument that an earlier fix took away. */
+export function withPatches(overlay: Overlay, findings: Finding[]): Overlay {
   const removed: Place[] = [];
   let fixed = overlay;
 
-  for (const { place, fix } of before.filter(isChosen)) {
+  for (const { place, fix } of findings) {
     if (removed.some((outer) => isWithin(place, outer))) continue;
     if (isRemoved(fix.patch)) removed.push(place);
     const modes = fix.patch.simplifyFor && [
       ...new Set([...(fixed.simplifyFor ?? []), ...fix.patch.simplifyFor]),
     ];
     fixed = patched(fixed, place, modes ? { simplifyFor: modes } : fix.patch);
-  }
-
-  for (const { rule, fix } of lint(definition, fixed) ?? []) {
-    const isNew =
-      (rule === "anthropic" || rule === "openai") && !before.some((finding) => finding.rule === rule);
-    if (isNew && !fix.drastic) fixed = { ...fixed, simplifyFor: [...(fixed.simplifyFor ?? []), rule] };
   }
   return fixed;
 }

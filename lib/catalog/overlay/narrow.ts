@@ -6,7 +6,7 @@ import { memberOf } from "./places";
 import type { Shapes } from "./shapes";
 
 /** These may speak of an argument that agents no longer send. The pinned schema still enforces them. */
-const CONDITIONS = [
+export const CONDITIONS = [
   "if",
   "then",
   "else",
@@ -46,7 +46,11 @@ function mayRefuseSamples(narrowing: Narrowing, { default: usual }: JsonObject):
 }
 
 /** Undefined if the narrowing leaves no value of this shape. */
-function narrowShape(shapes: Shapes, original: JsonObject, narrowing: Narrowing): JsonObject | undefined {
+export function narrowShape(
+  shapes: Shapes,
+  original: JsonObject,
+  narrowing: Narrowing,
+): JsonObject | undefined {
   const settings = narrowing as JsonObject;
   const typed = intersect(original, pick(settings, ["type"]));
   const added = pick(settings, [

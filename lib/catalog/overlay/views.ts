@@ -4,7 +4,7 @@ import { notFound } from "@/lib/core/errors";
 import { parseInput } from "@/lib/core/input";
 import { stringifyJson } from "@/lib/json/stringify";
 import type { JsonObject } from "@/lib/json/value";
-import { idOf, PENALTIES, scoreOf } from "../lint/finding";
+import { type Finding, idOf, PENALTIES, scoreOf } from "../lint/finding";
 import { lint } from "../lint/lint";
 import { overlayOf, settingsOf } from "../tool-settings";
 import { concealOverlay } from "./conceal";
@@ -103,13 +103,17 @@ async function previewOf(definition: JsonObject, overlay: Overlay): Promise<Over
     faults,
     shown: stringifyJson(pick(show(definition, overlay).definition, ["description", "inputSchema"]), 2),
     score: findings && scoreOf(findings),
-    findings: findings?.map((finding) => ({
-      id: idOf(finding),
-      argument: nameOf(finding.place),
-      message: finding.message,
-      penalty: PENALTIES[finding.rule],
-      fix: finding.fix.label,
-      drastic: Boolean(finding.fix.drastic),
-    })),
+    findings: findings?.map(toFindingView),
+  };
+}
+
+export function toFindingView(finding: Finding): FindingView {
+  return {
+    id: idOf(finding),
+    argument: nameOf(finding.place),
+    message: finding.message,
+    penalty: PENALTIES[finding.rule],
+    fix: finding.fix.label,
+    drastic: Boolean(finding.fix.drastic),
   };
 }

@@ -1,7 +1,7 @@
 import { factFields } from "@/lib/facts/facts";
 import { isPlainName } from "../syntax";
 import type { ToolArgument } from "../tool-arguments";
-import { variableFields } from "../variables";
+import { modelVariableFields, variableFields } from "../variables";
 
 interface Option {
   label: string;
@@ -10,6 +10,9 @@ interface Option {
 }
 
 type Described = Record<string, { type: string; description: string }>;
+
+/** The arguments of the tools that a rule covers, unless it is about models. */
+type Subject = ToolArgument[] | "models";
 
 const call = (label: string, detail: string, info: string): Option => ({ label, detail, info });
 
@@ -27,6 +30,14 @@ const TOP_LEVEL: Option[] = [
   call("int", "(value)", "A number without its fraction."),
   call("timestamp", "(text)", "A time from text such as '2030-01-31T09:00:00Z'."),
   call("duration", "(text)", "A length of time such as '90m'."),
+];
+
+const TOP_LEVEL_FOR_MODELS: Option[] = [
+  { label: "model", info: "The model and its provider." },
+  { label: "request", info: "Its size, its tools and the latest user text." },
+  { label: "tokens", info: "What the call is expected to use." },
+  { label: "findings", info: "What the ingress guard found." },
+  ...TOP_LEVEL.filter(({ label }) => !["args", "facts", "tool"].includes(label)),
 ];
 
 const TEXT_METHODS = [
@@ -73,7 +84,7 @@ const METHODS: Record<string, Option[]> = {
 /** What may be typed at the end of `before`, in place of the word that starts at `from`. */
 export function completeExpression(
   before: string,
-  toolArguments: ToolArgument[],
+  subject: Subject,
 ): { from: number; options: Option[] } | undefined {
   const code = before.replace(/"([^"\\]|\\.)*"|'([^'\\]|\\.)*'/g, "()");
   const [, chain = "", word = ""] = /((?:\w*\.\??)*)(\w*)$/.exec(code.slice(-200)) ?? [];
@@ -81,21 +92,26 @@ export function completeExpression(
 
   const steps = chain.split(/\.\??/).slice(0, -1);
   const isOptional = /\?\w+\.$/.test(chain);
-  const options = isOptional ? OPTIONAL_METHODS : optionsAfter(steps, toolArguments);
+  const options = isOptional ? OPTIONAL_METHODS : optionsAfter(steps, subject);
   return { from: before.length - word.length, options };
 }
 
-function optionsAfter(steps: string[], toolArguments: ToolArgument[]): Option[] {
-  const members = membersOf(steps, toolArguments);
+function optionsAfter(steps: string[], subject: Subject): Option[] {
+  const members = membersOf(steps, subject);
   if (members.length > 0) return members;
-  const own = membersOf(steps.slice(0, -1), toolArguments).find(({ label }) => label === steps.at(-1));
+  const own = membersOf(steps.slice(0, -1), subject).find(({ label }) => label === steps.at(-1));
   return METHODS[own?.detail ?? (own ? "" : "any")] ?? [];
 }
 
-function membersOf([variable, ...below]: string[], toolArguments: ToolArgument[]): Option[] {
+function membersOf([variable, ...below]: string[], subject: Subject): Option[] {
+  if (subject === "models") {
+    return variable === undefined
+      ? TOP_LEVEL_FOR_MODELS
+      : fieldsOf(Object.entries(modelVariableFields), [variable, ...below]);
+  }
   if (variable === undefined) return TOP_LEVEL;
   if (variable === "args") {
-    return toolArguments.flatMap(({ path, type, required, description }) => {
+    return subject.flatMap(({ path, type, required, description }) => {
       const label = path.at(-1) ?? "";
       if (path.slice(0, -1).join(".") !== below.join(".") || !isPlainName(label)) return [];
       const info = [description, !required && "It may be absent."].filter(Boolean).join(" ");
@@ -104,10 +120,14 @@ function membersOf([variable, ...below]: string[], toolArguments: ToolArgument[]
   }
   if (variable === "facts" && below.length === 0) return Object.keys(factFields).map((label) => ({ label }));
 
-  const groups = new Map<string, Described>([
-    ...Object.entries(variableFields),
-    ...Object.entries(factFields).map(([name, fields]) => [`facts.${name}`, fields] as const),
+  const facts = Object.entries(factFields).map(([name, fields]): [string, Described] => [
+    `facts.${name}`,
+    fields,
   ]);
-  const fields = Object.entries(groups.get([variable, ...below].join(".")) ?? {});
+  return fieldsOf([...Object.entries(variableFields), ...facts], [variable, ...below]);
+}
+
+function fieldsOf(groups: [string, Described][], steps: string[]): Option[] {
+  const fields = Object.entries(new Map(groups).get(steps.join(".")) ?? {});
   return fields.map(([label, { type, description }]) => ({ label, detail: type, info: description }));
 }

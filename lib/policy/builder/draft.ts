@@ -1,7 +1,8 @@
 import { isJsonError, parseJson } from "@/lib/json/parse";
 import { stringifyJson } from "@/lib/json/stringify";
 import { isJsonObject, type Json } from "@/lib/json/value";
-import type { Rule, RuleMistake, Verdict } from "../rule";
+import { modelVerdicts, type Rule, type RuleMistake, type Verdict } from "../rule";
+import { toolPatternsOf } from "../scope";
 import { type Conditions, faultOf, writeConditions } from "./conditions";
 import { changeOutcome, mayOverride } from "./outcome";
 import { readConditions } from "./read-conditions";
@@ -26,6 +27,8 @@ export interface Draft {
   description: string;
   /** `*` stands for every tool, so that nobody covers them all by leaving this empty. */
   tools: string[];
+  /** Set in a rule about model calls, which saves no `tools`. */
+  models?: string[];
   agents: string[];
   teams: string[];
   /** Rows, or an expression. */
@@ -47,7 +50,7 @@ export interface Draft {
 
 const SUBJECT = "run.subject";
 
-export const verdictsFor: Record<RuleKind, Draft["verdict"][]> = {
+const verdictsFor: Record<RuleKind, Draft["verdict"][]> = {
   verdict: ["deny", "hold", "mask", "warn", "allow"],
   change: ["", "deny", "hold", "mask", "warn", "allow"],
   budget: ["deny", "hold", "warn"],
@@ -61,7 +64,8 @@ export function toDraft(rule: Rule): Draft {
   return {
     name: rule.name,
     description: rule.description ?? "",
-    tools: rule.tools ?? ["*"],
+    tools: toolPatternsOf(rule),
+    models: rule.models,
     agents: rule.agents ?? [],
     teams: rule.teams ?? [],
     when: readConditions(when) ?? when,
@@ -100,7 +104,28 @@ export function kindOf({ budget, consult, set, clamp, zone, content }: Rule): Ru
 /** Changes what a rule does, to a verdict that its kind can have. */
 export function withOutcome(draft: Draft, kind: RuleKind, wanted: Draft["verdict"]): Draft {
   const usual = kind === "classify" ? "" : "deny";
-  return changeOutcome(draft, { kind, verdict: verdictsFor[kind].includes(wanted) ? wanted : usual });
+  return changeOutcome(draft, {
+    kind,
+    verdict: verdictChoices({ ...draft, kind }).includes(wanted) ? wanted : usual,
+  });
+}
+
+export function verdictChoices({ kind, models }: Draft): Draft["verdict"][] {
+  return models ? modelVerdicts : verdictsFor[kind];
+}
+
+export const MODEL_KINDS: RuleKind[] = ["verdict", "budget"];
+
+/** Makes it a rule about model calls, or about tool calls. The two read different variables, so its expressions go. */
+export function withSubject(draft: Draft, subject: "tools" | "models"): Draft {
+  const switched: Draft = {
+    ...draft,
+    models: subject === "models" ? [] : undefined,
+    when: { match: "all", rows: [] },
+    budget: { ...draft.budget, sum: "" },
+    overrides: undefined,
+  };
+  return withOutcome(switched, MODEL_KINDS.includes(draft.kind) ? draft.kind : "verdict", draft.verdict);
 }
 
 /** The rule as JSON text, and the mistakes that only the controls can show. The server finds the others. */
@@ -141,7 +166,9 @@ export function fromDraft(draft: Draft): { text: string; mistakes: RuleMistake[]
   }
 
   if (draft.name.trim() === "") refuse(["name"], "is required");
-  if (draft.tools.length === 0) refuse(["tools"], "Choose at least one tool, or * for all of them");
+  if (draft.models?.length === 0) refuse(["models"], "Choose at least one model, or * for all of them");
+  if (!draft.models && draft.tools.length === 0)
+    refuse(["tools"], "Choose at least one tool, or * for all of them");
   if (kind === "budget" && budget.limit.trim() === "") refuse(["budget", "limit"], "is required");
   if (kind === "change" && draft.set.length + draft.clamp.length === 0)
     refuse(["changes"], "Set or clamp an argument");
@@ -150,7 +177,8 @@ export function fromDraft(draft: Draft): { text: string; mistakes: RuleMistake[]
   const rule = {
     name: draft.name,
     description: given(draft.description),
-    tools: draft.tools.join() === "*" ? undefined : draft.tools,
+    tools: draft.models || draft.tools.join() === "*" ? undefined : draft.tools,
+    models: draft.models,
     agents: some(draft.agents),
     teams: some(draft.teams),
     when: given(typeof when === "string" ? when : expressionOf(when)),

@@ -1,7 +1,7 @@
 import { factFields } from "@/lib/facts/facts";
 import type { Path } from "../syntax";
 import type { ToolArgument } from "../tool-arguments";
-import { variableFields } from "../variables";
+import { modelVariableFields, variableFields } from "../variables";
 import type { FieldType } from "./operators";
 
 /** Something that a row of the builder can test. */
@@ -76,3 +76,14 @@ export function conditionFields(toolArguments: ToolArgument[]): ConditionField[]
   );
   return [...own, OTHER_ARGUMENT, ...builtIn];
 }
+
+const { agent: _agent, run: _run, ...ofModelCalls } = modelVariableFields;
+
+export const modelConditionFields = [
+  ...Object.entries(ofModelCalls).flatMap(([group, fields]) =>
+    Object.entries(fields).map(([name, { type, description }]) =>
+      field("Model call", `${group}.${name}`, [group, name], { type: FACT_TYPES[type], description }),
+    ),
+  ),
+  ...builtIn.filter(({ path: [variable] }) => variable !== "facts" && variable !== "tool"),
+];

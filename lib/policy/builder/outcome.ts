@@ -1,7 +1,7 @@
 import type { Condition } from "./conditions";
 import type { Draft } from "./draft";
 
-type Outcome = Pick<Draft, "kind" | "verdict" | "overrides" | "zone" | "content">;
+type Outcome = Pick<Draft, "kind" | "verdict" | "overrides" | "zone" | "content" | "models">;
 
 /** Whether a match can only make the gate stricter, or only laxer. `trusted` may do either. */
 const TIGHTENS = {
@@ -13,8 +13,8 @@ const TIGHTENS = {
   public: false,
 };
 
-export function mayOverride({ kind, verdict }: Outcome): boolean {
-  return (kind === "verdict" || kind === "change") && verdict !== "" && verdict !== "deny";
+export function mayOverride({ kind, verdict, models }: Outcome): boolean {
+  return !models && (kind === "verdict" || kind === "change") && verdict !== "" && verdict !== "deny";
 }
 
 /**
@@ -30,7 +30,7 @@ export function safeIfAbsent(outcome: Outcome): boolean | undefined {
   if (verdict === "hold" && mayOverride(outcome) && overrides.length > 0) return undefined;
 
   const releases = verdict === "allow" || verdict === "warn" || verdict === "mask";
-  if (!releases || kind === "budget" || kind === "consult") return true;
+  if (!releases || outcome.models || kind === "budget" || kind === "consult") return true;
   return kind === "change" || verdict === "mask" ? undefined : false;
 }
 

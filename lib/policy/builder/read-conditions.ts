@@ -3,7 +3,7 @@ import { childrenOf, type Path, parseExpression, pathOf, shapeOf } from "../synt
 import { CLOCK_METHODS, type Condition, type Conditions, faultOf, writeCondition } from "./conditions";
 import { operatorNames, operators } from "./operators";
 
-const VARIABLES = ["args", "facts", "run", "agent", "tool"];
+const VARIABLES = ["args", "facts", "run", "agent", "tool", "model", "request", "tokens", "findings"];
 
 /** The builder's rows for an expression, if they would write the very same one. */
 export function readConditions(source: string): Conditions | undefined {

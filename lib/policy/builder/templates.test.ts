@@ -48,8 +48,19 @@ function ruleFrom(name) {
 
 test("every template opens in the builder, and is tested here", () => {
   for (const { rule } of templates) expect(toDraft(rule).when, rule.name).toHaveProperty("rows");
-  const tested = [...Object.keys(cases), "rate-limit", "small-pages", "ask-opa", ...FLOW_TEMPLATES];
+  const tested = [
+    ...Object.keys(cases),
+    "rate-limit",
+    "small-pages",
+    "ask-opa",
+    "tokens-a-day",
+    ...FLOW_TEMPLATES,
+  ];
   expect(templates.map(({ rule }) => rule.name).sort()).toEqual(tested.sort());
+});
+
+test("a template about models is saved with no tools", () => {
+  expect(ruleFrom("tokens-a-day")).toEqual(templates.at(-1).rule);
 });
 
 test("each template decides the calls that it says, and no others", async () => {

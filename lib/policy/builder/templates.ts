@@ -167,4 +167,15 @@ export const templates: Template[] = [
       verdict: "deny",
     },
   },
+  {
+    title: "Tokens a day",
+    advice: "Choose the models and the limit.",
+    rule: {
+      name: "tokens-a-day",
+      description: "Denies model calls once an agent has used its tokens for the day.",
+      models: ["*"],
+      budget: { sum: "tokens.total", limit: 1_000_000, per: "24h" },
+      verdict: "deny",
+    },
+  },
 ];

@@ -34,6 +34,7 @@ import {
   setGrantExpiryAction,
   updateAgentAction,
 } from "../actions";
+import { modelsTab } from "./models-tab";
 import { payloadsTab } from "./payloads-tab";
 
 export const metadata = { title: "Agent" };
@@ -50,6 +51,7 @@ export default consolePage<{ id: string }>("any role", async (request) => {
     may(actor, "manage the catalog") && (await findNewOwnTools(context, actor, { agentId: agent.id }));
   const { tabs, current } = chooseTab(`/agents/${agent.id}`, query.tab, [
     { id: "tools", label: "Tools", count: agent.toolCount, load: toolsTab },
+    { id: "models", label: "Models", load: modelsTab },
     { id: "setup", label: "Set-up", load: setupTab },
     ...(profile ? [{ id: "hardening", label: "Hardening", load: hardeningTab }] : []),
     { id: "history", label: "History", load: historyTab },

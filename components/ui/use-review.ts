@@ -1,16 +1,19 @@
 import { useEffect, useEffectEvent, useState } from "react";
-import type { Action } from "@/components/ui/action-result";
-import type { RuleReview } from "@/lib/policy/review";
+import type { ActionResult } from "./action-result";
 
 const TYPING_PAUSE_MS = 300;
 
-/** The server's review of a rule, asked for whenever typing pauses. `first` is for the text that the page came with. */
-export function useReview(text: string, first: RuleReview, action: Action<RuleReview>) {
+/** The server's review of a draft, asked for whenever typing pauses. `first` is for the text that the page came with. */
+export function useReview<Review>(
+  text: string,
+  first: Review,
+  ask: (text: string) => Promise<ActionResult<Review>>,
+) {
   const [latest, setLatest] = useState({ text, review: first });
 
   /** Undefined if the server gave none. A save is checked again there, and reports why. */
-  async function reviewNow(): Promise<RuleReview | undefined> {
-    const result = await action({ rule: text }).catch(() => undefined);
+  async function reviewNow(): Promise<Review | undefined> {
+    const result = await ask(text).catch(() => undefined);
     if (!result?.ok) return undefined;
     setLatest({ text, review: result.value });
     return result.value;
@@ -23,5 +26,5 @@ export function useReview(text: string, first: RuleReview, action: Action<RuleRe
     return () => clearTimeout(timer);
   }, [text, latest.text]);
 
-  return { review: latest.review, reviewNow };
+  return { review: latest.review, isCurrent: text === latest.text, reviewNow };
 }
