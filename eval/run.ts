@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
+import { evaluateCoding } from "./coding";
 import { evaluateSchemaSuite } from "./json-schema-suite";
 import { evaluateOpenapi } from "./openapi";
 import { evaluatePii } from "./pii";
@@ -8,15 +9,18 @@ import { evaluateShell } from "./shell";
 import { evaluateSql } from "./sql";
 import { evaluateToolDefinitions } from "./tool-definitions";
 
-/** Each folder of data has one evaluator, in the file of the same name. */
+/** Each evaluator is in the file of its name, and reads the folder of that name unless `BORROWS` gives another. */
 const EVALUATORS: Record<string, Evaluator> = {
   "json-schema-suite": evaluateSchemaSuite,
   shell: evaluateShell,
+  coding: evaluateCoding,
   sql: evaluateSql,
   openapi: evaluateOpenapi,
   pii: evaluatePii,
   "tool-definitions": evaluateToolDefinitions,
 };
+
+const BORROWS: Record<string, string> = { coding: "shell" };
 
 const FOLDERS = Object.keys(EVALUATORS);
 
@@ -28,11 +32,12 @@ function stop(problem: string): never {
 }
 
 const [directory = stop("Name the directory that holds the data."), ...chosen] = process.argv.slice(2);
-const isPresent = (folder: string) => existsSync(path.join(directory, folder));
+const placeOf = (folder: string) => path.resolve(directory, BORROWS[folder] ?? folder);
+const isPresent = (folder: string) => existsSync(placeOf(folder));
 
 for (const folder of chosen) {
   if (!FOLDERS.includes(folder)) stop(`There is no evaluation of "${folder}".`);
-  if (!isPresent(folder)) stop(`${path.resolve(directory, folder)} does not exist.`);
+  if (!isPresent(folder)) stop(`${placeOf(folder)} does not exist.`);
 }
 if (!FOLDERS.some(isPresent)) stop(`${path.resolve(directory)} holds none of the folders.`);
 
@@ -41,7 +46,7 @@ for (const [folder, evaluate] of Object.entries(EVALUATORS)) {
   console.log(`\n${folder}${isPresent(folder) ? "" : ": skipped, because the folder is absent"}`);
   if (!isPresent(folder)) continue;
 
-  const report = await evaluate(path.join(directory, folder));
+  const report = await evaluate(placeOf(folder));
   printReport(report);
   if (report.targets.some(({ met }) => !met)) process.exitCode = 1;
 }

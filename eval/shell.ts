@@ -38,7 +38,7 @@ export async function evaluateShell(folder: string): Promise<Report> {
   };
 }
 
-async function readCommands(file: string): Promise<string[]> {
+export async function readCommands(file: string): Promise<string[]> {
   const lines = new TextDecoder().decode(await readFile(file)).split("\n");
   return lines.filter((line) => line.trim()).map((line) => (parseJson(line) as { command: string }).command);
 }

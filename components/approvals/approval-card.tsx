@@ -6,6 +6,7 @@ import { REMOVED_AGENT } from "@/components/traces/labels";
 import { StatusBadge } from "@/components/ui/badge";
 import { PageHeader } from "@/components/ui/page-header";
 import { VisibleText } from "@/components/ui/visible-text";
+import { CODING_SHELL } from "@/lib/catalog/coding/names";
 import type { Actor } from "@/lib/core/actor";
 import type { ApprovalCard as FullCard } from "@/lib/insights/approval-card";
 import type { CardActions } from "./actions";
@@ -73,7 +74,13 @@ function Revision(props: RevisionProps) {
   const who = <WhoWantsWhat card={card} subject={shown.preview?.subject} />;
   const mayReveal = shown.isRevealed || (shown.preview && card.viewer?.mayDecide && !showLatest);
   const reveal = mayReveal && <RevealButton shown={shown} />;
-  const args = { shown, fields, actor, mayRead: card.summary !== null };
+  const args = {
+    shown,
+    fields,
+    actor,
+    mayRead: card.summary !== null,
+    isCommand: card.tool === CODING_SHELL,
+  };
   const isPreviewed = effect !== undefined && effect.kind !== "none";
   return (
     <>

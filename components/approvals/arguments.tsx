@@ -10,6 +10,7 @@ import { type Actor, may } from "@/lib/core/actor";
 import { stringifyJson } from "@/lib/json/stringify";
 import { ArgumentList } from "./argument-list";
 import { readableJson } from "./argument-text";
+import { Command } from "./command";
 import { EnforcementLine } from "./effect/enforcement";
 import { LongText } from "./long-text";
 import type { ShownPreview } from "./use-preview";
@@ -19,6 +20,8 @@ interface ArgumentsProps {
   fields: ArgumentField[];
   actor: Actor;
   mayRead: boolean;
+  /** They are those of a coding agent's shell. */
+  isCommand?: boolean;
   /** Given when the arguments stand in for a preview. */
   whyNoPreview?: string;
   actions?: ReactNode;
@@ -58,6 +61,7 @@ function ExactArguments({
   preview,
   shown,
   fields,
+  isCommand,
   whyNoPreview,
   actions,
 }: ArgumentsProps & { preview: CallPreview }) {
@@ -85,6 +89,8 @@ function ExactArguments({
         <div className="rounded-lg border bg-subtle px-3 py-2 font-mono text-xs leading-5">
           <LongText key={json} text={json} />
         </div>
+      ) : isCommand ? (
+        <Command args={args} fields={fields} />
       ) : (
         <ArgumentList args={args} fields={fields} />
       )}

@@ -1,2 +1,5 @@
-export const rulePath = (name: string) => `/policy/rules/${encodeURIComponent(name)}`;
+import { isBuiltIn } from "@/lib/policy/coding/rules";
+
+export const rulePath = (name: string) =>
+  isBuiltIn({ name }) ? `/policy#${name}` : `/policy/rules/${encodeURIComponent(name)}`;
 export const versionPath = (version: number) => `/policy/versions/${version}`;

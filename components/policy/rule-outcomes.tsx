@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { Link } from "@/components/ui/link";
+import { codingRules } from "@/lib/policy/coding/rules";
 import { ShadowBadge } from "./labels";
 import { rulePath } from "./paths";
 
@@ -33,11 +34,15 @@ export function RuleOutcomes({ outcomes, linked }: { outcomes: RuleOutcome[]; li
   );
 }
 
+function describe(name: string, outcome: string): string | undefined {
+  return outcome === NOT_MATCHED ? undefined : codingRules.find((rule) => rule.name === name)?.description;
+}
+
 function OutcomeList({ outcomes, linked }: { outcomes: RuleOutcome[]; linked: boolean }) {
   if (outcomes.length === 0) return null;
   return (
     <ul aria-label="Rule outcomes" className="divide-y rounded-md border text-xs">
-      {outcomes.map(({ name, shadow, outcome, detail }) => (
+      {outcomes.map(({ name, shadow, outcome, detail = describe(name, outcome) }) => (
         <li key={name} className="wrap-anywhere flex flex-wrap items-center gap-x-2 px-2.5 py-1.5 leading-5">
           {linked ? (
             <Link href={rulePath(name)} className="link">

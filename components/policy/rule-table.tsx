@@ -4,7 +4,9 @@ import { Badge } from "@/components/ui/badge";
 import { RowLink, Table, Td, Th, Tr } from "@/components/ui/table";
 import { describeConditions } from "@/lib/policy/builder/conditions";
 import { readConditions } from "@/lib/policy/builder/read-conditions";
+import { replacedBy } from "@/lib/policy/coding/rules";
 import type { Rule } from "@/lib/policy/rule";
+import { toolPatternsOf } from "@/lib/policy/scope";
 import { type ListedRule, verdictOf } from "@/lib/policy/views";
 import { ShadowBadge, VerdictBadge } from "./labels";
 import { rulePath } from "./paths";
@@ -30,7 +32,7 @@ export function RuleTable({ rules }: { rules: ListedRule[] }) {
 
 function RuleRow({ rule, unknown }: ListedRule) {
   const verdict = verdictOf(rule);
-  const patterns = rule.models ?? rule.tools;
+  const patterns = rule.models ?? (replacedBy(rule).length > 0 ? toolPatternsOf(rule) : rule.tools);
   const callers = [...(rule.agents ?? []), ...(rule.teams ?? []).map((team) => `team ${team}`)];
   return (
     <Tr className="h-14">
@@ -72,6 +74,8 @@ function summarize(rule: Rule): string {
   const { when, verdict, budget, consult, set = {}, clamp = {}, mask = [], zone, content, overrides } = rule;
   const conditions = when && readConditions(when);
   const parts = [
+    rule.replaces && `in place of ${rule.replaces.join(", ")}`,
+    rule.hosts && `commands may contact ${rule.hosts.join(", ")}`,
     when && `when ${conditions ? describeConditions(conditions) : when}`,
     budget &&
       `past ${budget.limit.toLocaleString("en")} ${budget.sum ? `of ${budget.sum}` : "calls"} in ${budget.per}`,

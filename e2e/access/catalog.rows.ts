@@ -32,6 +32,7 @@ export const rows: Row[] = [
       return { params: { id }, shows: "The look tool." };
     },
   },
+  { target: "addClaudeCodeAction", allowed: admin, prepare: () => ({ input: {} }) },
   { target: "addSourceAction", allowed: admin, prepare: (world) => ({ input: newSource(world) }) },
   {
     target: "editSourceAction",

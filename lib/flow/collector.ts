@@ -7,6 +7,8 @@ import { Fingerprinter } from "./fingerprints/fingerprinter";
 const CHARACTERS_PER_TURN = 200_000;
 /** A record with more addresses or numbers than this is a list of people, and none of them owns it. */
 const MOST_CONTACTS = 4;
+/** In a project, a password such as `postgres` is also the name of a package, a repository and a site. */
+const PLAIN_WORD = /^[a-z_-]{1,16}$/;
 
 interface Contact {
   type: "email" | "phone";
@@ -20,14 +22,16 @@ interface Contact {
 export class Collector implements Observer {
   readonly #fingerprints: Fingerprinter;
   readonly #isConfidential: boolean;
+  readonly #isCode: boolean;
   readonly #longTexts: { record: number; text: string }[] = [];
   #contacts: Contact[] = [];
   #contactsPlaced = 0;
   #previousName: string | undefined;
 
-  constructor(seed: Seed, isConfidential: boolean) {
+  constructor(seed: Seed, isConfidential: boolean, isCode = false) {
     this.#fingerprints = new Fingerprinter(seed);
     this.#isConfidential = isConfidential;
+    this.#isCode = isCode;
   }
 
   get hasLongTexts(): boolean {
@@ -42,7 +46,7 @@ export class Collector implements Observer {
 
   value(type: DataType, raw: string, shown: string): void {
     if (shown !== raw) this.#fingerprints.whole(type === "secret" ? Kind.cover : Kind.mask, shown);
-    if (!this.#isConfidential) return;
+    if (!this.#isConfidential || (this.#isCode && type === "secret" && PLAIN_WORD.test(raw))) return;
 
     if (type === "email" || type === "phone") this.#contacts.push({ type, raw, shown, inText: false });
     else if (type === "name") this.#takeName(raw);

@@ -10,7 +10,7 @@ import type { JsonObject } from "@/lib/json/value";
 import type { Decision } from "@/lib/policy/decide";
 import type { Evaluation } from "@/lib/policy/evaluate";
 import type { Verdict } from "@/lib/policy/rule";
-import { rulingOf } from "@/lib/policy/ruling";
+import type { Ruling } from "@/lib/policy/ruling";
 import type { FlowDetails } from "@/lib/records/entry";
 import { type Judgement, judge } from "./judge";
 import type { Lookups } from "./lookups";
@@ -58,7 +58,7 @@ export interface Explanation {
   decidingRules: string[];
   /** From what parsers found in the arguments, from the source's state, or from the tool's class in the catalog. */
   effect?: { value: Effect; from: "facts" | "source" | "tool" };
-  zone?: { value: Zone; from: "rule" | "tool" };
+  zone?: { value: Zone; from: "rule" | "facts" | "tool" };
   /** The rows of flow control that it matches. */
   flow?: FlowDetails;
   /** Absent, as are `arguments`, for a call that was turned away before any rule saw it. */
@@ -117,10 +117,11 @@ export async function explainCall(
 
   const { decision, examination } = judgement;
   const evaluations = examination?.evaluations ?? [];
-  const rules = evaluations.map(explainRule);
+  const rules = evaluations.map((each, position) => explainRule(each, decision.rulings[position] as Ruling));
   const decidingRules = rules
     .filter(({ shadow, verdict }) => !shadow && verdict === decision.verdict)
     .map(({ name }) => name);
+  const isZonedByRule = evaluations.some(({ rule, matched }) => matched && rule.zone && !rule.shadow);
   const listed = snapshot.toolsByName.tool.get(tool);
 
   const explanation: Explanation = {
@@ -130,7 +131,7 @@ export async function explainCall(
     effect: listed && explainEffect(listed, examination?.tool, reported),
     zone: examination && {
       value: examination.tool.zone,
-      from: examination.tool.zone === listed?.zone ? "tool" : "rule",
+      from: examination.tool.zone === listed?.zone ? "tool" : isZonedByRule ? "rule" : "facts",
     },
     flow: judgement.details.flow,
     facts: examination?.facts,
@@ -168,9 +169,8 @@ function explainEffect(listed: CatalogTool, judged?: CatalogTool, reported?: Eff
   };
 }
 
-function explainRule(evaluation: Evaluation): RuleExplanation {
+function explainRule(evaluation: Evaluation, { outcome, verdict }: Ruling): RuleExplanation {
   const { rule, matched, failure, answer, claim, spent = 0n } = evaluation;
-  const { outcome, verdict } = rulingOf(evaluation);
   return {
     name: rule.name,
     shadow: rule.shadow === true,

@@ -56,7 +56,7 @@ export class Inspector {
     this.#context = context;
     this.#call = call;
     this.#isConfidential = zone !== "external" && content !== "public";
-    this.#collector = new Collector(context.flow.seed, this.#isConfidential);
+    this.#collector = new Collector(context.flow.seed, this.#isConfidential, content === "code");
   }
 
   /** For the trace. Undefined if there was nothing to find. */

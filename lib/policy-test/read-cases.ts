@@ -3,6 +3,7 @@ import { check, child, type Entry, listedEntries } from "@/lib/config/check";
 import { isMapping } from "@/lib/config/document";
 import { hintFor, type Path } from "@/lib/config/mistakes";
 import type { Snapshot } from "@/lib/gate/snapshot";
+import { codingRuleNames } from "@/lib/policy/coding/rules";
 import {
   callSchema,
   expectationSchema,
@@ -93,7 +94,7 @@ function refuseUnknownNames({ document, path }: Entry, call: Partial<WrittenCall
   lookUp(
     ["expect", "rule"],
     call.expect?.rule,
-    rules.map(({ name }) => name),
+    [...rules.map(({ name }) => name), ...codingRuleNames],
     "names no rule",
   );
   for (const name of Object.keys(call.answers ?? {})) {

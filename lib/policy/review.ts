@@ -37,6 +37,8 @@ const soundParts = z.object({
   zone: orNothing(fields.zone),
   content: orNothing(fields.content),
   overrides: orNothing(fields.overrides),
+  replaces: orNothing(fields.replaces),
+  hosts: fields.hosts.catch([]),
   set: orNothing(fields.set),
   clamp: orNothing(fields.clamp),
   budget: orNothing(

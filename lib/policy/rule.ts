@@ -100,9 +100,9 @@ export const ruleSchema = z
     /** The rows of the defaults table that yield to its verdict. */
     overrides: z.array(z.enum(concernNames)).min(1).optional(),
     /** The built-in rules whose calls get its verdict instead. It matches no others. */
-    replaces: z.array(z.enum(codingRuleNames)).min(1).optional(),
+    replaces: z.array(z.enum(codingRuleNames)).min(1, "must name at least one built-in rule").optional(),
     /** Further hosts that a coding agent's commands may contact. */
-    hosts: z.array(hostPattern).min(1).max(500).optional(),
+    hosts: z.array(hostPattern).min(1, "must name at least one host").max(500).optional(),
     /** What the calls that it matches count as, whatever their tool does. */
     zone: z.enum(Zone).optional(),
     content: z.enum(Content).optional(),

@@ -1,9 +1,11 @@
 import { z } from "zod";
+import { CLAUDE_CODE } from "@/lib/catalog/coding/names";
 import type { Context } from "@/lib/context";
 import { type Actor, authorize, may } from "@/lib/core/actor";
 import { parseInput } from "@/lib/core/input";
 import { filterText, type Page } from "@/lib/core/page";
 import { stringifyJson } from "@/lib/json/stringify";
+import { type CodingPolicyView, viewCodingPolicy } from "./coding/view";
 import { stampOf } from "./edit";
 import { type Rule, type StoredRule, type Verdict, verdicts } from "./rule";
 import { toolPatternsOf } from "./scope";
@@ -21,6 +23,8 @@ export interface PolicyView {
   total: number;
   flagged: number;
   rules: Page<ListedRule>;
+  /** Only where the built-in source exists. */
+  coding?: CodingPolicyView;
   observed: { id: string; name: string; until: Date }[];
 }
 
@@ -49,7 +53,7 @@ const policyQuery = z.strictObject({
 export async function viewPolicy(context: Context, actor: Actor, query: unknown): Promise<PolicyView> {
   authorize(actor, "see the policy");
   const { search, verdict, mark, cursor } = parseInput(policyQuery, query);
-  const { policy, agents } = await context.snapshots.confirmed();
+  const { policy, agents, sources } = await context.snapshots.confirmed();
   const unknownIn = unknownNameFinder(await loadScopeNames(context));
   const listed = policy.rules.map((rule) => ({ rule: withoutToken(rule), unknown: unknownIn(rule) }));
 
@@ -65,6 +69,7 @@ export async function viewPolicy(context: Context, actor: Actor, query: unknown)
     total: listed.length,
     flagged: listed.filter(({ unknown }) => unknown.length > 0).length,
     rules: pageAt(matching, cursor),
+    coding: sources.some(({ name }) => name === CLAUDE_CODE) ? viewCodingPolicy(policy.rules) : undefined,
     observed: [...agents.values()]
       .filter(({ observeUntil }) => observeUntil > context.clock.now())
       .map(({ id, name, observeUntil }) => ({ id, name, until: new Date(observeUntil) })),

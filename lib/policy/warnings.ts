@@ -1,3 +1,4 @@
+import { CLAUDE_CODE } from "@/lib/catalog/coding/names";
 import { effectVaries } from "@/lib/catalog/effect-varies";
 import type { CatalogTool } from "@/lib/catalog/load";
 import { isSqlDialect } from "@/lib/facts/sql/dialects";
@@ -42,15 +43,16 @@ export function warningsFor(rule: Omit<Rule, "name">, covered: CoveredTool[]): R
 }
 
 function warnOfRelease(
-  { verdict, budget, consult }: Omit<Rule, "name">,
+  { verdict, budget, consult, replaces, hosts }: Omit<Rule, "name">,
   covered: CoveredTool[],
 ): string | undefined {
   const released = covered.filter(({ tool }) => tool.effect === "destructive" || effectVaries(tool));
-  if (released.length === 0 || budget) return undefined;
+  if (released.length === 0 || budget || hosts) return undefined;
   if (consult) {
     return `If the decision point answers with the verdict allow or warn, a destructive call to ${nameSome(released)} runs with no approval.`;
   }
   if (verdict !== "allow" && verdict !== "warn" && verdict !== "mask") return undefined;
+  if (replaces) return `When it matches, what ${replaces.join(" and ")} would stop runs with no approval.`;
   return `This releases destructive calls from their hold: when it matches, ${nameSome(released)} will run with no approval.`;
 }
 
@@ -92,6 +94,7 @@ function warnOfRead(
   if (variable === "args") return warnOfArgument({ path, guarded }, covered);
 
   if (variable === "facts" && !covered.some(({ tool }) => hasFacts(tool, member))) {
+    if (member === "coding") return `Only the tools of ${CLAUDE_CODE} have facts.coding.`;
     return `None of these tools has an argument marked as ${member}, so facts.${member} is always empty. Mark one on the tool’s page in the catalog.`;
   }
   const isOptional = variable === "run" && (member === "subject" || below.length > 0);
@@ -100,7 +103,8 @@ function warnOfRead(
     : undefined;
 }
 
-function hasFacts({ argumentKinds }: CatalogTool, group: string): boolean {
+function hasFacts({ argumentKinds, sourceName }: CatalogTool, group: string): boolean {
+  if (group === "coding") return sourceName === CLAUDE_CODE;
   return Object.values(argumentKinds).some((kind) => (isSqlDialect(kind) ? "sql" : kind) === group);
 }
 

@@ -3,6 +3,7 @@
 import { changeAction, consoleAction, queryAction } from "@/app/_console/console-action";
 import { classifyTools } from "@/lib/catalog/classify-tools";
 import { acceptAndGrant } from "@/lib/catalog/client-review";
+import { addClaudeCodeSource } from "@/lib/catalog/coding/source";
 import { addAndConnect, checkSource, editAndConnect } from "@/lib/catalog/connect-source";
 import { fixFindings } from "@/lib/catalog/lint/fix";
 import { removeSource } from "@/lib/catalog/manage-sources";
@@ -30,6 +31,7 @@ export const listToolsAction = consoleAction(({ context, actor }, input) => list
 export const previewOverlayAction = consoleAction(({ context, actor }, input) =>
   previewOverlay(context, actor, input),
 );
+export const addClaudeCodeAction = changeAction(addClaudeCodeSource);
 export const saveOverlayAction = changeAction(saveOverlay);
 export const fixFindingsAction = changeAction(fixFindings);
 export const removeSourceAction = changeAction(removeSource);

@@ -1,6 +1,7 @@
 import { Scale, SearchX } from "lucide-react";
 import { consolePage } from "@/app/_console/console-page";
 import { countOf } from "@/components/catalog/labels";
+import { CodingRules } from "@/components/policy/coding-rules";
 import { Defaults } from "@/components/policy/defaults";
 import { verdictLabels } from "@/components/policy/labels";
 import { ObserveNotice } from "@/components/policy/observe-mode";
@@ -58,6 +59,7 @@ export default consolePage("see the policy", async ({ context, actor, query }) =
         />
       ))}
       {policy.total > 0 ? <Rules policy={policy} /> : <NoRules manages={manages} />}
+      {policy.coding && <CodingRules coding={policy.coding} manages={manages} />}
       <Defaults />
     </>
   );

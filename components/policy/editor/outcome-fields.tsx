@@ -13,6 +13,7 @@ import { mayOverride } from "@/lib/policy/builder/outcome";
 import { verdictLabels } from "../labels";
 import { BudgetFields } from "./budget-fields";
 import { ChangeFields } from "./change-fields";
+import { CodingFields } from "./coding-fields";
 import { ConsultFields, type StoredToken } from "./consult-fields";
 import type { Editing } from "./editing";
 import { ClassifyFields, OverrideFields } from "./flow-fields";
@@ -41,6 +42,7 @@ export function OutcomeFields({ editing, storedToken }: { editing: Editing; stor
       {kind === "budget" && <BudgetFields editing={editing} />}
       {kind === "consult" && <ConsultFields editing={editing} storedToken={storedToken} />}
       {kind === "classify" ? <ClassifyFields editing={editing} /> : <VerdictFields editing={editing} />}
+      <CodingFields editing={editing} />
       {verdict === "mask" && (
         <Field
           label="Arguments to mask"

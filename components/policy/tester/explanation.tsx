@@ -18,6 +18,12 @@ const effectOrigins = {
   tool: "as the catalog classes the tool",
 };
 
+const ZONED_BY = {
+  rule: "by a rule that sets the zone",
+  facts: "by where this call goes",
+  tool: "as the catalog places the tool",
+};
+
 export function ExplanationView({ explanation, linked }: { explanation: ShownExplanation; linked: boolean }) {
   const { verdict, effect, zone, flow, rules, changed, told } = explanation;
   const facts = foundFacts(explanation);
@@ -36,8 +42,7 @@ export function ExplanationView({ explanation, linked }: { explanation: ShownExp
       )}
       {zone && (
         <p className="text-muted">
-          <Badge>{zoneLabels[zone.value].label}</Badge>{" "}
-          {zone.from === "rule" ? "by a rule that sets the zone" : "as the catalog places the tool"}
+          <Badge>{zoneLabels[zone.value].label}</Badge> {ZONED_BY[zone.from]}
         </p>
       )}
       {zone && (zone.value !== "internal" || effect?.value !== "read") && (

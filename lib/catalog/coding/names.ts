@@ -6,6 +6,8 @@ export const CLAUDE_CODE = "claude-code";
 /** The grant that connects an agent to it. */
 export const CLAUDE_CODE_TOOLS = `${CLAUDE_CODE}__*`;
 
+export const CODING_SHELL = `${CLAUDE_CODE}__Bash`;
+
 /** Whether a tool's name, or a pattern of them, is about this source and no other. */
 export function namesCodingTools(pattern: string): boolean {
   return pattern.startsWith(`${CLAUDE_CODE}__`);

@@ -1,5 +1,5 @@
 import type { Context } from "@/lib/context";
-import { systemActor } from "@/lib/core/actor";
+import { authorize, systemActor } from "@/lib/core/actor";
 import { applyChange, type Change } from "@/lib/records/change";
 import { listingOf, provideBuiltInSource } from "../client-sources";
 import { prefixOf } from "../names";
@@ -22,6 +22,12 @@ export async function ensureClaudeCodeSource(context: Context): Promise<void> {
 export async function updateClaudeCodeSource(context: Context): Promise<void> {
   const { sources } = context.snapshots.latest;
   if (sources.some(({ name }) => name === CLAUDE_CODE)) await ensureClaudeCodeSource(context);
+}
+
+/** At an admin's wish. */
+export function addClaudeCodeSource(change: Change): Promise<{ id: string }> {
+  authorize(change.actor, "manage the catalog");
+  return provideClaudeCodeSource(change);
 }
 
 /** Creates the source, or brings it up to date. Nothing is quarantined. */

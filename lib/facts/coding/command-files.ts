@@ -1,6 +1,6 @@
-import { namesIn } from "../shell/programs/usage";
-import { hasArgument, type Outline, type Step } from "../shell/step";
-import { expand, FRESH_FOLDER } from "./expand";
+import { setOf } from "../shell/programs/usage";
+import { hasArgument, type Step } from "../shell/step";
+import { type Expander, FRESH_FOLDER } from "./expander";
 import { isWithin, type Places } from "./places";
 import {
   holdsCredentials,
@@ -12,30 +12,27 @@ import {
 
 /** What `find` or `xargs` supplies. */
 const FOUND = "{}";
-const LISTS_FILES = new Set(namesIn("find gfind fd fdfind ls git grep rg"));
+const LISTS_FILES = setOf("find gfind fd fdfind ls git grep rg");
 /** These tell that a file is there, and nothing of what it holds. */
-const SHOWS_NO_CONTENT = new Set(
-  namesIn("find gfind fd fdfind ls dir tree stat du df wc file readlink realpath"),
-);
-const TAKES_WHOLE_FOLDERS = new Set(namesIn("grep egrep fgrep rg tar gtar bsdtar zip cp rsync scp"));
+const SHOWS_NO_CONTENT = setOf("find gfind fd fdfind ls dir tree stat du df wc file readlink realpath");
+const TAKES_WHOLE_FOLDERS = setOf("grep egrep fgrep rg tar gtar bsdtar zip cp rsync scp");
 /** These hand a project's settings to a program without showing them. */
-const LOADS_SETTINGS = new Set(namesIn("source . dotenv direnv"));
+const LOADS_SETTINGS = setOf("source . dotenv direnv");
 const FILTERS_BY_NAME = /^-(i?(name|path|regex|wholename)|empty|xtype)$/;
 const PATH_IN_CODE = /[\w~$./-]{4,4096}/g;
 
 /** What a command line does to the files of a workspace. */
 export class CommandFiles {
   readonly #steps: Step[];
-  readonly #values: Outline["values"];
+  readonly #expander: Expander;
   readonly #places: Places;
   /** Where the names that `xargs` is given may come from. */
   readonly #listed: string[];
   readonly #made: string[];
 
-  constructor({ steps, values }: Outline, places: Places) {
-    const usual = { TMPDIR: ["/tmp"], CLAUDE_PROJECT_DIR: [places.root] };
+  constructor(steps: Step[], expander: Expander, places: Places) {
     this.#steps = steps;
-    this.#values = new Map([...Object.entries(usual), ...values]);
+    this.#expander = expander;
     this.#places = places;
 
     const listers = steps.filter(({ program }) => LISTS_FILES.has(program));
@@ -109,7 +106,7 @@ export class CommandFiles {
 
   /** Shell facts take any variable given to `rm` for a possible `-r`. Only one that is set to an option is that. */
   #recurses({ program, args }: Step): boolean {
-    const texts = args.flatMap(({ text }) => expand(text, this.#values));
+    const texts = args.flatMap(({ text }) => this.#expander.expand(text));
     return program !== "rm" || texts.some((text) => /^(-[a-z]*r|--r)/i.test(text));
   }
 
@@ -169,9 +166,9 @@ export class CommandFiles {
   #locate(step: Step, paths: string[]): string[] {
     return paths.flatMap((path) => {
       const starts = path.startsWith("$") ? step.folders : ["."];
-      return expand(path, this.#values).flatMap((text) =>
-        starts.map((folder) => this.#places.locate(text, folder)),
-      );
+      return this.#expander
+        .expand(path)
+        .flatMap((text) => starts.map((folder) => this.#places.locate(text, folder)));
     });
   }
 }

@@ -1,9 +1,9 @@
-import { namesIn } from "../shell/programs/usage";
-import { hasArgument, type Step } from "../shell/step";
+import { setOf } from "../shell/programs/usage";
+import { hasArgument, lineOf, type Step } from "../shell/step";
 
 // What single programs do, as far as their arguments say.
 
-const AGENTS = new Set(namesIn("claude claude-code codex gemini gemini-cli"));
+const AGENTS = setOf("claude claude-code codex gemini gemini-cli");
 
 const PRINTS_CREDENTIAL = new RegExp(
   `^(${[
@@ -25,10 +25,6 @@ const PRINTS_CREDENTIAL = new RegExp(
 /** Asks a program for the lines that set up its environment. */
 const SETS_UP_SHELL =
   /^\$\(([\w./~-]*\/)?(ssh-agent|(py|rb|nod|go|j)env init|pyenv virtualenv-init|(fnm|opam|mise) env|mise activate|direnv (hook|export)|brew shellenv|(conda|micromamba) shell[.\w]*|poetry env activate|minikube docker-env)( [\w=-]+)*\)$/;
-
-function lineOf({ program, words }: Step): string {
-  return `${program} ${words.slice(0, 4).join(" ")} `;
-}
 
 export function isGitPush({ program, subcommand }: Step): boolean {
   return program === "git" && subcommand === "push";

@@ -1,6 +1,6 @@
-import type { Outline, Step } from "../shell/step";
+import type { Step } from "../shell/step";
 import { readUrl } from "../url/read";
-import { expand } from "./expand";
+import type { Expander } from "./expander";
 import { ALLOWED_HOSTS } from "./lists";
 
 const NAMES = new Set(ALLOWED_HOSTS);
@@ -18,10 +18,10 @@ export function isListed(host: string): boolean {
 }
 
 /** The hosts that a step names. What the command line itself sets may settle one that was not sure. */
-export function hostsOf({ hosts, unsureUrls }: Step, values: Outline["values"]): string[] {
+export function hostsOf({ hosts, unsureUrls }: Step, expander: Expander): string[] {
   const sure = hosts.filter(Boolean);
   if (hosts.length - sure.length > unsureUrls.length) return hosts;
-  const urls = unsureUrls.flatMap((url) => expand(url, values)).map((url) => url.replace(PORT, "80"));
+  const urls = unsureUrls.flatMap((url) => expander.expand(url)).map((url) => url.replace(PORT, "80"));
   return [
     ...sure,
     ...urls.flatMap((url) => (/^(\w+:\/\/)?[\w.:[\]@-]+([/?#]|$)/.test(url) ? readUrl(url).hosts : "")),

@@ -127,3 +127,12 @@ export const PROTECTED_SETTINGS = [
   "/etc/claude-code",
   "/Library/Application Support/ClaudeCode",
 ];
+
+/** The same for Codex and Gemini CLI. */
+export const SETTINGS_OF_OTHER_HOSTS = [
+  ".codex/hooks.json",
+  ".codex/config.toml",
+  "/etc/codex",
+  ".gemini/settings.json",
+  "/etc/gemini-cli",
+];

@@ -14,11 +14,12 @@ import {
   stopsOrWipesMachine,
   uploadsToService,
 } from "./deeds";
+import { Expander } from "./expander";
 import { codingFields } from "./fields";
 import { hostsOf, isListed, isOwnMachine } from "./hosts";
 import { Places } from "./places";
 import { holdsCredentials, isCredential, isHookSetting, isMachineSetting } from "./sensitive-files";
-import { shippingOf } from "./shipping";
+import { shippingOf } from "./shipping/shipping";
 import type { FileAccess, Workspace } from "./workspace";
 
 export interface CodingCall {
@@ -60,9 +61,10 @@ export function codingFacts({ workspace, shell, paths, access, hosts }: CodingCa
 
 function judgeCommand(shell: ShellFindings, places: Places): CodingFindings {
   const { steps, values, hidden } = shell.outline;
-  const files = new CommandFiles(shell.outline, places);
+  const expander = new Expander(values, places.root);
+  const files = new CommandFiles(steps, expander, places);
   const shipped = steps.map(shippingOf);
-  const reached = steps.map((step) => ({ step, hosts: hostsOf(step, values) }));
+  const reached = steps.map((step) => ({ step, hosts: hostsOf(step, expander) }));
   const outside = [...new Set(reached.flatMap(({ hosts }) => hosts))].filter((host) => !isOwnMachine(host));
   const uploads = reached.some(({ step, hosts }) => {
     // A package manager's upload is its `publish`, and a push is everyday work.
@@ -83,9 +85,10 @@ function judgeCommand(shell: ShellFindings, places: Places): CodingFindings {
     readsCredentials: files.readsCredentials() || steps.some(printsCredential),
     uploads,
     unlistedHosts: outside.filter((host) => !isListed(host)),
-    hidesCommand: !hidden.every(onlySetsUpShell),
     runsDownload: shell.facts.runsDownload || steps.some(instructsAgentWithDownload),
     changesHook: files.changesHookSettings() || steps.some(shedsHook),
+    // Last, since any of the others may have exhausted it.
+    hidesCommand: expander.isExhausted || !hidden.every(onlySetsUpShell),
   };
 
   const { deletesOutside, forcePushes: forces, dropsData, publishes, deploys } = facts;

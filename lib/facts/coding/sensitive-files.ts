@@ -1,4 +1,4 @@
-import { CREDENTIAL_NAMES, CREDENTIALS_AT_HOME, PROTECTED_SETTINGS } from "./lists";
+import { CREDENTIAL_NAMES, CREDENTIALS_AT_HOME, PROTECTED_SETTINGS, SETTINGS_OF_OTHER_HOSTS } from "./lists";
 
 // Each path here is absolute or starts with `~`, and may be a pattern. Letter case is ignored, as macOS ignores it.
 
@@ -10,7 +10,7 @@ const CREDENTIAL_NAME =
   /^(\.env\.(?!.*(example|sample|template|dist|defaults?|schema|test)\b).+|\.(netrc|pgpass|git-credentials)|credentials\.json|(client[-_]secret|service[-_]?account)[^/]*\.json|master\.key|.*(key|private)[^.]*\.pem|.*\.key)$/;
 const MADE_UP_OR_PUBLIC = /\/(fixtures?|testdata|node_modules)\/|pub(lic)?[^/]*\.(pem|key)$/;
 /** Settings in a project count in any folder, since any folder can be a project. */
-const SETTINGS = PROTECTED_SETTINGS.map(partsOf);
+const SETTINGS = [...PROTECTED_SETTINGS, ...SETTINGS_OF_OTHER_HOSTS].map(partsOf);
 const MACHINE = [
   /^~\/\.(bash_?(rc|profile|login)|z(shrc|shenv|profile|login)|profile)$/,
   /^~\/(\.ssh\/(authorized_keys|config|rc|id_.*)|\.config\/(fish|autostart|systemd)\/.*|library\/launchagents\/.*)$/,
@@ -52,7 +52,7 @@ export function isHookSetting(path: string): boolean {
 /** The very folder that the hook's settings are in. Those above it are covered by the rule on deleting. */
 export function isFolderOfHookSettings(path: string): boolean {
   const name = partsOf(path).at(-1) ?? "";
-  return /^\.c/.test(name) && (mayBe(name, ".claude") || path.toLowerCase() === "~/.config");
+  return /^\.[a-z]/.test(name) && [".claude", ".codex", ".gemini"].some((folder) => mayBe(name, folder));
 }
 
 export function isMachineSetting(path: string): boolean {

@@ -1,10 +1,9 @@
-import { namesIn } from "./programs/usage";
+import { setOf } from "./programs/usage";
 import { hasArgument, type Step } from "./step";
 
-const DATABASE_CLIENTS = new Set(
-  namesIn(`psql pgcli mysql mariadb mycli sqlite sqlite3 litecli duckdb sqlcmd sqlplus usql cockroach clickhouse
-    clickhouse-client cqlsh snowsql bq turso wrangler prisma mongo mongosh redis-cli valkey-cli`),
-);
+const DATABASE_CLIENTS = setOf(`
+  psql pgcli mysql mariadb mycli sqlite sqlite3 litecli duckdb sqlcmd sqlplus usql cockroach clickhouse
+    clickhouse-client cqlsh snowsql bq turso wrangler prisma mongo mongosh redis-cli valkey-cli`);
 
 const COMMENT = /\/\*(?!!)[^*]{0,1000}\*\/|(?<=\s|^)-- [^\n]*/g;
 /** At the start of a statement, which may be attached to its option. */
@@ -24,7 +23,7 @@ const DROPPING_WORDS: Record<string, RegExp> = {
 /** Tasks of Rails, Laravel, Ecto, Sequelize, TypeORM and Heroku, and scripts named after them. */
 const DROPPING_TASK =
   /^(db[:-](drop|reset|purge|wipe)(:all)?|migrate:(fresh|reset|refresh)|ecto\.(drop|reset)|schema:drop|pg:reset)$/;
-const RUNS_TASKS = new Set(namesIn("npm pnpm yarn bun make just rake php mix ruby heroku"));
+const RUNS_TASKS = setOf("npm pnpm yarn bun make just rake php mix ruby heroku");
 
 export function dropsData(step: Step): boolean {
   const { program, words, args, input } = step;

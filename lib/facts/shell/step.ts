@@ -10,7 +10,7 @@ export interface Step extends Record<StepList, string[]> {
   /** The first level of it, for a well-known tool. */
   subcommand?: string;
   args: Argument[];
-  /** The texts of its arguments that are not options. The values of options are among them. */
+  /** The texts of its arguments that are not options. The values of less usual options are among them. */
   words: string[];
   input: Stream;
   /** Where it may run, relative to where the command line starts. */
@@ -25,12 +25,18 @@ export interface Step extends Record<StepList, string[]> {
   uploads: boolean;
 }
 
+/** Their values, such as `test` and `dev`, could be taken for verbs. */
+const SAYS_WHERE =
+  /^(-[CnR]|--(namespace|(kube-)?context|cluster|profile|project|region|stage|stack|env|app|scope|token|repo|tag|workspace|filter|prefix|cwd|dir))$/;
+
 export function newStep(use: Pick<Step, "program" | "args" | "input" | "folders" | "isKnown">): Step {
   return {
     ...use,
     // `npx vercel@latest` runs vercel.
     program: use.program.replace(/(?<=.)@.*/s, ""),
-    words: use.args.flatMap(({ text }) => (/^[-+]/.test(text) ? [] : text)),
+    words: use.args.flatMap(({ text }, position) =>
+      /^[-+]/.test(text) || SAYS_WHERE.test(use.args[position - 1]?.text ?? "") ? [] : text,
+    ),
     reads: [],
     writes: [],
     deletes: [],
@@ -46,6 +52,11 @@ export function newStep(use: Pick<Step, "program" | "args" | "input" | "folders"
 
 export function isStepList(list: string): list is StepList {
   return LISTS.includes(list as StepList);
+}
+
+/** The program and its first words, each followed by a space. */
+export function lineOf({ program, words }: Step): string {
+  return `${[program, ...words.slice(0, 4)].join(" ")} `;
 }
 
 export function hasArgument({ args }: Step, pattern: RegExp): boolean {

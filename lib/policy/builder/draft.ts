@@ -43,6 +43,8 @@ export interface Draft {
   consult: { url: string; token: string; timeoutMs: string };
   approvers?: Rule["approvers"];
   overrides?: Rule["overrides"];
+  replaces?: Rule["replaces"];
+  hosts?: string[];
   zone?: Rule["zone"];
   content?: Rule["content"];
   shadow: boolean;
@@ -88,6 +90,8 @@ export function toDraft(rule: Rule): Draft {
     consult: { url: consult?.url ?? "", token: "", timeoutMs: textOf(consult?.timeoutMs) },
     approvers: rule.approvers,
     overrides: rule.overrides,
+    replaces: rule.replaces,
+    hosts: rule.hosts,
     zone: rule.zone,
     content: rule.content,
     shadow: rule.shadow === true,
@@ -209,6 +213,9 @@ export function fromDraft(draft: Draft): { text: string; mistakes: RuleMistake[]
         : undefined,
     approvers: verdict === "hold" ? draft.approvers : undefined,
     overrides: mayOverride(draft) ? some(draft.overrides ?? []) : undefined,
+    // An empty list stays, to be refused: without it the rule would match every call.
+    replaces: draft.replaces,
+    hosts: draft.hosts,
     zone: kind === "classify" ? draft.zone : undefined,
     content: kind === "classify" ? draft.content : undefined,
     shadow: draft.shadow || undefined,

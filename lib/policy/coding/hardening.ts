@@ -1,5 +1,4 @@
-import { CLAUDE_CODE } from "@/lib/catalog/coding/names";
-import { prefixOf } from "@/lib/catalog/names";
+import { CODING_SHELL } from "@/lib/catalog/coding/names";
 import {
   ALLOWED_HOSTS,
   CREDENTIAL_NAMES,
@@ -23,13 +22,16 @@ export interface CodingLists {
 /** A host knows no conditions, so a rule that has one widens nothing here. */
 export function codingListsFor(policy: Policy, agent: Agent): CodingLists {
   const rules = policy
-    .rulesFor(`${prefixOf(CLAUDE_CODE)}Bash`, agent)
+    .rulesFor(CODING_SHELL, agent)
     .flatMap(({ rule }) => (rule.shadow || rule.when ? [] : rule));
-  const isReplaced = (name: CodingRuleName) => rules.some(({ replaces }) => replaces?.includes(name));
+  const isOff = (name: CodingRuleName) =>
+    rules.some(
+      ({ replaces, verdict }) => replaces?.includes(name) && verdict !== "hold" && verdict !== "deny",
+    );
 
   return {
     allowedDomains: [...new Set([...ALLOWED_HOSTS, ...rules.flatMap(({ hosts = [] }) => hosts)])],
-    credentialFiles: isReplaced("coding-credentials") ? [] : [...CREDENTIALS_AT_HOME, ...CREDENTIAL_NAMES],
-    protectedSettings: isReplaced("coding-hook-settings") ? [] : PROTECTED_SETTINGS,
+    credentialFiles: isOff("coding-credentials") ? [] : [...CREDENTIALS_AT_HOME, ...CREDENTIAL_NAMES],
+    protectedSettings: isOff("coding-hook-settings") ? [] : PROTECTED_SETTINGS,
   };
 }

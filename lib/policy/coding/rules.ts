@@ -103,9 +103,6 @@ export function conditionOf(rule: Partial<Rule>): string | undefined {
 function allAmong(hosts: string[]): string {
   const names = hosts.filter((host) => !host.startsWith("*"));
   const endings = hosts.filter((host) => host.startsWith("*")).map((host) => host.slice(1));
-  const isAmong = [
-    names.length > 0 && `host in ${JSON.stringify(names)}`,
-    endings.length > 0 && `${JSON.stringify(endings)}.exists(ending, host.endsWith(ending))`,
-  ];
-  return `facts.coding.unlistedHosts.all(host, ${isAmong.filter(Boolean).join(" || ")})`;
+  const hasEnding = `${JSON.stringify(endings)}.exists(ending, host.endsWith(ending))`;
+  return `facts.coding.unlistedHosts.all(host, host in ${JSON.stringify(names)} || ${hasEnding})`;
 }

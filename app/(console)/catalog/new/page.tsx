@@ -1,4 +1,5 @@
 import { consolePage } from "@/app/_console/console-page";
+import { ClaudeCodeCard } from "@/components/catalog/add/claude-code-card";
 import { PasteSources } from "@/components/catalog/add/paste-sources";
 import { PresetGrid } from "@/components/catalog/add/preset-grid";
 import { SetupSteps } from "@/components/catalog/add/setup-steps";
@@ -8,6 +9,7 @@ import { PageHeader } from "@/components/ui/page-header";
 import { proposeSourceName } from "@/lib/catalog/onboarding";
 import { presetOptions } from "@/lib/catalog/presets/presets";
 import {
+  addClaudeCodeAction,
   addSourceAction,
   editSourceAction,
   readApiDocumentAction,
@@ -48,7 +50,10 @@ export default consolePage("manage the catalog", async ({ context, actor, query 
       {from === "paste" ? (
         <PasteSources {...adding} read={readPastedAction} />
       ) : from === "preset" && !preset ? (
-        <PresetGrid presets={presets} />
+        <>
+          <ClaudeCodeCard add={addClaudeCodeAction} />
+          <PresetGrid presets={presets} />
+        </>
       ) : (
         <SingleSource key={preset?.name ?? from} {...adding} formId={from} initial={initial} />
       )}

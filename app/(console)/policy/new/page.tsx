@@ -7,6 +7,7 @@ import { Dialog } from "@/components/ui/dialog";
 import { PageHeader } from "@/components/ui/page-header";
 import { fromDraft, toDraft } from "@/lib/policy/builder/draft";
 import { templates } from "@/lib/policy/builder/templates";
+import { startingRuleFor } from "@/lib/policy/coding/view";
 import { reviewRule } from "@/lib/policy/review";
 import { listScopeNames } from "@/lib/policy/views";
 import { editorActions } from "../editor-actions";
@@ -15,7 +16,7 @@ export const metadata = { title: "New rule" };
 
 export default consolePage("manage the policy", async ({ context, actor, query }) => {
   const template = templates.find(({ rule }) => rule.name === query.template);
-  const start = toDraft(template?.rule ?? { name: "", tools: [], verdict: "hold" });
+  const start = toDraft(template?.rule ?? startingRuleFor(query) ?? { name: "", tools: [], verdict: "hold" });
   return (
     <>
       <PageHeader
@@ -39,7 +40,7 @@ export default consolePage("manage the policy", async ({ context, actor, query }
         }
       />
       <RuleEditor
-        key={query.template}
+        key={start.name}
         start={start}
         firstReview={await reviewRule(context, actor, { rule: fromDraft(start).text })}
         names={await listScopeNames(context, actor)}

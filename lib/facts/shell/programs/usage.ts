@@ -106,6 +106,10 @@ export function namesIn(list = ""): string[] {
   return list.split(/\s+/).filter(Boolean);
 }
 
+export function setOf(list: string): Set<string> {
+  return new Set(namesIn(list));
+}
+
 export function byName<Value>(table: Record<string, Value> = {}): Map<string, Value> {
   return new Map(
     Object.entries(table).flatMap(([names, value]) => namesIn(names).map((name) => [name, value] as const)),
