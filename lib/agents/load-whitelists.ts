@@ -5,6 +5,7 @@ import { Whitelist } from "./whitelist";
 
 export interface AgentWhitelist extends Agent {
   team: { name: string } | null;
+  owner: { name: string } | null;
   /** Its own grants and its team's. */
   whitelist: Whitelist;
 }
@@ -19,7 +20,8 @@ export async function loadWhitelists(db: Transaction, clock?: Clock): Promise<Ag
     byHolder.get(holder)?.push(grant);
   }
 
-  const agents = await db.agent.findMany({ include: { team: { select: { name: true } } } });
+  const named = { select: { name: true } };
+  const agents = await db.agent.findMany({ include: { team: named, owner: named } });
   return agents.map((agent) => {
     const grants = [...(byHolder.get(agent.id) ?? []), ...(byHolder.get(agent.teamId) ?? [])];
     return { ...agent, whitelist: new Whitelist(grants, clock) };

@@ -29,7 +29,10 @@ export function toReasons(codes: string[]): z.output<typeof reasonSchema>[] {
 
 export const previewSchema = z.object({
   arguments: jsonObjectSchema.describe("As they would run."),
-  subject: z.string().optional().describe("The end user that the run acts for."),
+  subject: z
+    .string()
+    .optional()
+    .describe("The end user that the run acts for, or a personal agent's person."),
   triedBy: z.string().optional().describe("The person who is trying the call from the console."),
   effect: z
     .custom<Preview>()

@@ -115,7 +115,11 @@ function toPreview(
   const { keys } = context;
   const effect = openPreview(keys, { id, sealedPreview })?.effect;
   const request = openRequest(keys, call.id, sealedRequest);
-  return showCall(request, effect, maskedView(context, request.restorations));
+  const shown = showCall(request, effect, maskedView(context, request.restorations));
+  return {
+    ...shown,
+    subject: shown.subject ?? context.snapshots.latest.agents.get(call.agentId)?.person,
+  };
 }
 
 function toVote({ voterId, decision, channel, revision, at }: Vote): ApprovalView["votes"][number] {

@@ -51,14 +51,14 @@ const terms = {
     routes: ["POST /admin/tools/{id}/review", "POST /admin/tools/{id}/dismissal", "POST /admin/pauses"],
   },
   "policy:read": {
-    meaning: "Replay rules, and read suggestions, test cases and masking",
+    meaning: "Read rule suggestions, test cases and masking",
     needs: "see the policy",
-    routes: [
-      "POST /admin/replays",
-      "GET /admin/suggestions",
-      "GET /admin/traces/{id}/case",
-      "GET /admin/masking",
-    ],
+    routes: ["GET /admin/suggestions", "GET /admin/traces/{id}/case", "GET /admin/masking"],
+  },
+  "policy:replay": {
+    meaning: "Run rules over recorded calls",
+    needs: "manage the policy",
+    routes: ["POST /admin/replays"],
   },
   "drills:manage": {
     meaning: "Schedule drills, and read catch rates",

@@ -133,7 +133,7 @@ export async function judge(
   const judgement: Judgement = { decision, identity, details, issues, argumentsDigest, history, examination };
   if (decision.verdict === "deny" || !valid || !examination) return judgement;
 
-  if (valid.agent.personal) judgement.personal = true;
+  if (valid.agent.person) judgement.personal = true;
   const { tool, arguments: args } = examination;
   if (args !== proposal.arguments)
     details.sentArguments = summarizeArguments(lookups.keys, args, schema?.declared);

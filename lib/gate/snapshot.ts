@@ -28,8 +28,8 @@ export interface GateAgent {
   observeUntil: number;
   tokenHash: string | null;
   waitSeconds: number;
-  /** It stands for its owner, whose MCP clients act as it. */
-  personal?: boolean;
+  /** For a personal agent, the name of the person whom it stands for. */
+  person?: string;
   /** Its own grants and its team's. */
   whitelist: Whitelist;
   /** A tool that it holds, by exposed name, whose definition has planted instructions that nobody has dismissed. */
@@ -93,7 +93,7 @@ export function loadSnapshot(
 async function loadAgents(db: Transaction, clock: Context["clock"]): Promise<GateAgent[]> {
   const agents = await loadWhitelists(db, clock);
   return agents.map(
-    ({ id, name, status, tokenHash, waitSeconds, team, observeUntil, personal, whitelist }) => {
+    ({ id, name, status, tokenHash, waitSeconds, team, observeUntil, personal, owner, whitelist }) => {
       return {
         id,
         name,
@@ -102,7 +102,7 @@ async function loadAgents(db: Transaction, clock: Context["clock"]): Promise<Gat
         observeUntil: observeUntil?.getTime() ?? 0,
         tokenHash,
         waitSeconds,
-        personal,
+        person: personal ? owner?.name : undefined,
         whitelist,
       };
     },

@@ -253,6 +253,7 @@ test("a person is no second pair of eyes for their own agent, which cannot outli
 
   expect(await approve(viewer.actor, await hold("app__drop", {}))).toBe("approved");
   const large = await hold("app__put", { amount: 900 });
+  expect((await office.view(large)).preview.subject).toBe("mia");
   await expect(approve(viewer.actor, large)).rejects.toThrow("owner may not decide");
 
   const stranger = await office.person("sam", "approver", ["finance"]);
