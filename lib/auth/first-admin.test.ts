@@ -39,14 +39,14 @@ it("keeps the link good after bad input, and lets it expire", async () => {
   await createFirstAdmin(context, admin(token));
 });
 
-it("does not take one kind of link for the other, or a set-up link once there is a user", async () => {
+it("does not take one kind of link for the other, or a set-up link once there is an admin", async () => {
   const gate = await startGate();
   const setup = tokenOf(await createFirstAdminLink(gate.context));
   await expect(setPasswordByLink(gate.context, { token: setup, password: PASSWORD })).rejects.toThrow(
     "This link",
   );
 
-  const invitation = await invite(gate, "member");
+  const invitation = await invite(gate, "admin", "invited@example.com");
   await expect(createFirstAdmin(gate.context, admin(invitation.token))).rejects.toThrow("This link");
   await expect(createFirstAdmin(gate.context, admin(setup))).rejects.toThrow("This link");
 });
