@@ -13,6 +13,7 @@ import type { CallsInFlight } from "@/lib/gate/in-flight";
 import type { Snapshots } from "@/lib/gate/snapshots";
 import type { GrantLedger } from "@/lib/grant-ledger/ledger";
 import type { GuardCache } from "@/lib/llm/guard/cache";
+import type { LlmState } from "@/lib/llm/state";
 import type { McpState } from "@/lib/mcp/state";
 import type { Recorder } from "@/lib/records/recorder";
 import type { ToolFinder } from "@/lib/search/tool-finder";
@@ -39,6 +40,7 @@ export interface Context {
   inFlight: CallsInFlight;
   flow: FlowState;
   guardCache: GuardCache;
+  llm: LlmState;
   mcp: McpState;
   telemetry: Telemetry;
   /** Only in the demo's workspace. */

@@ -40,6 +40,15 @@ const explanations: Record<string, string> = {
   SOURCE_MISBEHAVED: "The source's answer did not follow the protocol.",
   RESULT_TOO_LARGE: "The result was too large to pass on (limit resultBytes).",
   CALL_CANCELLED: "The agent cancelled the call.",
+  INVALID_REQUEST: "The request to the model was malformed. The caller was told which field to correct.",
+  HOSTED_TOOL_REFUSED:
+    "The request declared a tool that the provider would have run before the gate could judge it.",
+  REQUEST_BLOCKED: "A masking choice keeps this type of data from the provider, so the request was not sent.",
+  PROVIDER_ERROR: "The provider answered with an error, which was passed on to the caller.",
+  PROVIDER_KEY_REFUSED: "The provider refused the key that Gatehouse holds for it. An admin can replace it.",
+  PROVIDER_UNAVAILABLE: "The provider could not be reached, or the connection to it broke off.",
+  PROVIDER_TIMEOUT: "The provider stayed silent for too long (limit modelSeconds).",
+  PROVIDER_MISBEHAVED: "The provider's answer did not follow the API. Check its URL.",
   TOO_MANY_CALLS: "The run had too many calls in flight (limit callsInFlightPerRun).",
   TOO_MANY_PENDING: "The run had too many calls waiting for approval (limit pendingApprovalsPerRun).",
 };

@@ -23,6 +23,8 @@ export const eventLabels: Record<CallEvent, string> = {
   "call.dispatched": "Sent to its source",
   "call.settled": "Outcome recorded",
   "call.collected": "Outcome delivered to the agent",
+  "model.started": "Sent to its provider",
+  "model.ended": "Outcome recorded",
 };
 
 /** For a call that its caller runs. */
@@ -59,7 +61,9 @@ export function Timeline({ records, nameOf, seesPolicy }: TimelineProps) {
                 {labels[record.kind]}
                 {record.actorId && ` by ${nameOf(record.actorId)}`}
               </h3>
-              {record.kind === "call.settled" && record.status && <TraceStatusBadge status={record.status} />}
+              {(record.kind === "call.settled" || record.kind === "model.ended") && record.status && (
+                <TraceStatusBadge status={record.status} />
+              )}
               <span className="ml-auto text-muted text-xs" title={record.at}>
                 {previous ? describeGap(previous, record) : <AbsoluteTime at={record.at} />}
               </span>

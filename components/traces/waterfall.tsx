@@ -13,6 +13,8 @@ const stepLabels: Record<StepName, string> = {
   preview: "Preview",
   record: "Record",
   execute: "Execute",
+  ingress: "Ingress",
+  provider: "Provider",
   inspect: "Inspect",
 };
 

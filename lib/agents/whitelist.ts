@@ -48,6 +48,14 @@ export class Whitelist {
     return this.grantFor(exposedName) !== undefined;
   }
 
+  /** Whether it covers any name that starts like this. */
+  coversAnyUnder(prefix: string): boolean {
+    return (
+      this.covers(prefix) ||
+      [...this.#ends.keys()].some((pattern) => pattern.startsWith(prefix) && this.#holds(pattern))
+    );
+  }
+
   /** The tool's own name if that is granted, or else a wildcard. */
   grantFor(exposedName: string): string | undefined {
     return this.#holds(exposedName) ? exposedName : this.wildcardFor(exposedName);

@@ -6,6 +6,7 @@ const limit = (standard: number, most: number) => z.number().int().min(1).max(mo
 
 export const limitsSchema = z.strictObject({
   requestBytes: limit(4 * MIB, 256 * MIB),
+  modelRequestBytes: limit(32 * MIB, 256 * MIB),
   resultBytes: limit(16 * MIB, 256 * MIB),
   jsonDepth: limit(64, 500),
   toolsPerSource: limit(5000, 100_000),
@@ -18,6 +19,8 @@ export const limitsSchema = z.strictObject({
   fingerprintsPerRun: limit(2_000_000, 50_000_000),
   /** Progress from the source starts the count again. */
   callSeconds: limit(60, 86_400),
+  /** How long a provider may stay silent. */
+  modelSeconds: limit(600, 86_400),
   approvalSeconds: limit(3600, 30 * 86_400),
   runSeconds: limit(3600, 86_400),
   /** How long the records of calls are kept. */

@@ -4,7 +4,10 @@ import { saveCapture } from "@/lib/records/captures";
 import type { SettlingCall } from "./call";
 import type { Execution } from "./execute";
 
-export function isSampled({ snapshots, clock }: Context, { identity }: SettlingCall): boolean {
+export function isSampled(
+  { snapshots, clock }: Context,
+  { identity }: { identity: { agentId: string } },
+): boolean {
   const window = snapshots.latest.captureWindows.get(identity.agentId);
   return window !== undefined && window.until.getTime() > clock.now() && Math.random() * 100 < window.percent;
 }

@@ -15,11 +15,17 @@ type Handler<Principal> = (
   principal: Principal,
 ) => Promise<HttpReply>;
 
+/** For an endpoint that speaks someone else's API. */
+interface Conventions {
+  tokenOf(request: HttpRequest): string;
+  refuse(context: Context, error: unknown, request: HttpRequest): HttpReply;
+}
+
 /** The one wrapper: Host, Origin, token, and errors in one envelope. */
 function endpoint<Principal>(
   identify: (context: Context, request: HttpRequest) => Principal | Promise<Principal>,
   handler: Handler<Principal>,
-  refuse: (context: Context, error: unknown, request: HttpRequest) => HttpReply = errorReply,
+  refuse: Conventions["refuse"] = errorReply,
 ): Endpoint {
   return async (context, request) => {
     try {
@@ -36,8 +42,11 @@ export function openEndpoint(handler: Handler<undefined>): Endpoint {
 }
 
 /** For an agent's token or a run token. */
-export function agentEndpoint(handler: Handler<Caller>): Endpoint {
-  return endpoint((context, request) => authenticate(context, bearerToken(request)), traced(handler));
+export function agentEndpoint(
+  handler: Handler<Caller>,
+  { tokenOf = bearerToken, refuse }: Partial<Conventions> = {},
+): Endpoint {
+  return endpoint((context, request) => authenticate(context, tokenOf(request)), traced(handler), refuse);
 }
 
 /** Also takes the access token of a connected client, and tells a client without one where to get it. */

@@ -9,6 +9,15 @@ import { type HttpReply, jsonReply } from "./exchange";
 /** Well within the 30 seconds for which common proxies let a connection idle. */
 export const KEEP_ALIVE_EVERY = 10 * SECOND;
 
+/** They keep proxies from holding back a reply that is sent bit by bit. */
+export function openHeaders(contentType: string): Record<string, string> {
+  return {
+    "content-type": contentType,
+    "cache-control": "no-store, no-transform",
+    "x-accel-buffering": "no",
+  };
+}
+
 /** A reply that is sent bit by bit. Writing to one whose reader has left does nothing. */
 export class OpenReply {
   readonly body = new Readable({ read() {} });
@@ -16,12 +25,7 @@ export class OpenReply {
   #ended = false;
 
   constructor(contentType: string) {
-    const headers = {
-      "content-type": contentType,
-      "cache-control": "no-store, no-transform",
-      "x-accel-buffering": "no",
-    };
-    this.reply = { status: 200, headers, body: this.body };
+    this.reply = { status: 200, headers: openHeaders(contentType), body: this.body };
   }
 
   end(): void {

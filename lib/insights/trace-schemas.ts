@@ -6,6 +6,7 @@ import {
   type TraceStatus,
   traceStatuses,
 } from "@/lib/records/entry";
+import { modelSchema } from "./model-schemas";
 
 export const traceSchema = z.object({
   id: z.string(),
@@ -13,7 +14,11 @@ export const traceSchema = z.object({
   agentId: z.string(),
   agent: z.string().nullable().describe("Its name; null once it has been removed."),
   runId: z.string(),
-  tool: z.string().nullable().describe("Null when the agent named a tool that does not exist."),
+  tool: z
+    .string()
+    .nullable()
+    .describe("For a model call, `provider/model`. Null when the agent named one that does not exist."),
+  model: modelSchema.optional().describe("Set if it is a call to a model: what its records say, together."),
   entry: z.string().optional(),
   effect: z.string().optional(),
   verdict: z.string().optional(),
@@ -97,6 +102,7 @@ const recordSchema = z.object({
   restored: z.number().int().optional().describe("How many pseudonyms were replaced by their values."),
   flow: flowSchema.optional(),
   inspection: inspectionSchema.optional(),
+  model: modelSchema.optional().describe("Set in each record of a call to a model."),
 } satisfies Record<Exclude<keyof TraceRecord, symbol>, z.ZodType>);
 
 export const traceDetailSchema = traceSchema.extend({ records: z.array(recordSchema) });

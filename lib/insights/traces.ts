@@ -1,6 +1,7 @@
 import { visibleAgents } from "@/lib/auth/visibility";
 import type { Context } from "@/lib/context";
 import type { Actor } from "@/lib/core/actor";
+import { HOUR } from "@/lib/core/clock";
 import { notFound } from "@/lib/core/errors";
 import { isId } from "@/lib/core/ids";
 import { parseInput } from "@/lib/core/input";
@@ -12,6 +13,8 @@ import { readPayload } from "@/lib/records/payloads";
 import { coverTrace } from "./drill-cover";
 import { runCondition, traceCondition, traceQuery } from "./trace-filters";
 import type { TraceDetail, TraceView } from "./trace-schemas";
+
+const MODEL_CALL_LOST_AFTER = 2 * HOUR;
 
 /** Matches the first record of each trace. */
 export const OPENS_TRACE = Prisma.sql`status IS NOT NULL AND NOT EXISTS (
@@ -33,7 +36,7 @@ export async function listTraces(context: Context, actor: Actor, query: unknown)
   });
 }
 
-/** The calls that a run began before this one, the latest first, as they stand now. */
+/** The tool calls that a run began before this one, the latest first, as they stand now. */
 export async function listEarlierTraces(
   context: Context,
   { callId, runId }: { callId: string; runId: string },
@@ -41,7 +44,7 @@ export async function listEarlierTraces(
 ): Promise<{ items: TraceView[]; hasMore: boolean }> {
   const firsts = await context.db.$queryRaw<{ traceId: string }[]>(Prisma.sql`
     SELECT trace_id AS "traceId" FROM records
-    WHERE ${runCondition(runId)} AND ${OPENS_TRACE}
+    WHERE ${runCondition(runId)} AND kind LIKE 'call.%' AND ${OPENS_TRACE}
       AND id < (SELECT id FROM (SELECT id FROM records WHERE trace_id = ${callId} OFFSET 0) AS own ORDER BY id LIMIT 1)
     ORDER BY id DESC LIMIT ${limit + 1}`);
   const byTrace = await readRecords(context, firsts.slice(0, limit));
@@ -83,7 +86,7 @@ export async function getTrace(context: Context, actor: Actor, id: string): Prom
   };
 }
 
-export function summarize({ snapshots }: Context, allRecords: StoredRecord[]): TraceView {
+export function summarize({ snapshots, clock }: Context, allRecords: StoredRecord[]): TraceView {
   const records = allRecords.filter((record) => record.status !== null);
   const [first, last] = [records[0], records.at(-1)];
   if (!first?.traceId || !first.agentId || !first.runId || !last) throw notFound("trace");
@@ -91,13 +94,18 @@ export function summarize({ snapshots }: Context, allRecords: StoredRecord[]): T
   const details = records.map((record) => record.data as CallDetails);
   const { entry, effect, verdict } = first.data as CallDetails;
   const steps = details.flatMap((detail) => Object.values(detail.steps ?? {}));
+  const model = details[0]?.model && Object.assign({}, ...details.map((detail) => detail.model));
+  // Nothing stands for a model call but its records, so one whose process died never gets its last.
+  const isLost =
+    model && last.status === "running" && clock.now() - last.at.getTime() > MODEL_CALL_LOST_AFTER;
   return {
     id: first.traceId,
-    status: last.status as TraceStatus,
+    status: isLost ? "unknown" : (last.status as TraceStatus),
     agentId: first.agentId,
     agent: agentName(snapshots.latest.agents, first.agentId),
     runId: first.runId,
     tool: first.tool,
+    model,
     entry,
     effect,
     verdict,

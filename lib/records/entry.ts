@@ -1,3 +1,5 @@
+import type { ModelDetails } from "./model-details";
+
 export const traceStatuses = [
   "done",
   "failed",
@@ -22,6 +24,8 @@ export type StepName =
   | "preview"
   | "record"
   | "execute"
+  | "ingress"
+  | "provider"
   | "inspect";
 
 /** In the order in which they ran. */
@@ -120,6 +124,8 @@ export interface CallDetails {
   inspection?: InspectionDetails;
   /** How many pseudonyms were replaced by their values. */
   restored?: number;
+  /** Set in each record of a call to a model, whose `tool` is `provider/model`. */
+  model?: ModelDetails;
 }
 
 export type CallEvent =
@@ -135,7 +141,9 @@ export type CallEvent =
   | "call.cancelled"
   | "call.dispatched"
   | "call.settled"
-  | "call.collected";
+  | "call.collected"
+  | "model.started"
+  | "model.ended";
 
 /** The columns that tie a record to its call. `tool` is null when the agent named one that does not exist. */
 export interface CallIdentity {

@@ -12,6 +12,7 @@ import { loadSnapshot } from "@/lib/gate/snapshot";
 import { Snapshots } from "@/lib/gate/snapshots";
 import { grantLedger } from "@/lib/grant-ledger/ledger";
 import { GuardCache } from "@/lib/llm/guard/cache";
+import { LlmState } from "@/lib/llm/state";
 import { McpState } from "@/lib/mcp/state";
 import { Recorder } from "@/lib/records/recorder";
 import { ToolFinder } from "@/lib/search/tool-finder";
@@ -38,7 +39,9 @@ export async function openContext(
   const processId = newId("prc", clock.now());
   const db = openDatabase(databaseUrl, log);
   const gatePool = openGatePool(databaseUrl, log);
-  const close = async () => void (await Promise.all([db.$disconnect(), gatePool.end()]));
+  const llm = new LlmState();
+  const close = async () =>
+    void (await Promise.all([db.$disconnect(), gatePool.end(), llm.providers.close()]));
 
   try {
     const keys = await loadKeys(db, options.secret);
@@ -56,6 +59,7 @@ export async function openContext(
       inFlight: new CallsInFlight(basics),
       flow: new FlowState(basics),
       guardCache: new GuardCache(clock),
+      llm,
       mcp: new McpState(basics),
       telemetry: {},
       get limits() {

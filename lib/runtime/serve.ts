@@ -16,6 +16,7 @@ import { errorReply } from "@/lib/http/endpoint";
 import type { Endpoint } from "@/lib/http/exchange";
 import { NodeRequest, sendReply } from "@/lib/http/node";
 import { checkHostAndOrigin } from "@/lib/http/origin";
+import { LLM_ROUTE, llmEndpoint } from "@/lib/llm/endpoint";
 import { deleteMcp, getMcp, postMcp } from "@/lib/mcp/endpoint";
 import {
   getResourceMetadata,
@@ -64,14 +65,22 @@ const ONE_CALL = /^(?:GET|DELETE) \/api\/v1\/calls\/(?<id>\w+)$/;
 /** Longer than the idle limit of common clients and proxies, so that they close first and lose no request. */
 const KEEP_ALIVE = 125 * SECOND;
 
+function findEndpoint(method: string, path: string): [Endpoint?, Record<string, string>?] {
+  const route = `${method} ${path}`;
+  const fixed = agentRoutes.get(route);
+  if (fixed) return [fixed];
+  const call = ONE_CALL.exec(route)?.groups;
+  if (call) return [method === "GET" ? getCall : deleteCall, call];
+  const model = LLM_ROUTE.exec(path)?.groups;
+  return model ? [llmEndpoint, model] : [];
+}
+
 /** Serves the agent-facing routes itself, and hands every other request to `fallback`. */
 export function createGateServer(context: Context, fallback: RequestListener): Server {
   return createServer({ keepAliveTimeout: KEEP_ALIVE }, async (incoming, response) => {
     const { method = "GET", url = "" } = incoming;
     const [path = ""] = url.split("?", 1);
-    const route = `${method} ${path}`;
-    const params = agentRoutes.has(route) ? undefined : ONE_CALL.exec(route)?.groups;
-    const endpoint = params ? (method === "GET" ? getCall : deleteCall) : agentRoutes.get(route);
+    const [endpoint, params] = findEndpoint(method, path);
     if (endpoint) {
       const reply = await endpoint(context, new NodeRequest(incoming, response, params));
       // A load balancer would send its next request down the same connection, and have it refused.

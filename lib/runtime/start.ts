@@ -14,6 +14,7 @@ import { eraseWhatIsDue, sweep } from "@/lib/gate/sweep";
 import { catchUpLedger } from "@/lib/grant-ledger/ledger";
 import { checkAlerts } from "@/lib/insights/dashboards/alerts/check";
 import { eraseOldTallies, tallyRecords } from "@/lib/insights/dashboards/tally/tally";
+import { eraseOldNotes } from "@/lib/llm/notes";
 import { startMcp } from "@/lib/mcp/start";
 import { Courier } from "@/lib/notifications/courier";
 import { eraseOldDeliveries } from "@/lib/notifications/queue";
@@ -89,6 +90,7 @@ export async function startRuntime(
       repeat(clock, RETENTION_EVERY, loggingFailure(context, "Applying retention", applyRetention)),
       repeat(clock, ERASE_EVERY, loggingFailure(context, "Erasing payloads", finishErasures)),
       repeat(clock, ERASE_EVERY, loggingFailure(context, "Erasing old answers", eraseWhatIsDue)),
+      repeat(clock, RETENTION_EVERY, loggingFailure(context, "Erasing old notes", eraseOldNotes)),
       repeat(clock, CHECK_DRILLS_EVERY, loggingFailure(context, "Opening a drill", openDueDrill)),
       repeat(clock, TALLY_EVERY, loggingFailure(context, "Adding up calls", tallyRecords)),
       repeat(clock, CHECK_ALERTS_EVERY, loggingFailure(context, "Checking for alerts", checkAlerts)),

@@ -72,20 +72,37 @@ export class OutputGuard {
 
   /** Guards every string, key and number, by its field too. It is the same value if nothing was changed. */
   json(value: Json): Json {
-    const spoken = mapStrings(value, (text) => {
-      const reasoning = this.#reasoningFilter();
-      const kept = reasoning.push(reasoning.withoutPreamble(text), true);
-      this.#count("reasoningBlocks", reasoning.blocks);
-      return kept;
-    });
+    const spoken = mapStrings(value, (text) => this.#withoutReasoning(text, this.#reasoningFilter()));
     const { result, counts } = maskValue(spoken, this.#masking);
     this.#countMasked(counts);
-    return mapStrings(result, (text) => {
-      const runs = this.#promptIndex && new PromptRuns(this.#promptIndex);
-      const cut = runs ? runs.push(text) + runs.end() : text;
-      this.#count("promptRuns", runs?.cuts);
-      return this.#restore(cut);
-    });
+    return mapStrings(result, (text) => this.#restore(this.#withoutPrompt(text)));
+  }
+
+  /** Cuts reasoning and the system prompt from a tool call's arguments. Their values are for the gate to judge. */
+  arguments(value: Json, toolContent?: MaskOptions["content"]): Json {
+    const onlyAtStart = toolContent === "code" || this.#conversation.content === "code";
+    return mapStrings(value, (text) =>
+      this.#withoutPrompt(this.#withoutReasoning(text, new ReasoningFilter({ onlyAtStart }))),
+    );
+  }
+
+  /** The value behind a pseudonym, if the user typed it. */
+  typedValue(pseudonym: string): string | undefined {
+    const value = this.#valueBehind(pseudonym);
+    return value?.isTyped ? value.raw : undefined;
+  }
+
+  #withoutReasoning(text: string, reasoning: ReasoningFilter): string {
+    const kept = reasoning.push(reasoning.withoutPreamble(text), true);
+    this.#count("reasoningBlocks", reasoning.blocks);
+    return kept;
+  }
+
+  #withoutPrompt(text: string): string {
+    const runs = this.#promptIndex && new PromptRuns(this.#promptIndex);
+    const cut = runs ? runs.push(text) + runs.end() : text;
+    this.#count("promptRuns", runs?.cuts);
+    return cut;
   }
 
   #reasoningFilter(): ReasoningFilter {
