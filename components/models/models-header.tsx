@@ -5,6 +5,7 @@ import { Tabs } from "@/components/ui/tabs";
 const tabs = [
   { label: "Providers", href: "/models" },
   { label: "Contracts", href: "/models/contracts" },
+  { label: "System prompts", href: "/models/prompts" },
   { label: "Quotable", href: "/models/quotable" },
 ] as const;
 

@@ -19,7 +19,7 @@ export function ProviderFacts({
         {agents.length === 0 && "None yet. Allow its models under Models on an agent’s page."}
         {agents.map(({ id, name, models }) => (
           <p key={id}>
-            <Link href={`/agents/${id}?tab=models`} className="underline">
+            <Link href={`/agents/${id}?tab=models`} className="link">
               {name}
             </Link>{" "}
             <Code>{models.join(", ")}</Code>

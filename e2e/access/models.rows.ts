@@ -33,6 +33,7 @@ export const rows: Row[] = [
   { target: "GET /models/contracts", allowed: readers, prepare: listing(addContract) },
   { target: "GET /models/contracts/[id]", allowed: readers, prepare: opening(addContract) },
   { target: "GET /models/contracts/new", allowed: ["admin"] },
+  { target: "GET /models/prompts", allowed: readers },
   { target: "GET /models/quotable", allowed: readers },
   { target: "addProviderAction", allowed: ["admin"], prepare: (world) => ({ input: providerInput(world) }) },
   {

@@ -26,6 +26,8 @@ quotable:
   contacts: [help@example.com]
 agents:
   bot: { models: ["main/*"], modelContent: code, contract: ticket@1 }
+masking:
+  choices: [{ sources: [main], types: [name], action: keep }]
 rules:
   - { name: tokens, models: ["main/*"], budget: { sum: tokens.total, limit: 1000, per: 1h } }
 `;

@@ -45,8 +45,9 @@ export function* unknownNames(config: Declarations, known: KnownNames): Generato
     yield* lookUp("team", team, ["sso", "mappings", position, "team"]);
   for (const [position, choice] of (config.masking?.choices ?? []).entries()) {
     for (const noun of ["source", "agent"] as const) {
+      // For a model call, the provider counts as the source.
       for (const [index, name] of (choice[`${noun}s`] ?? []).entries())
-        if (!name.endsWith("*"))
+        if (!name.endsWith("*") && !(noun === "source" && known.providers.includes(name)))
           yield* lookUp(noun, name, ["masking", "choices", position, `${noun}s`, index]);
     }
   }

@@ -1,7 +1,9 @@
+import type { ProviderApi } from "@/lib/db/generated/enums";
 import { parseStored } from "@/lib/json/stored";
 import type { Json } from "@/lib/json/value";
 import { type CompiledSchema, compileSchema } from "@/lib/schemas/compile";
 import { type DeclaredIssue, issueDeclarer } from "@/lib/schemas/declared-issues";
+import { strictFormOf } from "./structured-output";
 
 const MOST_SCHEMAS = 500;
 const MOST_CHARACTERS = 2_000_000;
@@ -10,6 +12,8 @@ export interface ReplySchema {
   schema: Json;
   /** None for a value that fits. */
   check(value: Json): DeclaredIssue[];
+  /** Worked out once, and shared between calls. */
+  formFor(api: ProviderApi): ReturnType<typeof strictFormOf>;
 }
 
 type Compiled = ReplySchema | Extract<CompiledSchema, { ok: false }>;
@@ -43,5 +47,10 @@ export async function compileReplySchema(schema: Json, closedKeys: boolean): Pro
   const compiled = await compileSchema(schema, { closedKeys });
   if (!compiled.ok) return compiled;
   const declare = issueDeclarer(schema);
-  return { schema, check: (value) => compiled.validate(value).map((issue) => declare(issue, value)) };
+  const forms: Partial<Record<ProviderApi, ReturnType<typeof strictFormOf>>> = {};
+  return {
+    schema,
+    check: (value) => compiled.validate(value).map((issue) => declare(issue, value)),
+    formFor: (api) => (forms[api] ??= strictFormOf(schema, api)),
+  };
 }

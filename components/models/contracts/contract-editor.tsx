@@ -4,10 +4,12 @@ import { useRouter } from "next/navigation";
 import { useMemo, useState } from "react";
 import { locate } from "@/components/catalog/schema/overlay-json";
 import type { Action } from "@/components/ui/action-result";
+import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code";
 import { CodeEditor } from "@/components/ui/code-editor";
 import { Field, Input } from "@/components/ui/field";
 import { Form, FormActions, SubmitButton } from "@/components/ui/form";
+import { Notice } from "@/components/ui/notice";
 import { useHydrated } from "@/components/ui/use-hydrated";
 import { useLeaveWarning } from "@/components/ui/use-leave-warning";
 import { useReview } from "@/components/ui/use-review";
@@ -25,7 +27,7 @@ interface ContractEditorProps {
     review: Action<ContractReview>;
     fix: Action<string>;
     trySample: Action<string | null>;
-    save: Action<{ id: string }>;
+    save: Action<{ id: string; version: number }>;
   };
   readOnly?: boolean;
 }
@@ -35,6 +37,8 @@ export function ContractEditor({ start, firstReview, actions, readOnly = false }
   const hydrated = useHydrated();
   const [schema, setSchema] = useState(start.schema);
   const [saved, setSaved] = useState(start.schema);
+  // A newer version may arrive while this one is edited, and must neither replace the draft nor be saved over unseen.
+  const [basedOn, setBasedOn] = useState(start.basedOn);
   const { review, isCurrent } = useReview(schema, firstReview, (text) => actions.review({ schema: text }));
   const { fault } = review;
   const diagnostics = useMemo(
@@ -50,10 +54,11 @@ export function ContractEditor({ start, firstReview, actions, readOnly = false }
     <div className="grid items-start gap-8 xl:grid-cols-[minmax(0,1fr)_26rem]">
       <Form
         action={actions.save}
-        values={{ basedOn: start.basedOn, schema }}
+        values={{ basedOn, schema }}
         toInput={(data) => ({ name: start.name ?? data.get("name"), retries: Number(data.get("retries")) })}
         success="Contract saved"
-        onSuccess={({ id }) => {
+        onSuccess={({ id, version }) => {
+          setBasedOn(version);
           setSaved(schema);
           router.push(contractPath(id));
         }}
@@ -65,7 +70,7 @@ export function ContractEditor({ start, firstReview, actions, readOnly = false }
               <Input placeholder="ticket" autoComplete="off" autoCapitalize="none" required />
             </Field>
           )}
-          <Field label="Retries" name="retries" hint="After a reply that does not fit. Each costs tokens.">
+          <Field label="Retries" name="retries" hint="After a reply that does not fit.">
             <Input type="number" min={0} max={MOST_RETRIES} defaultValue={start.retries} required />
           </Field>
         </fieldset>
@@ -81,6 +86,14 @@ export function ContractEditor({ start, firstReview, actions, readOnly = false }
               diagnostics={diagnostics}
               minLines={14}
             />
+            {start.basedOn > basedOn && (
+              <Notice tone="warning" title={`Version ${start.basedOn} was saved since you opened this`}>
+                Its changes are shown below. Reload the page to start from it.
+                <Button size="sm" className="mt-2 flex text-ink" onClick={() => setBasedOn(start.basedOn)}>
+                  Keep my draft
+                </Button>
+              </Notice>
+            )}
             <FormActions>
               <SubmitButton disabled={!hydrated}>Save contract</SubmitButton>
             </FormActions>

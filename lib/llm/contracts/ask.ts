@@ -1,6 +1,6 @@
 import type { ProviderApi } from "@/lib/db/generated/enums";
 import { stringifyJson } from "@/lib/json/stringify";
-import { type StrictForm, strictFormOf } from "@/lib/models/structured-output";
+import type { StrictForm } from "@/lib/models/structured-output";
 import type { ReplyIssue } from "./check";
 import type { ReplyTerms } from "./select";
 
@@ -19,7 +19,7 @@ const LONGEST_ALLOWED = 2000;
 export function askingFor(terms: ReplyTerms, api: ProviderApi, hasOwnFormat: boolean): Asking {
   const [first, ...others] = terms.contracts;
   if (!first) return {};
-  const form = hasOwnFormat || others.length > 0 ? undefined : strictFormOf(first.schema, api);
+  const form = hasOwnFormat || others.length > 0 ? undefined : first.formFor(api);
   if (form && "schema" in form) return { format: { ...form, name: first.name } };
 
   const schemas = terms.contracts.map(

@@ -33,10 +33,10 @@ export async function viewMaskingToEdit({ db, keys, snapshots }: Context, actor:
   authorize(actor, "manage the policy");
   const stored = await readMasking(db, keys);
   const { patterns, dictionaries } = stored.settings;
-  const { tools, agents } = await snapshots.confirmed();
+  const { tools, models, agents } = await snapshots.confirmed();
   const namesOf = (named: Iterable<{ name: string }>) => Array.from(named, ({ name }) => name).sort();
   const names: Names = {
-    sources: [...new Set(tools.map(({ sourceName }) => sourceName))].sort(),
+    sources: [...new Set([...tools.map(({ sourceName }) => sourceName), ...models.providers.keys()])].sort(),
     tools: [
       ...new Set(
         tools

@@ -53,7 +53,7 @@ export default consolePage<{ id: string }>("see the catalog", async ({ context, 
         </Notice>
       )}
       <ContractEditor
-        key={shown.version}
+        key={edits ? query.version : shown.version}
         start={{ name, schema: shown.text, retries, basedOn: version }}
         firstReview={await reviewContract(actor, { schema: shown.text })}
         actions={editorActions}
