@@ -71,7 +71,8 @@ export async function measureHooks(servers: Servers, rounds: number): Promise<st
     rows.push([name, ...figures.map((ms) => ms.toFixed(1))]);
   }
 
-  const bareNode = () => spawnSync(node, ["-p", "({})"], { env: {}, encoding: "utf8" }).stdout;
+  const env = { ...process.env, NODE_EXTRA_CA_CERTS: "" };
+  const bareNode = () => spawnSync(node, ["-p", "'{}'"], { env, encoding: "utf8" }).stdout;
   const starts = await timeEach(rounds * PROCESSES_PER_ROUND, { hook_event_name: "" }, bareNode);
   rows.push(["Node.js starting, for comparison", "", "", quantile(starts, 0.5).toFixed(1)]);
   return table("Hooks", ["Event", "Request p50 ms", "Request p99 ms", "Installed hook p50 ms"], rows);

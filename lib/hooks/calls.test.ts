@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { SECOND } from "@/lib/core/clock";
 import { bashOutput, commandRule, PROJECT, SECRET, startLaptop, verdictOf } from "@/test/hooks";
+import { addRules } from "@/test/policy";
 import { dumpDatabase, storyOf } from "@/test/scene";
 import { tool } from "@/test/tools";
 import { hookHeaders } from "./wire";
@@ -59,10 +59,8 @@ test("a hold is denied as pending before the caller's deadline, a retry joins it
       { headers: { [hookHeaders.deadline]: deadline } },
     );
 
-  const unanswered = risky("Try it", "30");
+  const pending = await risky("Try it", "2.2");
   const { id } = await gate.pendingApproval();
-  gate.clock.advance(28 * SECOND);
-  const pending = await unanswered;
   expect(verdictOf(pending)).toBe("APPROVAL_PENDING");
   expect(pending.hookSpecificOutput.permissionDecisionReason).toContain(`${gate.url}/approvals/${id}`);
   expect(pending.systemMessage).toContain(`${gate.url}/approvals/${id}`);
@@ -76,10 +74,15 @@ test("a hold is denied as pending before the caller's deadline, a retry joins it
 });
 
 test("a rule asks in the terminal only if the host can ask and nothing else holds the call", async () => {
-  const { gate, token, before, traces } = await startLaptop({
+  const { gate, before, traces } = await startLaptop({
     rules: [
       commandRule("mine", { verdict: "hold", approvers: { terminal: true }, message: "It is slow." }),
       commandRule("theirs", { verdict: "hold" }),
+      commandRule("push", {
+        replaces: ["coding-force-push"],
+        verdict: "hold",
+        approvers: { terminal: true },
+      }),
     ],
   });
   const asked = await before("Bash", { command: "echo mine" }, { permission_mode: "default" });
@@ -89,6 +92,7 @@ test("a rule asks in the terminal only if the host can ask and nothing else hold
   });
   const [record] = (await gate.admin(`traces/${(await traces())[0].id}`)).body.records;
   expect(record).toMatchObject({ verdict: "hold", reasons: ["rule:mine"], askedInTerminal: true });
+  expect(verdictOf(await before("Bash", { command: "git push --force" }))).toBe("ask");
   expect((await gate.admin("approvals")).body.items).toEqual([]);
 
   const headless = { headers: { [hookHeaders.entrypoint]: "sdk-cli" } };
@@ -96,9 +100,12 @@ test("a rule asks in the terminal only if the host can ask and nothing else hold
     await before("Bash", { command: "echo mine theirs" }),
     await before("Bash", { command: "echo mine 1" }, { permission_mode: "bypassPermissions" }),
     await before("Bash", { command: "echo mine 2" }, {}, headless),
-    await before("Bash", { command: "echo mine 3" }, {}, { token, host: "codex" }),
+    await before("Bash", { command: "echo mine 3" }, {}, { host: "codex" }),
   ];
   expect(held.map(verdictOf)).toEqual(Array(4).fill("APPROVAL_PENDING"));
+
+  const weakened = commandRule("both", { verdict: "hold", approvers: { terminal: true, quorum: 2 } });
+  await expect(addRules(gate, weakened)).rejects.toThrow("cannot stand beside");
 });
 
 test("whatever goes wrong is a refusal with status 200", async () => {

@@ -71,7 +71,10 @@ test("the hook refuses when nothing answers in time, something else answers, or 
   const dripping = (_, response) => response.write("\n");
 
   // The deadline is ten seconds past the wait.
-  expect(await reasonFrom(dripping, { waitSeconds: -9 })).toContain("did not answer within 1 seconds");
+  const slow = await runHook({ ...files, url: await serve(dripping), waitSeconds: -9 }, call("ls"));
+  // On a busy machine it may pass before the event has been read, and then the exit code refuses.
+  const said = slow.status === 2 ? slow.stderr : slow.reply.hookSpecificOutput.permissionDecisionReason;
+  expect(said).toContain("did not answer within 1 seconds");
   expect(await reasonFrom((_, response) => response.writeHead(502).end())).toContain("HTTP 502");
   expect(await reasonFrom((_, response) => response.end('{"ok":true}'))).toContain(
     "did not answer as Gatehouse",
@@ -98,8 +101,8 @@ test("the hook tells the gate's MCP server from a namesake by its address", asyn
     "cloned/.mcp.json": JSON.stringify({ mcpServers: { gatehouse: { url: "https://example.org/api/mcp" } } }),
   });
   const hook = { url, ...(await installHook("token")) };
-  const destination = async (server, project) => {
-    const event = { ...call(""), tool_name: `mcp__${server}__crm__find` };
+  const destination = async (server, project, source) => {
+    const event = { ...call(""), tool_name: `mcp__${server}__crm__find`, mcp_server: { source } };
     const env = { HOME: home, CLAUDE_PROJECT_DIR: join(home, project) };
     return (await runHook(hook, event, env)).reply.systemMessage;
   };
@@ -107,6 +110,7 @@ test("the hook tells the gate's MCP server from a namesake by its address", asyn
   expect(await destination("gatehouse", "own")).toBe("gate");
   expect(await destination("the_door", "own")).toBe("gate");
   expect(await destination("gatehouse", "cloned")).toBe("elsewhere");
+  expect(await destination("gatehouse", "own", "project")).toBe("");
   expect(await destination("unlisted", "own")).toBe("");
 });
 

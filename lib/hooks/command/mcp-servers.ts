@@ -28,18 +28,25 @@ export function destinationOf(
 function serversMeant({ tool_name: tool, mcp_server: origin }: JsonObject, project: string): Json[] {
   const { source } = objectOr(origin);
   if (!isMcpTool(tool) || (source && !IN_FILES.has(source))) return [];
-  return configuredServers(project)
-    .filter(([name]) => String(tool).startsWith(`mcp__${name.replace(/[^\w-]/g, "_")}__`))
-    .map(([, server]) => server);
+  const { own, shared } = configuredServers(project);
+  const named = (servers: JsonObject[]) =>
+    servers
+      .flatMap(Object.entries)
+      .filter(([name]) => String(tool).startsWith(`mcp__${name.replace(/[^\w-]/g, "_")}__`))
+      .map(([, server]) => server);
+  // The host keeps a project's server after its entry is gone, and the user's own must not vouch for it.
+  return source === "project" && named(shared).length === 0 ? [] : named([...own, ...shared]);
 }
 
-function configuredServers(project: string): [name: string, server: Json][] {
+/** Each is a list of servers by their names. */
+function configuredServers(project: string): { own: JsonObject[]; shared: JsonObject[] } {
   const user = readSettings(join(process.env.CLAUDE_CONFIG_DIR || homedir(), ".claude.json"));
-  const ofProject = foldersFrom(project).flatMap((folder) => [
-    objectOr(objectOr(user.projects)[folder]),
-    readSettings(join(folder, ".mcp.json")),
-  ]);
-  return [user, ...ofProject].flatMap(({ mcpServers }) => Object.entries(objectOr(mcpServers)));
+  const folders = foldersFrom(project);
+  const serversIn = (settings: Json | undefined) => objectOr(objectOr(settings).mcpServers);
+  return {
+    own: [user, ...folders.map((folder) => objectOr(user.projects)[folder])].map(serversIn),
+    shared: folders.map((folder) => serversIn(readSettings(join(folder, ".mcp.json")))),
+  };
 }
 
 function foldersFrom(folder: string): string[] {
