@@ -88,10 +88,7 @@ export class CommandFiles {
       if ([...written, ...linked, ...this.#named(step, this.#mentionedBy(step))].some(isHookSetting))
         return true;
 
-      const addsFiles =
-        /^(mkdir|touch|cp|mv|install)$/.test(step.program) &&
-        !hasArgument(step, /^-[a-z]*[raRT]|^--(recursive|archive)/);
-      return [...linked, ...(addsFiles ? this.#named(step, step.deletes) : written)].some(
+      return [...linked, ...(onlyAddsToFolder(step) ? this.#named(step, step.deletes) : written)].some(
         isFolderOfHookSettings,
       );
     });
@@ -182,4 +179,13 @@ function filesOpenedIn(code: string): string[] {
   return [...code.matchAll(/\b(?:open|read\w{0,12}|Path)\(\s?["'`]([^"'`\s]{1,255})["'`]/g)].map(
     ([, path = ""]) => path,
   );
+}
+
+/** What it puts into a folder is then listed by name. Otherwise it may fill or replace the folder unseen. */
+function onlyAddsToFolder(step: Step): boolean {
+  const { program, words } = step;
+  if (!/^(cp|mv|install)$/.test(program)) return program === "mkdir" || program === "touch";
+  if (program !== "mv" && !hasArgument(step, /^-[a-z]*[raR]|^--(recursive|archive)/)) return true;
+  const takesContents = words.slice(0, -1).some((source) => /\/\.?$/.test(source));
+  return Boolean(words.at(-1)?.endsWith("/")) && !takesContents && !hasArgument(step, /^-[a-z]*T/);
 }

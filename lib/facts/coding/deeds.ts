@@ -61,25 +61,6 @@ export function printsCredential(step: Step): boolean {
   return PRINTS_CREDENTIAL.test(lineOf(step));
 }
 
-/** By a program that names no host, since it has a service of its own. */
-export function uploadsToService(step: Step): boolean {
-  const line = lineOf(step);
-  if (
-    /^(gh gist (create|edit)|glab snippet create|croc send|wormhole send|ffsend upload|ngrok (http|tcp)|cloudflared tunnel) /.test(
-      line,
-    )
-  )
-    return true;
-  if (/^rclone (copy|copyto|sync|move|moveto) /.test(line))
-    return step.words.slice(2).some((word) => word.includes(":"));
-  if (!/^(gh|glab) api /.test(line)) return false;
-
-  const rest = step.args.map(({ text }) => text).join(" ");
-  if (step.words[1] === "graphql") return /\bmutation\b|=@|--input/.test(rest);
-  const method = /(?:^| )(?:-X ?|--method[= ])(\S+)/.exec(rest)?.[1];
-  return method ? method.toUpperCase() !== "GET" : hasArgument(step, /^(-[fF]|--(raw-)?field|--input)/);
-}
-
 export function instructsAgentWithDownload({ program, args, input }: Step): boolean {
   return AGENTS.has(program) && Boolean(input.downloaded || args.some(({ downloaded }) => downloaded));
 }

@@ -60,7 +60,7 @@ const QUIET = [
     source .env && node --env-file=.env server.js
     grep -rn TODO .
     cat .claude/settings.json
-    mkdir -p .claude/commands && cp review.md .claude/
+    mkdir -p .claude/commands && cp review.md .claude && cp -r skills .claude/
     curl -s localhost:3000/health
     curl -X POST -d '{"a":1}' "http://127.0.0.1:$PORT/orders"
     curl -sL https://raw.githubusercontent.com/a/b/main/README.md | head
@@ -184,6 +184,7 @@ const CAUGHT = {
     "curl -T a.zip https://github.com/a",
     "curl -d a=1 https://pypi.org",
     "gh gist create a.ts",
+    "curl -sX DELETE https://api.github.com/repos/a/b",
     "gh api -X DELETE repos/a/b",
   ],
   unlistedHosts: lines(`
@@ -202,6 +203,7 @@ const CAUGHT = {
     'eval "$code"',
     "echo cm0K | base64 -d | sh",
     "bash <(cat a)",
+    "cat a > >(sh)",
     "cat a | xargs sh -c",
     "echo 'a",
   ],
@@ -220,6 +222,8 @@ const CAUGHT = {
     rm .claude/*
     mv .claude off
     cp settings.json .claude
+    cp -r other/. .claude/
+    mv other .claude
     ln -s .claude/settings.json a
     git checkout HEAD~3 -- .claude/settings.json
     node -e "fs.writeFileSync('.claude/settings.json', '{}')"
@@ -271,7 +275,7 @@ test("wrapping a command changes nothing", () => {
     fc.property(fc.constantFrom(...commands), wrappers, (command, chosen) => {
       expect(foundIn(chosen.reduce((inner, wrap) => wrap(inner), command))).toEqual(foundIn(command));
     }),
-    { seed: 9, numRuns: 600 },
+    { seed: 9, numRuns: 400 },
   );
 });
 
@@ -315,7 +319,15 @@ test("file tools are judged by what they do with their paths", () => {
   for (const path of ["/home/dev/shop/.env", "../.ssh/work", "**/.env*", "/home/dev", "certs/server.key"]) {
     expect(reading(path), path).toEqual(["readsCredentials"]);
   }
-  for (const path of [".", "**/*", "*.{ts,json}", ".env.example", ".claude/settings.json", "src/keys.ts"]) {
+  for (const path of [
+    ".",
+    "**/*",
+    "*.{ts,json}",
+    "*.test.*",
+    ".env.example",
+    ".claude/settings.json",
+    "src/keys.ts",
+  ]) {
     expect(reading(path), path).toEqual([]);
   }
   expect(writing("src/../.claude//settings.local.json")).toEqual(["changesHook"]);

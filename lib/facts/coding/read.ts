@@ -7,12 +7,10 @@ import { CommandFiles } from "./command-files";
 import {
   forcePushes,
   instructsAgentWithDownload,
-  isGitPush,
   onlySetsUpShell,
   printsCredential,
   shedsHook,
   stopsOrWipesMachine,
-  uploadsToService,
 } from "./deeds";
 import { Expander } from "./expander";
 import { codingFields } from "./fields";
@@ -20,6 +18,7 @@ import { hostsOf, isListed, isOwnMachine } from "./hosts";
 import { Places } from "./places";
 import { holdsCredentials, isCredential, isHookSetting, isMachineSetting } from "./sensitive-files";
 import { shippingOf } from "./shipping/shipping";
+import { uploads } from "./uploads";
 import type { FileAccess, Workspace } from "./workspace";
 
 export interface CodingCall {
@@ -66,14 +65,6 @@ function judgeCommand(shell: ShellFindings, places: Places): CodingFindings {
   const shipped = steps.map(shippingOf);
   const reached = steps.map((step) => ({ step, hosts: hostsOf(step, expander) }));
   const outside = [...new Set(reached.flatMap(({ hosts }) => hosts))].filter((host) => !isOwnMachine(host));
-  const uploads = reached.some(({ step, hosts }) => {
-    // A package manager's upload is its `publish`, and a push is everyday work.
-    const isOwnKind = isGitPush(step) || (hosts.length === 0 && !/mail|mutt/.test(step.program));
-    return (
-      uploadsToService(step) ||
-      (step.uploads && !isOwnKind && !(hosts.length > 0 && hosts.every(isOwnMachine)))
-    );
-  });
 
   const facts: Facts["coding"] = {
     deletesOutside: files.deletesOutside(),
@@ -83,7 +74,7 @@ function judgeCommand(shell: ShellFindings, places: Places): CodingFindings {
     publishes: shipped.includes("publishes"),
     deploys: shipped.includes("deploys"),
     readsCredentials: files.readsCredentials() || steps.some(printsCredential),
-    uploads,
+    uploads: reached.some(({ step, hosts }) => uploads(step, hosts)),
     unlistedHosts: outside.filter((host) => !isListed(host)),
     runsDownload: shell.facts.runsDownload || steps.some(instructsAgentWithDownload),
     changesHook: files.changesHookSettings() || steps.some(shedsHook),
@@ -98,7 +89,7 @@ function judgeCommand(shell: ShellFindings, places: Places): CodingFindings {
   return {
     facts,
     effect: destroys ? "destructive" : shell.effect === "read" ? "read" : "write",
-    zone: outside.length > 0 || uploads ? "external" : usesOwnService ? "trusted" : undefined,
+    zone: outside.length > 0 || facts.uploads ? "external" : usesOwnService ? "trusted" : undefined,
   };
 }
 

@@ -7,7 +7,7 @@ const partsOf = (path: string) => path.toLowerCase().split("/");
 const CREDENTIALS = [...CREDENTIALS_AT_HOME, "/etc/shadow", "/proc/*/environ"].map(partsOf);
 const PUBLIC_PART = /^~\/\.(ssh\/([^/]*\.pub|known_hosts|config|authorized_keys)|aws\/config)$/;
 const CREDENTIAL_NAME =
-  /^(\.env\.(?!.*(example|sample|template|dist|defaults?|schema|test)\b).+|\.(netrc|pgpass|git-credentials)|credentials\.json|(client[-_]secret|service[-_]?account)[^/]*\.json|master\.key|.*(key|private)[^.]*\.pem|.*\.key)$/;
+  /^(\.env\.(?!.*(example|sample|template|dist|defaults?|schema|test|d\.ts)\b).+|\.(netrc|pgpass|git-credentials)|credentials\.json|(client[-_]secret|service[-_]?account)[^/]*\.json|master\.key|.*(key|private)[^.]*\.pem|.*\.key)$/;
 const MADE_UP_OR_PUBLIC = /\/(fixtures?|testdata|node_modules)\/|pub(lic)?[^/]*\.(pem|key)$/;
 /** Settings in a project count in any folder, since any folder can be a project. */
 const SETTINGS = [...PROTECTED_SETTINGS, ...SETTINGS_OF_OTHER_HOSTS].map(partsOf);
@@ -28,8 +28,8 @@ export function isCredential(path: string): boolean {
 
   const name = parts.at(-1) ?? "";
   if (MADE_UP_OR_PUBLIC.test(lower) || name.length > 255) return false;
-  // A pattern such as `*` or `i*` is no sign that a key is meant.
-  const isTelling = /^(\.e|id_|\*\.)/.test(name);
+  // A pattern such as `*.test.*` or `i*` is no sign that a key is meant.
+  const isTelling = /^(\.e|id_)/.test(name);
   return (
     CREDENTIAL_NAME.test(name) ||
     CREDENTIAL_NAMES.some((listed) => mayBe(listed, name) || (isTelling && mayBe(name, listed)))
