@@ -2,6 +2,7 @@ import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { measureApprovals } from "./approvals";
 import { measureCapacity } from "./capacity";
+import { measureChat } from "./chat";
 import { type Comparison, compare } from "./compare";
 import { connectorComparisons } from "./connectors";
 import { measureConsole } from "./console";
@@ -30,6 +31,7 @@ async function printEach(comparisons: Comparison[]): Promise<void> {
 const parts: Record<string, (servers: Servers) => Promise<void>> = {
   gateways: async (servers) => printEach(await gatewayComparisons(servers)),
   connectors: async (servers) => printEach(await connectorComparisons(servers)),
+  chat: async (servers) => console.log(await measureChat(servers, settings)),
   approvals: async (servers) => console.log(await measureApprovals(servers, settings.rounds)),
   sdk: async (servers) => console.log(await measureSdk(servers, settings)),
   hooks: async (servers) => console.log(await measureHooks(servers, settings.rounds)),

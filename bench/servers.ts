@@ -12,8 +12,9 @@ import type { Target } from "./clients";
 import { commandFor } from "./stdio-link";
 
 export const MCP_PROXY_VERSION = "6.11.8";
+export const PORTKEY_VERSION = "1.15.2";
 
-type Config = { sources: object; rules?: object[] };
+type Config = { sources: object; rules?: object[]; providers?: object };
 type Environment = Record<string, string>;
 type Gate = (path: string, source: string) => Target;
 
@@ -32,8 +33,26 @@ export class Servers {
     return this.#start((port) => commandFor("pass-through.ts", port, upstream));
   }
 
+  chatProvider(): Promise<string> {
+    return this.#start((port) => commandFor("chat-provider.ts", port));
+  }
+
+  async portkey(): Promise<string> {
+    const name = "@portkey-ai/gateway";
+    const program = join(await installPeer(name, PORTKEY_VERSION), name, "build/start-server.js");
+    const preload = join(import.meta.dirname, "loopback-only.cjs");
+    return this.#start((port) => [
+      process.execPath,
+      "--require",
+      preload,
+      program,
+      `--port=${port}`,
+      "--headless",
+    ]);
+  }
+
   async mcpProxy(): Promise<string> {
-    const program = await installMcpProxy();
+    const program = join(await installPeer("mcp-proxy", MCP_PROXY_VERSION), ".bin/mcp-proxy");
     const flags = ["--host", "127.0.0.1", "--server", "stream", "--no-eventStore"];
     return this.#start((port) => [program, ...flags, "--port", port, "--", ...commandFor("upstream.ts")]);
   }
@@ -45,7 +64,10 @@ export class Servers {
   async gatehouse(config: Config, environment: Environment = {}): Promise<Gate> {
     const { token } = this;
     const configFile = join(await this.folder(), "gatehouse.json");
-    await writeFile(configFile, JSON.stringify({ ...config, agents: { bench: { token, tools: ["*"] } } }));
+    await writeFile(
+      configFile,
+      JSON.stringify({ ...config, agents: { bench: { token, tools: ["*"], models: ["*"] } } }),
+    );
     const origin = await this.#startGatehouse(["--config", configFile], environment);
     return (path, source) => ({ url: origin + path, token, prefix: `${source}__` });
   }
@@ -124,20 +146,14 @@ export class Servers {
   }
 }
 
-/** The peer is no dependency of Gatehouse, so it is kept in the user's cache. */
-async function installMcpProxy(): Promise<string> {
-  const folder = join(homedir(), ".cache", "gatehouse-bench", `mcp-proxy-${MCP_PROXY_VERSION}`);
-  const program = join(folder, "node_modules/.bin/mcp-proxy");
-  if (!existsSync(program)) {
-    console.error(`Installing mcp-proxy ${MCP_PROXY_VERSION} into ${folder}`);
+/** A peer is no dependency of Gatehouse, so it is kept in the user's cache. Returns its `node_modules`. */
+async function installPeer(name: string, version: string): Promise<string> {
+  const folder = join(homedir(), ".cache", "gatehouse-bench", `${name.replace("/", "-")}-${version}`);
+  const modules = join(folder, "node_modules");
+  if (!existsSync(join(modules, name))) {
+    console.error(`Installing ${name} ${version} into ${folder}`);
     await mkdir(folder, { recursive: true });
-    execFileSync("npm", [
-      "install",
-      "--ignore-scripts",
-      "--prefix",
-      folder,
-      `mcp-proxy@${MCP_PROXY_VERSION}`,
-    ]);
+    execFileSync("npm", ["install", "--ignore-scripts", "--prefix", folder, `${name}@${version}`]);
   }
-  return program;
+  return modules;
 }
