@@ -106,6 +106,8 @@ test("what repeats a reply's text is guarded too, and the rest of a request and 
     headers: { "x-api-key": PROVIDER_KEY, "anthropic-beta": "some-beta" },
     body: { system },
   });
+  await post("messages?beta=true");
+  expect(provider.last.url).toBe("/v1/messages?beta=true");
   expect(await claude.messages.countTokens(request)).toEqual({ input_tokens: 7 });
   expect(provider.last.raw).not.toContain("joe.bloggs");
 

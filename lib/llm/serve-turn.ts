@@ -57,20 +57,26 @@ export function serveTurn(context: Context, caller: Caller, request: TurnRequest
       cancelTimer = context.clock.after(KEEP_ALIVE_EVERY, keepAlive);
     }
 
+    /** For good: after a failure, another call of the same reply may still come to be held. */
+    function stopKeepingAlive(): void {
+      cancelTimer?.();
+      cancelTimer = () => {};
+    }
+
     function endWith(text: string): void {
       open().write(text);
       open().write(null);
     }
 
     function succeed(whole: JsonObject): void {
-      cancelTimer?.();
+      stopKeepingAlive();
       if (streams) endWith(dialect.closing);
       else if (outlet) endWith(stringifyJson(whole));
       else reply(jsonReply(whole, 200, turn.headers));
     }
 
     function fail(failure: ModelFailure): void {
-      cancelTimer?.();
+      stopKeepingAlive();
       if (!outlet) reply(failureReply(dialect, failure, turn.headers));
       else if (streams) endWith(dialect.errorFrame(failure.body ?? dialect.errorBody(failure)));
       else outlet.body.destroy();

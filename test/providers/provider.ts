@@ -1,7 +1,6 @@
 import { once } from "node:events";
 import { createServer, type ServerResponse } from "node:http";
 import { text } from "node:stream/consumers";
-import { onTestFinished } from "vitest";
 import * as chat from "./chat";
 import * as messages from "./messages";
 import * as responses from "./responses";
@@ -60,11 +59,11 @@ export async function startProvider() {
     response.end();
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void server.close().closeAllConnections());
 
   return {
     url: `http://127.0.0.1:${server.address().port}/v1`,
     requests,
+    stop: () => server.close().closeAllConnections(),
     /** The next turns, in order. */
     script: (...next: Turn[]) => void turns.push(...next),
     get last() {

@@ -1,3 +1,4 @@
+import { onTestFinished } from "vitest";
 import { findPseudonyms } from "@/lib/masking/masks";
 import { startGate } from "../gate";
 import { addTestProvider, grantModels } from "../models";
@@ -26,6 +27,7 @@ const toolSettings = {
 /** A gate, a mock provider under two names, and an agent that is granted `TOOLS` and waits for no person. */
 export async function startProxy(agentFields: object = { waitSeconds: 0 }) {
   const [gate, provider] = await Promise.all([startGate(), startProvider()]);
+  onTestFinished(provider.stop);
   await addTestProvider(gate, "main", { url: provider.url });
   await addTestProvider(gate, "claude", { url: provider.url, api: "anthropic" });
   const sourceId = await gate.addSource("app", { kind: "client" });

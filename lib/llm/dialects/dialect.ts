@@ -113,6 +113,8 @@ export interface Threads {
   continued(request: JsonObject): string | undefined;
   /** The one that a reply becomes part of. */
   extended(request: JsonObject, reply: JsonObject): string | undefined;
+  /** Each reply to this request is added to the very history that it continues. */
+  growsInPlace(request: JsonObject): boolean;
   prepend(request: JsonObject, items: Json[]): void;
 }
 

@@ -92,6 +92,13 @@ export function placesIn(holder: JsonObject, key: string, places: Place[] = []):
   return places;
 }
 
+/** The same for a member that must be a text or a list of blocks. A lenient provider would read anything else as JSON. */
+export function contentIn(holder: JsonObject, key: string, field: string): Place[] {
+  const content = holder[key] ?? "";
+  if (typeof content === "string" || Array.isArray(content)) return placesIn(holder, key);
+  throw malformed(`${field}.${key}`, "must be a text or a list of content blocks");
+}
+
 export function placesInBlock(block: JsonObject, places: Place[] = []): Place[] {
   for (const key in block) {
     if (TEXT_KEYS.has(key) || (key === "data" && block.type === "text")) placesIn(block, key, places);

@@ -1,9 +1,11 @@
 import { StringDecoder } from "node:string_decoder";
 import { createParser } from "eventsource-parser";
+import { mapTexts } from "@/lib/flow/texts";
 import { tryParseJson } from "@/lib/json/parse";
-import { isJsonObject, type JsonObject } from "@/lib/json/value";
+import { isJsonObject, type JsonObject, objectOr } from "@/lib/json/value";
 import type { Provider } from "@/lib/models/providers";
 import { guardValue } from "../dialects/guarding";
+import { textOr } from "../dialects/reading";
 import { ModelFailure, misbehaved } from "../failure";
 import { withoutCredentials, withoutKey } from "./credentials";
 import type { Exchange, ResponseHead } from "./exchange";
@@ -97,13 +99,17 @@ function providerError(status: number, body: JsonObject | undefined, reading: Re
   if (status >= 300 && status < 400)
     return misbehaved("answered with a redirect. Ask an admin to check its URL");
 
-  const text = (said: string) => reading.guardText(withoutCredentials(reading.provider, said));
+  const said = body && mapTexts(body, (text) => withoutCredentials(reading.provider, text));
+  const guarded = objectOr(said && guardValue(said, { text: reading.guardText }));
+  const failed = status >= 400 ? status : 502;
   const message = `The provider answered with an error (HTTP ${status}).`;
+  if (guarded.error || guarded.type === "error")
+    return new ModelFailure(failed, "PROVIDER_ERROR", message, guarded);
+  // It is not in the API's shape, so a client would show nothing of it.
   return new ModelFailure(
-    status >= 400 ? status : 502,
+    failed,
     "PROVIDER_ERROR",
-    message,
-    body && guardValue(body, { text }),
+    `${message} ${textOr(guarded.message ?? guarded.detail)}`.trim(),
   );
 }
 

@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import { type OfferedTool, offerClientTools, ownSourceName } from "@/lib/catalog/client-tools";
 import { CLAUDE_CODE } from "@/lib/catalog/coding/names";
 import { type CatalogTool, shownOf } from "@/lib/catalog/load";
-import { exposedNameFor } from "@/lib/catalog/names";
+import { exposedNameFor, prefixOf } from "@/lib/catalog/names";
 import { isClientTool } from "@/lib/connectors/client/settings";
 import type { Context } from "@/lib/context";
 import type { Caller } from "@/lib/gate/authenticate";
@@ -35,7 +35,7 @@ export class Toolbox {
   readonly #declared: Map<string, JsonObject>;
   readonly #chosenSource: string | undefined;
   readonly #offered = new Map<string, OfferedTool>();
-  #source: string | undefined;
+  #sources: { own: string; others: string[] } | undefined;
 
   constructor(context: Context, caller: Caller, declared: JsonObject[], chosenSource: string | undefined) {
     this.#context = context;
@@ -71,15 +71,23 @@ export class Toolbox {
 
     const tools = this.#context.snapshots.latest.toolsByName.tool;
     const isAnothers = (exposedName: string) => (tools.get(exposedName)?.name ?? name) !== name;
-    const exposedName = offered?.exposedName ?? exposedNameFor(this.#sourceName(), name, isAnothers);
+    const exposedName = offered?.exposedName ?? exposedNameFor(this.#sourceOf(name), name, isAnothers);
     return { isGates: false, exposedName, pin: offered?.pin, known: tools.get(exposedName) };
   }
 
   async #offer(definitions: JsonObject[]): Promise<void> {
-    if (definitions.length === 0) return;
+    const sources = definitions.map(({ name }) => this.#sourceOf(String(name)));
+    for (const source of new Set(sources)) {
+      await this.#offerTo(
+        source,
+        definitions.filter((_, position) => sources[position] === source),
+      );
+    }
+  }
+
+  async #offerTo(source: string, definitions: JsonObject[]): Promise<void> {
     const { guardCache, snapshots } = this.#context;
     const { agent } = this.#caller;
-    const source = this.#sourceName();
     const digest = hash("sha256", stringifyJson(definitions), "base64url");
     const key = `tools ${snapshots.latest.version} ${agent.id} ${source} ${digest}`;
 
@@ -112,24 +120,22 @@ export class Toolbox {
     return description !== undefined && description === shownOf(tool)?.defused.definition.description;
   }
 
-  #sourceName(): string {
-    this.#source ??= this.#chosenSource ?? this.#usualSource();
-    return this.#source;
-  }
-
-  /** The agent's own, unless it has none and was granted the tools of exactly one other by that source's name. */
-  #usualSource(): string {
+  /** The agent's own source, unless its grants name exactly one other client source for this tool. */
+  #sourceOf(name: string): string {
+    if (this.#chosenSource !== undefined) return this.#chosenSource;
     const { name: agent, whitelist } = this.#caller.agent;
-    const own = ownSourceName(this.#context, agent);
-    const sources = this.#context.snapshots.latest.sources.filter(({ kind }) => kind === "client");
-    if (sources.some(({ name }) => name === own) || whitelist.covers("*")) return own;
-
-    const names = [...this.#declared.keys()].filter((name) => !this.#gates(name));
-    const isGranted = (source: string) =>
-      (names.length > 0 ? names : [""]).every((name) =>
-        whitelist.covers(exposedNameFor(source, name, () => false)),
-      );
-    const [granted, ...others] = sources.filter(({ name }) => name !== CLAUDE_CODE && isGranted(name));
-    return granted && others.length === 0 ? granted.name : own;
+    this.#sources ??= {
+      own: ownSourceName(this.#context, agent),
+      others: this.#context.snapshots.latest.sources
+        .filter(
+          ({ kind, name }) =>
+            kind === "client" && name !== CLAUDE_CODE && whitelist.coversAnyUnder(prefixOf(name)),
+        )
+        .map(({ name }) => name),
+    };
+    const { own, others } = this.#sources;
+    const isGranted = (source: string) => whitelist.covers(exposedNameFor(source, name, () => false));
+    const [granted = own, ...more] = isGranted(own) ? [] : others.filter(isGranted);
+    return more.length === 0 ? granted : own;
   }
 }

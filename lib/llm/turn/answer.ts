@@ -98,7 +98,7 @@ async function judge(
   const hasCalls = drafts.some(({ calls }) => calls.length > 0);
   const thread = request.countPath ? undefined : dialect.threads?.extended(body, summary);
   // A thread that keeps its id still has the note of its last turn.
-  const renewsNote = thread !== undefined && thread === dialect.threads?.continued(body);
+  const renewsNote = thread !== undefined && dialect.threads?.growsInPlace(body);
   if (!hasCalls && !renewsNote) return reportOf([], prepared.notices);
 
   if (connection.left.aborted) throw cancelled();

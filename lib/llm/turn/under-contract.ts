@@ -37,9 +37,11 @@ export async function askUnderContract(
   delete body.stream_options;
 
   const contracts = [...terms.contracts.map(({ label }) => label), ...(terms.own ? ["request"] : [])];
+  // There, the model would read its rejected reply.
+  const mostAttempts = dialect.threads?.growsInPlace(body) ? 1 : terms.retries + 1;
   const rejections = new Set<string>();
   let issues: ReplyIssue[] = [];
-  for (let attempts = 1; attempts <= terms.retries + 1; attempts++) {
+  for (let attempts = 1; attempts <= mostAttempts; attempts++) {
     Object.assign(trace.model, { contracts, attempts });
     const whole = await ask(
       attempts === 1 ? body : dialect.withNote(body, retryInstruction(issues)),
@@ -52,7 +54,7 @@ export async function askUnderContract(
     trace.model.rejections = [...rejections].slice(0, MOST_REJECTIONS_KEPT);
   }
   // Not a status that clients retry by themselves, which would multiply the attempts.
-  throw new ModelFailure(422, "MODEL_OUTPUT_SCHEMA_INVALID", invalidReplyMessage(issues, terms.retries + 1));
+  throw new ModelFailure(422, "MODEL_OUTPUT_SCHEMA_INVALID", invalidReplyMessage(issues, mostAttempts));
 }
 
 /** A model that reasons in its text does so before its answer, also when that is JSON. */

@@ -3,6 +3,7 @@ import type { Conversation, Part, ToolCall, Unseal } from "../dialect";
 import {
   addTexts,
   addUserIds,
+  contentIn,
   customTool,
   flatCall,
   hostedTool,
@@ -25,13 +26,17 @@ export function readRequest(request: JsonObject, unseal: Unseal): Conversation {
 
   const parts: Part[] = [];
   for (const [index, message] of messagesIn(request).entries()) {
+    const field = `messages[${index}]`;
     if (message.role === "tool" || message.role === "function") {
       const id = message.role === "tool" ? textOr(message.tool_call_id) : legacyId(message);
-      parts.push({ kind: "result", result: { id, texts: placesIn(message, "content"), isError: false } });
+      parts.push({
+        kind: "result",
+        result: { id, texts: contentIn(message, "content", field), isError: false },
+      });
       continue;
     }
-    const speaker = speakerOf(message, `messages[${index}]`);
-    addTexts(parts, speaker, placesIn(message, "content"));
+    const speaker = speakerOf(message, field);
+    addTexts(parts, speaker, contentIn(message, "content", field));
     if (speaker === "assistant") readAssistant(message, parts, unseal);
   }
   if (request.prediction) addTexts(parts, "user", placesIn(request, "prediction"));
@@ -50,7 +55,8 @@ export function readRequest(request: JsonObject, unseal: Unseal): Conversation {
 }
 
 function readAssistant(message: JsonObject, parts: Part[], unseal: Unseal): void {
-  addTexts(parts, "assistant", placesIn(message, "refusal"));
+  for (const key of ["refusal", "reasoning_content", "reasoning"])
+    addTexts(parts, "assistant", placesIn(message, key));
   for (const call of callsIn(message).keys()) parts.push({ kind: "call", call });
 
   const reasoning = unseal(objectsIn(message.reasoning_details)[0]?.data);

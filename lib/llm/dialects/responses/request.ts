@@ -3,6 +3,7 @@ import type { Conversation, Part, Threads, Unseal } from "../dialect";
 import {
   addTexts,
   addUserIds,
+  contentIn,
   listIn,
   malformed,
   numberIn,
@@ -63,12 +64,17 @@ function readItem(item: JsonObject, field: string, parts: Part[], unseal: Unseal
     const id = textOr(item.call_id ?? item.id);
     parts.push({
       kind: "result",
-      result: { id, texts: placesIn(item, "output"), isError: item.status === "failed" },
+      result: {
+        id,
+        texts: item.type === "computer_call_output" ? [] : contentIn(item, "output", field),
+        isError: item.status === "failed",
+      },
     });
   } else if (item.type === "reasoning") {
     const original = unseal(item.encrypted_content);
     if (isJsonObject(original)) Object.assign(item, original);
-  } else if (item.role !== undefined) addTexts(parts, speakerOf(item, field), placesIn(item, "content"));
+  } else if (item.role !== undefined)
+    addTexts(parts, speakerOf(item, field), contentIn(item, "content", field));
   else addTexts(parts, "assistant", placesInBlock(item));
 }
 
@@ -106,6 +112,7 @@ export const threads: Threads = {
   continued: (request) => conversationOf(request) ?? (textOr(request.previous_response_id) || undefined),
   extended: (request, reply) =>
     conversationOf(request) ?? (request.store === false ? undefined : textOr(reply.id)),
+  growsInPlace: (request) => conversationOf(request) !== undefined,
   prepend(request, items) {
     request.input = [...items, ...itemsOf(request)];
   },
