@@ -1,6 +1,6 @@
 import { countOf } from "@/components/catalog/labels";
 import { explainCode } from "@/components/traces/codes";
-import { formatDuration, TraceStatusBadge, UNKNOWN_TOOL } from "@/components/traces/labels";
+import { formatDuration, nameOfCall, TraceStatusBadge } from "@/components/traces/labels";
 import { eventLabels } from "@/components/traces/timeline";
 import { Badge } from "@/components/ui/badge";
 import { Link } from "@/components/ui/link";
@@ -42,9 +42,10 @@ function Headline({ call }: { call: RunCall }) {
   return (
     <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
       <Link href={`/traces/${call.id}`} className="link wrap-anywhere font-mono text-xs leading-5">
-        {call.tool ?? UNKNOWN_TOOL}
+        {nameOfCall(call)}
       </Link>
       <TraceStatusBadge status={call.status} />
+      {call.model && <Badge>Model</Badge>}
       {call.effect && call.effect !== "read" && <Badge>{call.effect}</Badge>}
       {call.verdict === "warn" && <Badge tone="warning">Flagged</Badge>}
       {call.verdict === "mask" && <Badge tone="accent">Arguments masked</Badge>}

@@ -19,14 +19,7 @@ export function Inspection({ masked, uninspected, planted, blockedBy }: Inspecti
           Could not be inspected, so nothing in it was masked: {uninspected.join(", ")}.
         </Notice>
       )}
-      {masked && (
-        <Badges
-          label="Masked for the agent"
-          texts={Object.entries(masked).map(
-            ([type, count]) => `${labelOfType(type)} × ${count.toLocaleString("en")}`,
-          )}
-        />
-      )}
+      {masked && <Badges label="Masked for the agent" texts={maskedLabels(masked)} />}
       {planted && (
         <Badges
           label="Reads as instructions"
@@ -37,7 +30,13 @@ export function Inspection({ masked, uninspected, planted, blockedBy }: Inspecti
   );
 }
 
-function Badges({ label, texts }: { label: string; texts: string[] }) {
+export function maskedLabels(masked: Record<string, number>): string[] {
+  return Object.entries(masked).map(
+    ([type, count]) => `${labelOfType(type)} × ${count.toLocaleString("en")}`,
+  );
+}
+
+export function Badges({ label, texts }: { label: string; texts: string[] }) {
   return (
     <div className="flex flex-wrap items-center gap-1.5">
       <span className="text-muted text-xs">{label}</span>

@@ -1,4 +1,5 @@
 import { StatusBadge, type Tone } from "@/components/ui/badge";
+import type { TraceView } from "@/lib/insights/trace-schemas";
 import type { TraceStatus } from "@/lib/records/entry";
 
 export const statusLabels: Record<TraceStatus, { label: string; tone: Tone }> = {
@@ -31,6 +32,10 @@ export function entryLabel(entry: string): string {
 
 export const REMOVED_AGENT = "A removed agent";
 export const UNKNOWN_TOOL = "A tool that does not exist";
+
+export function nameOfCall({ tool, model }: Pick<TraceView, "tool" | "model">): string {
+  return tool ?? (model ? "A model that is not granted" : UNKNOWN_TOOL);
+}
 
 export function formatDuration(micros: number): string {
   if (micros < 1000) return `${micros} µs`;

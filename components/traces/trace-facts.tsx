@@ -4,12 +4,27 @@ import { NO_AGENT } from "@/lib/core/no-agent";
 import { isClientEntry } from "@/lib/gate/client/entries";
 import type { TraceDetail, TraceView } from "@/lib/insights/trace-schemas";
 import { entryLabel, formatDuration, REMOVED_AGENT } from "./labels";
+import { ModelFacts } from "./model-call";
 
-export function TraceFacts({ trace }: { trace: TraceDetail }) {
+interface TraceFactsProps {
+  trace: TraceDetail;
+  /** The model call that proposed this one. */
+  proposer?: { id: string; tool: string };
+}
+
+export function TraceFacts({ trace, proposer }: TraceFactsProps) {
   const judged = trace.records.findLast(({ effect }) => effect);
   return (
     <DescriptionList>
       <CallerFacts {...trace} callId={trace.id} />
+      {proposer && (
+        <Description term="Proposed by">
+          <Link href={`/traces/${proposer.id}`} className="link font-mono text-xs">
+            {proposer.tool}
+          </Link>
+        </Description>
+      )}
+      {trace.model && <ModelFacts model={trace.model} />}
       {trace.effect && <Description term="Effect">{trace.effect}</Description>}
       {judged && <Description term="Zone">{judged.zone ?? "internal"}</Description>}
       {judged?.restored ? (
@@ -17,7 +32,9 @@ export function TraceFacts({ trace }: { trace: TraceDetail }) {
       ) : null}
       {trace.verdict && <Description term="Verdict">{trace.verdict}</Description>}
       {trace.entry && <Description term="Came by">{entryLabel(trace.entry)}</Description>}
-      {isClientEntry(trace.entry ?? "") && <Description term="Runs in">The agent, not the gate</Description>}
+      {!trace.model && isClientEntry(trace.entry ?? "") && (
+        <Description term="Runs in">The agent, not the gate</Description>
+      )}
       <Description term="Steps took">{formatDuration(trace.micros)}</Description>
       <Description term="Id">
         <span className="select-all font-mono text-xs">{trace.id}</span>

@@ -2,13 +2,19 @@ import { RowLink, Table, Td, Th, Tr } from "@/components/ui/table";
 import { RelativeTime } from "@/components/ui/time";
 import type { TraceView } from "@/lib/insights/trace-schemas";
 import { explainCode } from "./codes";
-import { formatDuration, REMOVED_AGENT, TraceStatusBadge, UNKNOWN_TOOL } from "./labels";
+import { formatDuration, nameOfCall, REMOVED_AGENT, TraceStatusBadge } from "./labels";
+import { describeTokens } from "./model-call";
+
+function detailOf({ model, approvalId }: TraceView): string | undefined {
+  if (!model) return approvalId && "Held for approval";
+  return model.tokens ? `Tokens: ${describeTokens(model)}` : "Model call";
+}
 
 export function TraceTable({ traces }: { traces: TraceView[] }) {
   const head = (
     <>
       <Th className="w-29">Status</Th>
-      <Th>Tool</Th>
+      <Th>Tool or model</Th>
       <Th from="sm" className="w-1/5">
         Agent
       </Th>
@@ -33,7 +39,7 @@ export function TraceTable({ traces }: { traces: TraceView[] }) {
               href={`/traces/${trace.id}`}
               className={trace.tool ? "font-mono text-xs" : "font-normal text-muted"}
             >
-              {trace.tool ?? UNKNOWN_TOOL}
+              {nameOfCall(trace)}
             </RowLink>
             <span className="block truncate text-muted text-xs sm:hidden">
               {trace.agent ?? REMOVED_AGENT}
@@ -41,11 +47,7 @@ export function TraceTable({ traces }: { traces: TraceView[] }) {
           </Td>
           <Td from="sm">{trace.agent ?? REMOVED_AGENT}</Td>
           <Td from="lg" className="text-muted text-xs" title={explainCode(trace.code)}>
-            {trace.code ? (
-              <span className="font-mono">{trace.code}</span>
-            ) : (
-              trace.approvalId && "Held for approval"
-            )}
+            {trace.code ? <span className="font-mono">{trace.code}</span> : detailOf(trace)}
           </Td>
           <Td from="xl" className="text-right text-muted tabular-nums">
             {formatDuration(trace.micros)}

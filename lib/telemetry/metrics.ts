@@ -18,6 +18,14 @@ export class Metrics {
   readonly #registry = new Registry();
   readonly #decisions = this.#counter("decisions", "Calls that were judged.", "entry", "verdict");
   readonly #outcomes = this.#counter("outcomes", "Calls that have ended.", "source", "status", "code");
+  readonly #modelCalls = this.#counter(
+    "model_calls",
+    "Model calls that have ended.",
+    "provider",
+    "status",
+    "code",
+  );
+  readonly #tokens = this.#counter("model_tokens", "Tokens that providers reported.", "provider", "kind");
   readonly #masked = this.#counter("masked_values", "Values that were hidden from agents.", "type");
   readonly #planted = this.#counter("planted_instructions", "Results with planted instructions.", "kind");
   readonly #records = this.#counter("records", "Records that were committed.");
@@ -68,13 +76,26 @@ export class Metrics {
   #noteCall({ tool, status, data }: CallEntry): void {
     const { entry, verdict, code = "", steps, inspection } = data;
     if (entry && verdict) this.#decisions.inc({ entry, verdict });
-    if (!UNFINISHED.includes(status)) {
+    if (data.model) this.#noteModelCall(tool, status, data);
+    else if (!UNFINISHED.includes(status)) {
       const source = this.#context.snapshots.latest.toolsByName.tool.get(tool ?? "")?.sourceName ?? "";
       this.#outcomes.inc({ source, status, code });
     }
     for (const [step, { micros }] of Object.entries(steps ?? {})) this.#steps.observe({ step }, micros / 1e6);
     for (const [type, count] of Object.entries(inspection?.masked ?? {})) this.#masked.inc({ type }, count);
     for (const kind of inspection?.planted ?? []) this.#planted.inc({ kind });
+  }
+
+  #noteModelCall(
+    name: string | null,
+    status: CallEntry["status"],
+    { code = "", model }: CallEntry["data"],
+  ): void {
+    if (UNFINISHED.includes(status)) return;
+    const [provider = ""] = name?.split("/", 1) ?? [];
+    this.#modelCalls.inc({ provider, status, code });
+    for (const [kind, count] of Object.entries(model?.tokens ?? {}))
+      this.#tokens.inc({ provider, kind }, count ?? 0);
   }
 
   #noteShared({ sources, pending, oldestPendingSeconds, quarantined, unexported }: SharedState): void {

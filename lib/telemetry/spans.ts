@@ -82,7 +82,7 @@ export class Spans {
       const span = this.#open.get(entry.traceId);
       if (!span?.isRecording()) continue;
       span.addEvent(entry.kind).setAttributes(attributesOf(entry));
-      if (entry.tool) span.updateName(`execute_tool ${entry.tool}`);
+      if (entry.tool) span.updateName(`${entry.data.model ? "chat" : "execute_tool"} ${entry.tool}`);
     }
   }
 
@@ -98,7 +98,7 @@ function attributesOf({ tool, runId, data }: CallEntry): Attributes {
     micros,
   ]);
   return {
-    "gen_ai.tool.name": tool ?? undefined,
+    [data.model ? "gen_ai.request.model" : "gen_ai.tool.name"]: tool ?? undefined,
     "gatehouse.run.id": runId,
     "gatehouse.entry": data.entry,
     "gatehouse.effect": data.effect,

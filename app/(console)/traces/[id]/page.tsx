@@ -5,7 +5,8 @@ import { FindingCard } from "@/components/findings/finding-card";
 import { ExportCase } from "@/components/replay/export-case";
 import { explainCode } from "@/components/traces/codes";
 import { FlowRows } from "@/components/traces/flow-rows";
-import { REMOVED_AGENT, statusLabels, TraceStatusBadge, UNKNOWN_TOOL } from "@/components/traces/labels";
+import { nameOfCall, REMOVED_AGENT, statusLabels, TraceStatusBadge } from "@/components/traces/labels";
+import { ModelSections } from "@/components/traces/model-call";
 import { Payloads } from "@/components/traces/payload";
 import { StoppedCalls } from "@/components/traces/stopped-calls";
 import { Timeline } from "@/components/traces/timeline";
@@ -17,6 +18,7 @@ import { listCaptures } from "@/lib/audit/capture";
 import { nameActors } from "@/lib/auth/users";
 import { may } from "@/lib/core/actor";
 import { listFindings } from "@/lib/flow/findings-views";
+import { findProposer } from "@/lib/insights/proposer";
 import { getTrace, listTraces } from "@/lib/insights/traces";
 import { erasePayloadsAction, openCaptureAction } from "../../audit/actions";
 import { dismissFindingAction } from "../../findings/actions";
@@ -30,11 +32,12 @@ const MOST_STOPPED_SHOWN = 5;
 
 export default consolePage<{ id: string }>("any role", async ({ context, actor, params }) => {
   const trace = await getTrace(context, actor, params.id);
-  const { records, tool, status, code } = trace;
+  const { records, tool, status, code, model } = trace;
   const triedBy = records[0]?.triedBy ?? null;
-  const [findings, stopped] = await Promise.all([
+  const [findings, stopped, proposer] = await Promise.all([
     listFindings(context, actor, { call: trace.id }),
     listTraces(context, actor, { cause: trace.id, limit: MOST_STOPPED_SHOWN }),
+    findProposer(context, trace),
   ]);
   const nameOf = await nameActors(context, [
     triedBy,
@@ -51,17 +54,17 @@ export default consolePage<{ id: string }>("any role", async ({ context, actor, 
     <>
       <PageHeader
         back={{ label: "Traces", href: "/traces" }}
-        title={tool ? <span className="font-mono text-[0.92em]">{tool}</span> : UNKNOWN_TOOL}
+        title={tool ? <span className="font-mono text-[0.92em]">{tool}</span> : nameOfCall(trace)}
         status={<TraceStatusBadge status={status} />}
         description={
           triedBy
             ? `${nameOf(triedBy)} tried this call from the console.`
-            : `${trace.agent ?? REMOVED_AGENT} made this call.${unnamed}`
+            : `${trace.agent ?? REMOVED_AGENT} made this call${model ? " to a model" : ""}.${unnamed}`
         }
         actions={
           may(actor, "see the policy") && (
             <>
-              {tool && trace.agent && <ExportCase id={trace.id} write={exportCaseAction} />}
+              {tool && !model && trace.agent && <ExportCase id={trace.id} write={exportCaseAction} />}
               {isCaptured && <OpenCapture callId={trace.id} open={openCaptureAction} />}
               {may(actor, "erase payloads") && (
                 <ErasePayloads scope="trace" id={trace.id} erase={erasePayloadsAction} />
@@ -92,6 +95,7 @@ export default consolePage<{ id: string }>("any role", async ({ context, actor, 
             </Section>
           )}
           <StoppedCalls cause={trace.id} stopped={stopped} />
+          {model && <ModelSections model={model} />}
           <Payloads records={records} />
           <Section
             title="Timeline"
@@ -108,9 +112,11 @@ export default consolePage<{ id: string }>("any role", async ({ context, actor, 
           </Section>
         </div>
         <Section title="Call">
-          <TraceFacts trace={trace} />
+          <TraceFacts trace={trace} proposer={proposer} />
           <p className="border-t pt-2.5 text-muted text-xs">
-            A trace keeps arguments and results fully masked, whatever the agent was shown.
+            {model
+              ? "A trace keeps no text of a prompt, a reply or its reasoning."
+              : "A trace keeps arguments and results fully masked, whatever the agent was shown."}
           </p>
         </Section>
       </div>
