@@ -21,5 +21,6 @@ export function withBlock(file: string, text: string, { begin, end }: Markers, l
   if (lines.length > 0) return before + block + after;
   const rest = after.replace(/^[ \t]*\r?\n/, "");
   const wasSpaced = rest === "" || /\n\r?\n$/.test(before);
-  return (wasSpaced ? before.replace(/\r?\n$/, "") : before) + rest;
+  const spacing = text.startsWith("\r\n", from + begin.length) ? /\r?\n$/ : /\n$/;
+  return (wasSpaced ? before.replace(spacing, "") : before) + rest;
 }
