@@ -9,19 +9,20 @@ import { opensDatabase } from "@/lib/db/installation";
 import { signingCounter } from "./audit";
 import { MAKE_A_SECRET } from "./environment";
 import { printLines } from "./output";
-import { type Invocation, refuseIfAbsent, tryOpenStorage } from "./storage";
+import { type Invocation, refuseIfAbsent, tryOpenStorage, upgrade } from "./storage";
 import { contextOn } from "./visit";
 
 export async function runRotateKey(dataDir: string, invocation: Invocation): Promise<void> {
   const { environment, lifetime } = invocation;
   refuseIfAbsent(dataDir, environment);
-  const storage = await tryOpenStorage(dataDir, invocation);
+  const storage = await tryOpenStorage(dataDir, invocation, { asItIs: true });
   if (!storage) throw setupFailed(`Gatehouse is running on ${dataDir}. Stop it first.`);
   const { databaseUrl, secret } = storage;
 
   const given = environment.newSecret;
   if (given && (await opensDatabase(databaseUrl, given)))
     return printLines(["GATEHOUSE_NEW_SECRET is already the master key. Nothing was changed."]);
+  await upgrade(storage);
 
   const { masterKey, nextMasterKey } = layoutOf(dataDir);
   const isInFile =

@@ -69,11 +69,13 @@ export async function tryOpenStorage(
   const { external } = invocation.environment;
   if (external) await checkReachable(external.databaseUrl, "DATABASE_URL");
   const storage = external ?? (await tryStartEmbedded(dataDir, invocation));
-  if (storage && !asItIs) {
-    await refuseWrongKey(storage.databaseUrl, storage.secret);
-    await migrate(storage.databaseUrl);
-  }
+  if (storage && !asItIs) await upgrade(storage);
   return storage;
+}
+
+export async function upgrade({ databaseUrl, secret }: Storage): Promise<void> {
+  await refuseWrongKey(databaseUrl, secret);
+  await migrate(databaseUrl);
 }
 
 async function tryStartEmbedded(dataDir: string, { environment, lifetime }: Invocation) {
