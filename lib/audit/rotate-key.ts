@@ -31,6 +31,9 @@ export async function rotateKey(context: Context, masterKey: string, onRecord?: 
     )
       throw setupFailed("Another process signed a checkpoint meanwhile. Nothing was changed: try again.");
     await db.installation.updateMany({ data: { sealedRootKey, version: { increment: 1 } } });
+    // Their cookies and tokens were made with the old keys.
+    await db.session.deleteMany();
+    await db.connection.deleteMany();
     await signal(db, "snapshot");
     record({
       kind: "gate.key_rotated",

@@ -42,7 +42,8 @@ test("what a single root wrote before there were rotations is read after two of 
   expect(third.open("row 1", Buffer.from(stored.sealed, "base64"))).toBe("kept");
   expect(third.digest("token", "a")).toBe(stored.token);
   expect(third.lineage.map((keys) => keys.digest("chain", "a")).indexOf(stored.chain)).toBe(2);
-  expect(third.digest("pseudonym", "a")).not.toBe(first.digest("pseudonym", "a"));
+  for (const purpose of ["oauth", "pseudonym", "session"])
+    expect(third.digest(purpose, "a")).not.toBe(first.digest(purpose, "a"));
   expect(third.tryOpen("row 1", first.seal("row 1", "forged"))).toBeUndefined();
   expect(() => first.open("row 1", third.seal("row 1", "new"))).toThrow("cannot be decrypted");
 });

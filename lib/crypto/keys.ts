@@ -4,21 +4,24 @@ import { decrypt, encrypt, type Sealed } from "./cipher";
 import { Hmac } from "./hmac";
 import { toSigningKey } from "./signing-key";
 
-/** Each purpose has its own key, so a digest made for one is useless for another. */
-type DigestPurpose =
-  | "chain"
-  | "payload"
-  | "passage"
-  | "token"
-  | "oauth"
-  | "session"
-  | "throttle"
-  | "flow"
-  | "pseudonym"
-  | "demo";
+/**
+ * Each purpose has its own key, so a digest made for one is useless for another. A digest that is stored and looked
+ * up again has to keep the first root for good. One that proves something must not, since that root may have leaked.
+ */
+const DIGEST_ROOTS = {
+  chain: "newest",
+  oauth: "newest",
+  pseudonym: "newest",
+  session: "newest",
+  demo: "first",
+  flow: "first",
+  passage: "first",
+  payload: "first",
+  throttle: "first",
+  token: "first",
+} as const;
 
-/** Digests for any other purpose are stored, and looked up again: they keep the first root for good. */
-const ROTATED: DigestPurpose[] = ["chain", "session", "pseudonym"];
+type DigestPurpose = keyof typeof DIGEST_ROOTS;
 
 const ROOT_KEY = "root key";
 
@@ -90,7 +93,7 @@ export class Keys {
     this.#refuseIfReplaced();
     let hmac = this.#hmacs.get(purpose);
     if (!hmac) {
-      const owner = ROTATED.includes(purpose) ? this : (this.lineage.at(-1) ?? this);
+      const owner = DIGEST_ROOTS[purpose] === "newest" ? this : (this.lineage.at(-1) ?? this);
       hmac = new Hmac(deriveKey(owner.#root, purpose).export());
       this.#hmacs.set(purpose, hmac);
     }
