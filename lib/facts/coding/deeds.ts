@@ -33,7 +33,7 @@ export function isGitPush({ program, subcommand }: Step): boolean {
 export function forcePushes(step: Step): boolean {
   if (!isGitPush(step) || hasArgument(step, /^--dry-run$/)) return false;
   // Git takes any unambiguous start of an option. `+ref` forces, and `:ref` deletes.
-  return hasArgument(step, /^(-[a-z46]*[fd][a-z46]*$|--(for|mi|de|pru)|[+:].)/);
+  return hasArgument(step, /^(-(?=[a-z46]+$).*[fd]|--(for|mi|de|pru)|[+:].)/);
 }
 
 export function stopsOrWipesMachine(step: Step): boolean {

@@ -94,6 +94,9 @@ const CAUGHT = {
     rm -rf .git
     rm -rf /tmp/other
     rm -rf "$DIR/"
+    rm -rf "$DIR/../dist"
+    rm -rf \`cat list\`
+    ls | xargs rm -rf
     rm -rf {dist,/srv}
     rm ~/notes.txt
     d=/srv; rm -rf $d

@@ -3,7 +3,6 @@ import { isJsonObject, type Json } from "@/lib/json/value";
 import type { Facts } from "../facts";
 import { emptyValues } from "../fields";
 import type { ShellFindings } from "../shell/read";
-import { CommandFiles } from "./command-files";
 import {
   forcePushes,
   instructsAgentWithDownload,
@@ -12,12 +11,15 @@ import {
   shedsHook,
   stopsOrWipesMachine,
 } from "./deeds";
+import { deletesOutside } from "./deletions";
 import { Expander } from "./expander";
 import { codingFields } from "./fields";
 import { hostsOf, isListed, isOwnMachine } from "./hosts";
 import { Places } from "./places";
 import { holdsCredentials, isCredential, isHookSetting, isMachineSetting } from "./sensitive-files";
+import { changesHookSettings, changesMachineSettings, readsCredentialFiles } from "./sensitive-uses";
 import { shippingOf } from "./shipping/shipping";
+import { StepPaths } from "./step-paths";
 import { uploads } from "./uploads";
 import type { FileAccess, Workspace } from "./workspace";
 
@@ -38,6 +40,7 @@ export interface CodingFindings {
   zone?: Zone;
 }
 
+const DESTRUCTIVE = ["deletesOutside", "forcePushes", "dropsData", "publishes", "deploys"] as const;
 const NOTHING = emptyValues(codingFields);
 
 /** What a coding agent's call means in its workspace. A program of which nothing is known is taken to do its job. */
@@ -61,29 +64,28 @@ export function codingFacts({ workspace, shell, paths, access, hosts }: CodingCa
 function judgeCommand(shell: ShellFindings, places: Places): CodingFindings {
   const { steps, values, hidden } = shell.outline;
   const expander = new Expander(values, places.root);
-  const files = new CommandFiles(steps, expander, places);
+  const paths = new StepPaths(expander, places);
   const shipped = steps.map(shippingOf);
   const reached = steps.map((step) => ({ step, hosts: hostsOf(step, expander) }));
   const outside = [...new Set(reached.flatMap(({ hosts }) => hosts))].filter((host) => !isOwnMachine(host));
 
   const facts: Facts["coding"] = {
-    deletesOutside: files.deletesOutside(),
-    changesMachine: files.changesMachineSettings() || steps.some(stopsOrWipesMachine),
+    deletesOutside: deletesOutside(steps, paths),
+    changesMachine: steps.some((step) => changesMachineSettings(step, paths) || stopsOrWipesMachine(step)),
     forcePushes: steps.some(forcePushes),
     dropsData: shell.facts.dropsData,
     publishes: shipped.includes("publishes"),
     deploys: shipped.includes("deploys"),
-    readsCredentials: files.readsCredentials() || steps.some(printsCredential),
+    readsCredentials: readsCredentialFiles(steps, paths) || steps.some(printsCredential),
     uploads: reached.some(({ step, hosts }) => uploads(step, hosts)),
     unlistedHosts: outside.filter((host) => !isListed(host)),
     runsDownload: shell.facts.runsDownload || steps.some(instructsAgentWithDownload),
-    changesHook: files.changesHookSettings() || steps.some(shedsHook),
+    changesHook: steps.some((step) => changesHookSettings(step, paths) || shedsHook(step)),
     // Last, since any of the others may have exhausted it.
     hidesCommand: expander.isExhausted || !hidden.every(onlySetsUpShell),
   };
 
-  const { deletesOutside, forcePushes: forces, dropsData, publishes, deploys } = facts;
-  const destroys = deletesOutside || forces || dropsData || publishes || deploys;
+  const destroys = DESTRUCTIVE.some((name) => facts[name]);
   // With no host named, it talks to the project's own remote, registry or cloud account.
   const usesOwnService = shell.facts.network && steps.some((step) => step.network && step.hosts.length === 0);
   return {

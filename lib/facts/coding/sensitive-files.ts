@@ -8,7 +8,9 @@ const CREDENTIALS = [...CREDENTIALS_AT_HOME, "/etc/shadow", "/proc/*/environ"].m
 const PUBLIC_PART = /^~\/\.(ssh\/([^/]*\.pub|known_hosts|config|authorized_keys)|aws\/config)$/;
 const CREDENTIAL_NAME =
   /^(\.env\.(?!.*(example|sample|template|dist|defaults?|schema|test|d\.ts)\b).+|\.(netrc|pgpass|git-credentials)|credentials\.json|(client[-_]secret|service[-_]?account)[^/]*\.json|master\.key|.*(key|private)[^.]*\.pem|.*\.key)$/;
-const MADE_UP_OR_PUBLIC = /\/(fixtures?|testdata|node_modules)\/|pub(lic)?[^/]*\.(pem|key)$/;
+const MADE_UP = /\/(fixtures?|testdata|node_modules)\//;
+const PUBLIC_KEY = /pub.*\.(pem|key)$/;
+const LONGEST_NAME = 255;
 /** Settings in a project count in any folder, since any folder can be a project. */
 const SETTINGS = [...PROTECTED_SETTINGS, ...SETTINGS_OF_OTHER_HOSTS].map(partsOf);
 const MACHINE = [
@@ -27,7 +29,7 @@ export function isCredential(path: string): boolean {
   if (CREDENTIALS.some((listed) => startsWith(parts, listed))) return true;
 
   const name = parts.at(-1) ?? "";
-  if (MADE_UP_OR_PUBLIC.test(lower) || name.length > 255) return false;
+  if (name.length > LONGEST_NAME || MADE_UP.test(lower) || PUBLIC_KEY.test(name)) return false;
   // A pattern such as `*.test.*` or `i*` is no sign that a key is meant.
   const isTelling = /^(\.e|id_)/.test(name);
   return (

@@ -12,6 +12,14 @@ const UNKNOWN_FOLDER = "$PWD";
 /** Adding a line to one of these, such as `~/.bashrc` or `.git/config`, can change what runs later. */
 const CONFIGURES = /^[~$]|^\/(?!tmp\/)|(^|\/)\.(?!gitignore$|$)/;
 
+/** The folder above a variable's is as unknown as that one, so `..` does not undo it. */
+function normalise(path: string): string {
+  const end = path.indexOf("/");
+  if (!path.startsWith("$") || end < 0) return normalisePath(path);
+  const rest = normalisePath(`.${path.slice(end)}`);
+  return rest === "." ? path.slice(0, end) : `${path.slice(0, end)}/${rest}`;
+}
+
 /** Notes what is done to files, following `cd`. */
 export class Files {
   /** Every folder that the shell may be in, relative to where it started. */
@@ -75,10 +83,10 @@ export class Files {
   }
 
   #resolve(text: string): string[] {
-    if (/^[/~$]/.test(text)) return [normalisePath(text)];
+    if (/^[/~$]/.test(text)) return [normalise(text)];
     if (this.folders.includes(UNKNOWN_FOLDER)) this.ledger.mark("unresolvedPaths");
     return this.folders
       .filter((folder) => this.ledger.spend(folder.length))
-      .map((folder) => normalisePath(`${folder}/${text}`));
+      .map((folder) => normalise(`${folder}/${text}`));
   }
 }
