@@ -1,6 +1,8 @@
 import { expect, it } from "vitest";
+import { exportConfig } from "@/lib/config/export";
 import { adminTokenActor as admin } from "@/lib/core/actor";
 import { prepareTrial } from "@/lib/trial/try-tool";
+import { configFrom } from "@/test/config";
 import { startGate } from "@/test/gate";
 import { listOffers } from "./client-offers";
 import { acceptAndGrant, findNewOwnTools } from "./client-review";
@@ -12,6 +14,7 @@ it("accepts, classifies and grants an application's own tools in one step, or no
   const use = async (tool) =>
     (await gate.request("/api/v1/client-calls", { token, body: { tool, waitSeconds: 0 } })).body;
   const [look, mail] = ["look", "mail"].map((name) => ({ name, inputSchema: { type: "object" } }));
+  Object.assign(mail, { annotations: { "gatehouse/content": "public" } });
   const waiting = () => findNewOwnTools(gate.context, admin, { agentId });
   const accept = ({ sourceId, tools }) =>
     gate.change((change) =>
@@ -25,6 +28,7 @@ it("accepts, classifies and grants an application's own tools in one step, or no
   expect(await waiting()).toBeUndefined();
   await offer(look, mail);
   const seen = await waiting();
+  expect(seen.tools[1]).toMatchObject({ content: "records", offeredContent: "public" });
   await offer(look, { ...mail, description: "Changed since." });
   await expect(accept(seen)).rejects.toMatchObject({ code: "CONFLICT" });
   expect(await use("bot__look")).toMatchObject({ code: "TOOL_NOT_GRANTED" });
@@ -37,6 +41,9 @@ it("accepts, classifies and grants an application's own tools in one step, or no
     { agent: { name: "bot" }, count: 1 },
     { agent: { name: "bot" }, count: 2 },
   ]);
+
+  const exported = await configFrom((await exportConfig(gate.context)).text, { AGENT_BOT_TOKEN: token });
+  expect(exported.sources).toMatchObject([{ name: "bot", settings: { kind: "client" } }]);
 
   for (const tools of [[look, look], [{}]]) expect((await offer(...tools)).status).toBe(400);
 });

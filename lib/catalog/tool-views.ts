@@ -53,6 +53,7 @@ export const toolSchema = z.object({
   offeredPin: z.string().nullable().describe("The pin of a definition that has not been accepted."),
   offeredEffect: z.enum(Effect).nullable().describe("Its effect if that definition were accepted."),
   offeredZone: z.enum(Zone).nullable().describe("Likewise, its zone."),
+  offeredContent: z.enum(Content).nullable().describe("Likewise, its content."),
   withheldReason: z.string().nullable(),
   planted: plantedSchema.nullable().describe("Planted instructions in its definition."),
 });
@@ -200,6 +201,7 @@ function toView(tool: CatalogTool, unaccepted: Unaccepted | undefined): ToolView
     offeredPin: unaccepted?.pin ?? null,
     offeredEffect: unaccepted?.classification.effect ?? null,
     offeredZone: unaccepted?.classification.zone ?? null,
+    offeredContent: unaccepted?.classification.content ?? null,
     withheldReason: unaccepted?.withheldReason ?? misfitOf(tool),
     planted: plantedView(tool, unaccepted?.definition),
   };

@@ -1,5 +1,6 @@
 "use client";
 
+import { useState } from "react";
 import type { Action } from "@/components/ui/action-result";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
@@ -14,9 +15,38 @@ import { NewToolList } from "./review-new-tools";
 const effectField = (tool: ToolView) => `effect of ${tool.id}`;
 const zoneField = (tool: ToolView) => `zone of ${tool.id}`;
 
+interface ReviewProps {
+  offered: NewOwnTools;
+  accept: Action;
+}
+
 /** The one review between a new application and its first call. */
-export function AcceptAndGrant({ offered, accept }: { offered: NewOwnTools; accept: Action }) {
-  const { agent, sourceId, tools } = offered;
+export function AcceptAndGrant({ offered, accept }: ReviewProps) {
+  const { agent, tools } = offered;
+  const review = (
+    <Dialog
+      wide
+      trigger={
+        <Button size="sm" className="-my-1 text-ink">
+          Review and grant
+        </Button>
+      }
+      title={`Review ${countOf(tools.length, "new tool")}`}
+      description={`${agent.name} runs these itself, so check what each says of its effect and its zone. A destructive call waits for a person, and an external tool is kept from confidential data.`}
+    >
+      <ReviewForm offered={offered} accept={accept} />
+    </Dialog>
+  );
+  return (
+    <Notice tone="warning" action={review}>
+      {agent.name} has offered {countOf(tools.length, "tool")} that it cannot use yet.
+    </Notice>
+  );
+}
+
+/** Holds the tools as they were when it opened, so that a refresh of the page slips nothing in unseen. */
+function ReviewForm({ offered, accept }: ReviewProps) {
+  const [{ agent, sourceId, tools }] = useState(offered);
 
   // What is left as the definition gave it goes on following the definition.
   function toInput(data: FormData) {
@@ -32,29 +62,13 @@ export function AcceptAndGrant({ offered, accept }: { offered: NewOwnTools; acce
     return { agentId: agent.id, sourceId, tools: decided };
   }
 
-  const review = (
-    <Dialog
-      wide
-      trigger={
-        <Button size="sm" className="-my-1 text-ink">
-          Review and grant
-        </Button>
-      }
-      title={`Review ${countOf(tools.length, "new tool")}`}
-      description={`${agent.name} runs these itself, so check what each says of its effect and its zone. A destructive call waits for a person, and an external tool is kept from confidential data.`}
-    >
-      <Form action={accept} toInput={toInput} success="Accepted and granted">
-        <NewToolList tools={tools} aside={(tool) => <Classification tool={tool} />} />
-        <FormActions>
-          <SubmitButton>Accept all and grant</SubmitButton>
-        </FormActions>
-      </Form>
-    </Dialog>
-  );
   return (
-    <Notice tone="warning" action={review}>
-      {agent.name} has offered {countOf(tools.length, "tool")} that it cannot use yet.
-    </Notice>
+    <Form action={accept} toInput={toInput} success="Accepted and granted">
+      <NewToolList tools={tools} aside={(tool) => <Classification tool={tool} />} />
+      <FormActions>
+        <SubmitButton>Accept all and grant</SubmitButton>
+      </FormActions>
+    </Form>
   );
 }
 

@@ -5,6 +5,7 @@ import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Form, FormActions, SubmitButton } from "@/components/ui/form";
 import { Link } from "@/components/ui/link";
+import { Notice } from "@/components/ui/notice";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { ToolView } from "@/lib/catalog/tool-views";
 import { countOf, EffectBadge } from "../labels";
@@ -70,6 +71,13 @@ export function NewToolList({ tools, aside }: { tools: ToolView[]; aside(tool: T
             <VisibleText text={tool.description ?? "No description."} multiline />
           </p>
           <DoubtfulRead tool={tool} />
+          {tool.offeredContent &&
+            tool.offeredContent !== "records" &&
+            tool.offeredContent !== tool.content && (
+              <Notice tone="warning">
+                It calls its results {tool.offeredContent}, so personal data in them will not be masked.
+              </Notice>
+            )}
           <DefinitionCard unnamed tool={tool} />
         </li>
       ))}
