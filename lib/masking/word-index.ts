@@ -26,6 +26,8 @@ export class WordIndex {
   readonly #types = new Map<string, DataType>();
   /** Longest first. */
   readonly #lengthsByOpening = new Map<number, number[]>();
+  /** By folded ASCII code: whether any word starts with it. It rules out most places of a text at one look. */
+  readonly #initials = new Uint8Array(0x80);
   readonly #why: string;
   readonly #ignoresCase: boolean;
 
@@ -40,6 +42,8 @@ export class WordIndex {
 
   add(word: string, type: DataType): void {
     this.#types.set(this.#spell(word), type);
+    const initial = folded(word, 0);
+    if (initial < 0x80) this.#initials[initial] = 1;
     const opening = openingOf(word, 0);
     const lengths = this.#lengthsByOpening.get(opening) ?? [];
     if (lengths.includes(word.length)) return;
@@ -52,6 +56,8 @@ export class WordIndex {
   find(text: string): Span[] {
     const spans: Span[] = [];
     for (let start = 0; start < text.length - 1; start++) {
+      const code = text.charCodeAt(start);
+      if (code < 0x80 && this.#initials[code | 0x20] === 0) continue;
       if (continuesWord(text, start - 1) && continuesWord(text, start)) continue;
       const span = this.#longestAt(text, start);
       if (!span) continue;
