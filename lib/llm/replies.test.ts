@@ -9,7 +9,7 @@ import { addRules } from "@/test/policy";
 import { MODES } from "@/test/providers/applications";
 import { APIS, sendJson, startEvents } from "@/test/providers/provider";
 import { USAGE } from "@/test/providers/said";
-import { pseudonymsIn, startProxy } from "@/test/providers/scene";
+import { pseudonymsIn, startProxy, TOOLS } from "@/test/providers/scene";
 import { dumpDatabase } from "@/test/scene";
 import { streamModelTurn } from "./stream-turn";
 
@@ -92,10 +92,16 @@ test("what repeats a reply's text is guarded too, and the rest of a request and 
   provider.script(
     (response) => sendJson(response, 200, { choices: [{ message, novel: 1 }], novel: "kept" }),
     (response) =>
-      sendJson(response, 200, { content: [text, { type: "redacted_thinking", data: "b3BhcXVl" }] }),
+      sendJson(response, 200, {
+        content: [
+          text,
+          { type: "redacted_thinking", data: "b3BhcXVl" },
+          { type: "reasoning", text: REASONING },
+        ],
+      }),
   );
   const [chat, blocks] = [await (await post("chat")).json(), await (await post("messages")).json()];
-  expect(JSON.stringify([chat, blocks])).not.toMatch(/joe\.bloggs|U09VTkQ/);
+  expect(JSON.stringify([chat, blocks])).not.toMatch(/joe\.bloggs|U09VTkQ|QUOKKA/);
   expect([chat.novel, chat.choices[0].novel, blocks.content[1].data]).toEqual(["kept", 1, "b3BhcXVl"]);
 
   const claude = new Anthropic({ baseURL: baseOf("messages"), apiKey: agent.token, authToken: null });
@@ -175,6 +181,16 @@ test("only valid JSON passes a contract, and neither a retry nor the error repea
       model: { contracts: ["mood@1"], attempts: 2 },
     });
     expect(app.wire() + chosen.wire()).not.toMatch(/QUOKKA|```/);
+  }
+
+  // A turn of tool calls needs no JSON, and passes no prose.
+  for (const mode of MODES) {
+    const app = await application({ ...mode, schema, tools: TOOLS });
+    const calling = (name) => ({ text: "QUOKKA", calls: [{ id: name, name, arguments: {} }] });
+    provider.script(calling("find_customer"));
+    expect(await app.say("Who?")).toMatchObject({ text: "", calls: [{ name: "find_customer" }] });
+    provider.script(calling("erase"));
+    expect((await app.report(["find_customer", "Nobody."])).text).toMatch(/^APPROVAL_PENDING/);
   }
 
   await grantModels(gate, agent.id, ["*"], { contract: "mood" });

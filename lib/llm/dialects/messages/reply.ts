@@ -1,6 +1,6 @@
 import { isJsonObject, type JsonObject } from "@/lib/json/value";
 import type { Draft, ReplyGuard, Usage } from "../dialect";
-import { guardUnknown, guardValue } from "../guarding";
+import { guardUnknown, guardValue, isReasoningField } from "../guarding";
 import { numberIn, objectsIn, textOr } from "../reading";
 import { callOf } from "./request";
 
@@ -36,6 +36,11 @@ export function guardBlock(block: JsonObject, guard: ReplyGuard): JsonObject {
       };
     }
     default: {
+      // Some compatible servers have a name of their own for such a block.
+      if (isReasoningField(textOr(block.type))) {
+        guard.sawReasoning();
+        return { type: "thinking", thinking: "", signature: guard.seal(block) };
+      }
       const guarded = guardValue(block, guard);
       return block.signature ? { ...guarded, signature: guard.seal(block) } : guarded;
     }
