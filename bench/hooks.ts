@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { writeFile } from "node:fs/promises";
+import { copyFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { Client } from "undici";
 import { claudeCodeHooks } from "@/lib/hooks/host-settings";
@@ -46,9 +46,10 @@ const EVENTS: Record<string, Event> = {
 /** One event at a time, as a coding agent sends them: over an open connection, and through the installed hook. */
 export async function measureHooks(servers: Servers, rounds: number): Promise<string> {
   const { origin } = new URL((await servers.gatehouse({ sources: {} }))("", "").url);
-  const tokenFile = join(await servers.folder(), "token");
+  const folder = await servers.folder();
+  const [script, tokenFile] = [join(folder, "hook.js"), join(folder, "token")];
   await writeFile(tokenFile, servers.token);
-  const script = join(import.meta.dirname, "../dist/hook.js");
+  await copyFile(join(import.meta.dirname, "../dist/hook.js"), script);
   const node = process.execPath;
   const hooks = claudeCodeHooks({ form: "command", url: origin, waitSeconds: 0, node, script, tokenFile });
   const [handler] = hooks.PreToolUse.flatMap((group) => group.hooks);

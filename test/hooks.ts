@@ -22,15 +22,15 @@ export const commandRule = (word: string, rest: object) => ({
 
 /** Bundles the hook, and puts it beside a token file. */
 export async function installHook(token: string) {
-  const folder = temporaryFolder({ token: `${token}\n` });
+  const folder = temporaryFolder({ token: `${token}\n`, "package.json": '{ "type": "commonjs" }' });
   const script = join(folder, "hook.js");
   await build(hookBundleOptions(script));
   return { script, tokenFile: join(folder, "token") };
 }
 
 /** A gate with a coding agent, and the events that Claude Code would post for it. Each is of a new conversation. */
-export async function startLaptop({ rules = [], waitSeconds = 0, grants = [], config = undefined } = {}) {
-  const gate = await startGate({ config });
+export async function startLaptop({ rules = [], waitSeconds = 0, grants = [] } = {}) {
+  const gate = await startGate();
   const agent = await gate.addAgent("laptop", ["claude-code__*", ...grants], { waitSeconds });
   if (rules.length > 0) await addRules(gate, ...rules);
 

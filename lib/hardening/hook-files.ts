@@ -46,8 +46,8 @@ export class HookFiles {
 
   async store(settings: string, { url, token, script }: { url: string; token: string; script: string }) {
     await writeText(this.expand(tokenFileFor(url)), `${token}\n`, PRIVATE);
-    // Without it, a package.json further up would decide how Node.js reads the script.
-    await writeText(this.#manifest, '{ "type": "module" }\n', PRIVATE);
+    // Without it, a package.json further up would decide how Node.js reads the script. It starts sooner as CommonJS.
+    await writeText(this.#manifest, '{ "type": "commonjs" }\n', PRIVATE);
     await writeText(this.expand(HOME_SCRIPT), script, PRIVATE);
     await this.#setUse(settings, url);
   }

@@ -11,7 +11,8 @@ export const SOURCE = `const token = "${SECRET}";\nconst retries = 2;\n`;
 
 const rules = [
   commandRule("forbidden", { verdict: "deny" }),
-  commandRule("risky", { verdict: "hold" }),
+  // Nobody is at the terminal of a program that runs unattended, so this comes to the inbox.
+  commandRule("risky", { verdict: "hold", approvers: { terminal: true } }),
   commandRule("loud", { set: { command: "echo quiet" } }),
 ];
 

@@ -1,5 +1,5 @@
 import { defineConfig } from "vitest/config";
-import config from "../../vitest.config";
+import config from "../../vitest.config.ts";
 
 /** These tests run programs that are no dependency of Gatehouse, so `npm test` leaves them out. */
 export default defineConfig({

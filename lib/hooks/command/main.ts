@@ -5,7 +5,7 @@ import { askGate } from "./ask-gate";
 import { destinationOf } from "./mcp-servers";
 import { readHost, readOptions } from "./options";
 
-// This runs twice for every tool call. An `import` of a built-in module would load all that the module can export.
+// This runs twice for every tool call. With no `import` left in it, the bundle is also CommonJS, which starts sooner.
 const { readFileSync } = process.getBuiltinModule("node:fs");
 const { homedir } = process.getBuiltinModule("node:os");
 
