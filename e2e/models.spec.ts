@@ -33,7 +33,6 @@ test("an admin adds a provider, lets an agent call it, and gives it a token budg
   await expect(page.getByRole("region", { name: "client for main" })).toContainText(
     `${product.url}/api/llm/main"`,
   );
-  await checkScreen(page, "provider");
 
   const { id } = await product.act("createAgentAction", { name: "writer" });
   await page.goto(`/agents/${id}?tab=models`);
@@ -49,6 +48,10 @@ test("an admin adds a provider, lets an agent call it, and gives it a token budg
     .getByRole("combobox")
     .first()
     .selectOption({ label: "request.stream" });
+  await page.getByLabel("Model", { exact: true }).fill("main/large");
+  await page.getByRole("button", { name: "Test the call" }).click();
+  await expect(page.getByRole("list", { name: "Rule outcomes" })).toContainText("not matched");
+  await checkScreen(page, "model-rule");
   await page.getByRole("button", { name: "Save rule" }).click();
   await expect(page.getByRole("row", { name: /tokens-a-day/ })).toContainText(
     /request.stream.*tokens.total.*Models \*/,
