@@ -2,9 +2,7 @@ import { readdir } from "node:fs/promises";
 import { expect, test } from "@playwright/test";
 import { follow } from "./support/catalog";
 import { checkScreen } from "./support/screen";
-import { type Gatehouse, startGatehouse } from "./support/server";
-
-const linkOf = (server: Gatehouse) => /enter the demo:\n\s*(http\S+)/.exec(server.process.output)[1];
+import { demoLinkOf, type Gatehouse, startGatehouse } from "./support/server";
 
 let server: Gatehouse;
 test.afterEach(() => server?.stop());
@@ -17,7 +15,7 @@ test("the demo goes from its start to a first approval, apart from real data", a
   server = await startGatehouse({ args: ["--demo", "--history", "0"], env });
   expect(await readdir(server.dataDir)).toEqual(["demo"]);
 
-  const link = linkOf(server);
+  const link = demoLinkOf(server);
   await page.goto(link);
   const requests = page.getByRole("table", { name: "Pending requests" }).locator("tbody tr");
   await expect(requests).toHaveCount(5, { timeout: 60_000 });
@@ -56,7 +54,7 @@ test("the demo goes from its start to a first approval, apart from real data", a
 
   await page.close();
   await server.restart({ args: ["--demo", "--fresh", "--history", "0"] });
-  await stranger.goto(linkOf(server));
+  await stranger.goto(demoLinkOf(server));
   await stranger.waitForURL(/\/approvals$/);
   await follow(stranger, "Company chat and guide");
   await expect(stranger.getByText("Nothing has been posted yet.")).toHaveCount(1);

@@ -30,9 +30,9 @@ const stepsFor = ({ query, post }: OpeningScene) => [
     text: "The agent also tried to save a document that it had read masked, which would have lost a phone number.",
   },
   {
-    title: "Try a tool",
-    href: "/catalog",
-    text: "Open crm__query and run a query of your own. It goes through the same gate as the agent’s calls.",
+    title: "Chat with the agent",
+    href: "/playground",
+    text: "Ask for the VIP list or a refund, and watch each call, mask and hold beside the chat. It needs no model key.",
   },
   {
     title: "See the month at a glance",

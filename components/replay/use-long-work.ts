@@ -1,4 +1,5 @@
 import { useEffect, useState } from "react";
+import { NO_ANSWER, postForLines } from "@/components/ui/post-for-lines";
 import type { Progress } from "@/lib/replay/walk";
 
 export interface LongWork<Result> {
@@ -6,8 +7,6 @@ export interface LongWork<Result> {
   result?: Result;
   error?: { message: string };
 }
-
-const LOST = { message: "Gatehouse did not answer. Check the connection and try again." };
 
 /** Runs work on the server for as long as the component is shown, and afresh whenever `input` changes. */
 export function useLongWork<Result>(path: string, input: object): LongWork<Result> {
@@ -18,7 +17,7 @@ export function useLongWork<Result>(path: string, input: object): LongWork<Resul
     const left = new AbortController();
     const show = (next: LongWork<Result>) => left.signal.aborted || setState(next);
     setState({});
-    follow(path, body, left.signal, show).catch(() => show({ error: LOST }));
+    follow(path, body, left.signal, show).catch(() => show({ error: NO_ANSWER }));
     return () => left.abort();
   }, [path, body]);
   return state;
@@ -30,19 +29,9 @@ async function follow<Result>(
   signal: AbortSignal,
   show: (state: LongWork<Result>) => void,
 ): Promise<void> {
-  const response = await fetch(path, { method: "POST", body, signal });
-  if (!response.ok || !response.body) return show(await response.json());
-
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  let unfinished = "";
-  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-    const lines = (unfinished + chunk.value).split("\n");
-    unfinished = lines.pop() ?? "";
-    const latest = lines.at(-1);
-    if (!latest) continue;
-    const state: LongWork<Result> = JSON.parse(latest);
+  for await (const state of postForLines<LongWork<Result>>(path, body, signal)) {
     show(state);
     if (!state.progress) return;
   }
-  show({ error: LOST });
+  show({ error: NO_ANSWER });
 }

@@ -9,6 +9,7 @@ import {
   LayoutDashboard,
   ListTree,
   type LucideIcon,
+  MessagesSquare,
   Scale,
   ScrollText,
   ShieldAlert,
@@ -47,6 +48,7 @@ const groups: Screen[][] = [
     { label: "Masking", href: "/masking", icon: EyeOff, key: "m", permission: "see the policy" },
     { label: "Agents", href: "/agents", icon: Bot, key: "a" },
     { label: "Teams", href: "/teams", icon: UsersRound, key: "e", permission: "see every agent" },
+    { label: "Playground", href: "/playground", icon: MessagesSquare, key: "y", permission: "try tools" },
   ],
   [
     { label: "Audit log", href: "/audit", icon: ScrollText, key: "l", permission: "see the audit log" },

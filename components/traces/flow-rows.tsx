@@ -4,8 +4,15 @@ import { Link } from "@/components/ui/link";
 import { type Concern, concerns, denies } from "@/lib/flow/concerns";
 import type { FlowDetails } from "@/lib/records/entry";
 
+interface FlowRowsProps {
+  flow: FlowDetails;
+  observed?: string[];
+  /** Where its links open. */
+  target?: string;
+}
+
 /** The rows of the defaults table that a call matched, those that refuse first, each with the reads behind it. */
-export function FlowRows({ flow, observed }: { flow: FlowDetails; observed?: string[] }) {
+export function FlowRows({ flow, observed, target }: FlowRowsProps) {
   const { concerns: matched, overridden, from } = flow;
   const rows = (matched as Concern[]).toSorted((a, b) => Number(denies(b)) - Number(denies(a)));
   return (
@@ -23,7 +30,7 @@ export function FlowRows({ flow, observed }: { flow: FlowDetails; observed?: str
             {from
               .filter((cause) => cause.concern === concern)
               .map((cause) => (
-                <Cause key={cause.traceId ?? cause.tool} {...cause} />
+                <Cause key={cause.traceId ?? cause.tool} {...cause} target={target} />
               ))}
           </div>
         </li>
@@ -32,13 +39,13 @@ export function FlowRows({ flow, observed }: { flow: FlowDetails; observed?: str
   );
 }
 
-function Cause({ traceId, tool }: FlowDetails["from"][number]) {
+function Cause({ traceId, tool, target }: FlowDetails["from"][number] & { target?: string }) {
   const name = <span className="font-mono text-xs">{tool}</span>;
   return (
     <p className="text-muted">
       Cause:{" "}
       {traceId ? (
-        <Link href={`/traces/${traceId}`} className="link">
+        <Link href={`/traces/${traceId}`} target={target} className="link">
           the result of {name}
         </Link>
       ) : (

@@ -106,3 +106,6 @@ export class Gatehouse {
     throw new Error(`Gatehouse did not become healthy:\n${this.output}`);
   }
 }
+
+export const demoLinkOf = (server: Gatehouse) =>
+  /enter the demo:\n\s*(http\S+)/.exec(server.process.output)[1];

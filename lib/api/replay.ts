@@ -1,16 +1,14 @@
-import { PassThrough } from "node:stream";
-import { viewerFromCookies } from "@/lib/auth/session-cookie";
 import type { Context } from "@/lib/context";
-import { type Actor, authorize, type Permission } from "@/lib/core/actor";
-import { GatehouseError } from "@/lib/core/errors";
+import type { Actor, Permission } from "@/lib/core/actor";
 import { readJson, readQuery } from "@/lib/http/body";
-import { adminEndpoint, errorReply, openEndpoint } from "@/lib/http/endpoint";
+import { adminEndpoint } from "@/lib/http/endpoint";
 import { type Endpoint, jsonReply } from "@/lib/http/exchange";
 import { exportCase } from "@/lib/replay/export/export-case";
 import { replayChange, replayRules } from "@/lib/replay/requests";
 import { suggestRules } from "@/lib/replay/suggestions/suggest";
 import type { Watcher } from "@/lib/replay/walk";
 import { lookup } from "./admin";
+import { consoleLines } from "./console-lines";
 
 const PROGRESS_EVERY_MS = 100;
 
@@ -29,37 +27,15 @@ export const getSuggestions = adminEndpoint(async (context, request, actor) =>
 export const consoleReplay = withProgress("manage the policy", replayChange);
 export const consoleSuggestions = withProgress("see the policy", suggestRules);
 
-/** Answers in lines of JSON: any number with `progress`, then one with `result` or `error`. Leaving stops the work. */
+/** Its lines have `progress`. Leaving stops the work. */
 function withProgress(permission: Permission, work: Work): Endpoint {
-  return openEndpoint(async (context, request) => {
-    const viewer = await viewerFromCookies(context, request.header("cookie"));
-    if (!viewer) throw new GatehouseError("UNAUTHENTICATED", "Your session has ended. Sign in again.");
-    authorize(viewer.actor, permission);
-    const input = await readJson(context, request);
-
-    const body = new PassThrough();
-    const closed = new AbortController();
-    body.on("close", () => closed.abort());
-    request.left.addEventListener("abort", () => closed.abort());
+  return consoleLines(permission, (context, actor, input, { signal, tell }) => {
     let toldAt = 0;
     const onProgress: Watcher["onProgress"] = (progress) => {
       if (performance.now() - toldAt < PROGRESS_EVERY_MS) return;
       toldAt = performance.now();
-      body.write(`${JSON.stringify({ progress })}\n`);
+      tell({ progress });
     };
-    work(context, viewer.actor, input, { signal: closed.signal, onProgress })
-      .then(
-        (result) => JSON.stringify({ result }),
-        (error) => errorReply(context, error).body,
-      )
-      .then((line) => body.end(`${line}\n`));
-
-    // `no-transform` and `x-accel-buffering` keep compression and proxies from holding lines back.
-    const headers = {
-      "content-type": "application/x-ndjson",
-      "cache-control": "no-store, no-transform",
-      "x-accel-buffering": "no",
-    };
-    return { status: 200, headers, body };
+    return work(context, actor, input, { signal, onProgress });
   });
 }

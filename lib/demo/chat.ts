@@ -1,11 +1,10 @@
-import { once } from "node:events";
-import { createServer, type IncomingMessage } from "node:http";
-import type { AddressInfo } from "node:net";
+import type { IncomingMessage } from "node:http";
 import { json } from "node:stream/consumers";
 import { z } from "zod";
 import type { Clock } from "@/lib/core/clock";
 import { CHANNELS, type ChannelName, type Message } from "./demo";
 import { readSaved, save } from "./saved";
+import { type JsonAnswer, serveJson } from "./serve-json";
 
 export const LONGEST_MESSAGE = 200_000;
 const MESSAGES_KEPT = 200;
@@ -25,7 +24,7 @@ export type Chat = Awaited<ReturnType<typeof startChat>>;
 export async function startChat({ file, token, clock, onPosted }: ChatOptions) {
   let messages = readSaved<Message[]>(file, []);
 
-  async function answer(request: IncomingMessage): Promise<[status: number, body: object]> {
+  async function answer(request: IncomingMessage): Promise<JsonAnswer> {
     if (request.headers.authorization !== `Bearer ${token}`) return [401, { error: "Send the bot's token." }];
     const channel = CHANNELS.find(({ name }) => request.url === pathOf(name))?.name;
     if (!channel || request.method !== "POST") return [404, { error: "There is no such channel." }];
@@ -39,22 +38,8 @@ export async function startChat({ file, token, clock, onPosted }: ChatOptions) {
     return [201, { id: message.id, channel }];
   }
 
-  const server = createServer(async (request, response) => {
-    const [status, body] = await answer(request).catch(() => [500, { error: "It was not saved." }] as const);
-    response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const { port } = server.address() as AddressInfo;
-
-  return {
-    token,
-    urlOf: (channel: ChannelName) => `http://127.0.0.1:${port}${pathOf(channel)}`,
-    messages: () => messages,
-    async stop() {
-      server.close().closeAllConnections();
-      await once(server, "close");
-    },
-  };
+  const { url, stop } = await serveJson(answer);
+  return { token, urlOf: (channel: ChannelName) => url + pathOf(channel), messages: () => messages, stop };
 }
 
 function pathOf(channel: ChannelName): string {

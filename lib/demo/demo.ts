@@ -1,5 +1,8 @@
 export const COMPANY = "Example Furniture";
 
+/** The provider that stands in for a model. */
+export const SCRIPTED = { provider: "scripted", model: "script" };
+
 export const CHANNELS = [
   { name: "support", audience: "Internal: only the company’s staff read it." },
   { name: "partner-external", audience: "External: the delivery partner reads it too." },

@@ -9,6 +9,7 @@ import type { Demo } from "./demo";
 import { writeDocuments } from "./documents";
 import { registerCompany } from "./register";
 import { startRoutine } from "./routine";
+import { startScriptedProvider } from "./scripted-provider";
 import { companyFiles } from "./workspace";
 
 interface DemoOptions {
@@ -47,10 +48,12 @@ export async function startDemo(
     // Open consoles refresh on it.
     onPosted: () => void signal(db, "source").catch((error) => log.error("Announcing a chat message", error)),
   });
+  const provider = await startScriptedProvider(credential("provider"));
+  const stop = async () => void (await Promise.all([chat.stop(), provider.stop()]));
 
   try {
     const sources = sourcesOf({ databaseUrl: customersUrl, documents: files.documents, chat });
-    const visitorId = await registerCompany(context, sources, agentToken);
+    const visitorId = await registerCompany(context, { sources, provider: provider.fields, agentToken });
     const own = await db.source.findMany({ where: { name: { in: sources.map(({ name }) => name) } } });
     await Promise.all(own.map(({ id }) => context.sources.checkNow(id)));
     return {
@@ -59,10 +62,10 @@ export async function startDemo(
       agentToken,
       messages: chat.messages,
       startAgent: (gateUrl) => startRoutine(context, { gateUrl, token: agentToken, file: files.progress }),
-      stop: chat.stop,
+      stop,
     };
   } catch (error) {
-    await chat.stop();
+    await stop();
     throw error;
   }
 }

@@ -6,13 +6,12 @@ import { type Actor, authorize } from "@/lib/core/actor";
 import { GatehouseError, notFound } from "@/lib/core/errors";
 import { parseInput } from "@/lib/core/input";
 import { NO_AGENT } from "@/lib/core/no-agent";
-import { actingAgent } from "@/lib/gate/acting-agent";
-import type { Caller } from "@/lib/gate/authenticate";
 import { callTool } from "@/lib/gate/call-tool";
 import { collectCall } from "@/lib/gate/collect";
 import { isJsonError, parseJson } from "@/lib/json/parse";
 import { stringifyJson } from "@/lib/json/stringify";
 import { isJsonObject, type JsonObject } from "@/lib/json/value";
+import { trialCaller } from "./caller";
 import { type ShownOutcome, showOutcome } from "./shown-outcome";
 
 const actingAs = z.strictObject({
@@ -59,7 +58,7 @@ export async function prepareTrial(
 export async function tryTool(context: Context, actor: Actor, input: unknown): Promise<ShownOutcome> {
   authorize(actor, "try tools");
   const { toolId, arguments: text, ...as } = parseInput(trial, input);
-  const caller = await callerFor(context, actor, as);
+  const caller = await trialCaller(context, actor, as);
   const tool = caller.snapshot.tools.find(({ id, kind }) => id === toolId && kind === "tool");
   if (!tool) throw notFound("tool");
 
@@ -77,22 +76,9 @@ export async function tryTool(context: Context, actor: Actor, input: unknown): P
 export async function followTrial(context: Context, actor: Actor, input: unknown): Promise<ShownOutcome> {
   authorize(actor, "try tools");
   const { id, ...as } = parseInput(earlierTrial, input);
-  return showOutcome(await collectCall(context, await callerFor(context, actor, as), id, { waitSeconds: 0 }));
-}
-
-/** Held calls and results are bound to a run. A person's trials have their own, so they never meet the agent's. */
-async function callerFor(context: Context, actor: Actor, as: z.output<typeof actingAs>): Promise<Caller> {
-  const digest = context.keys.digest(
-    "payload",
-    stringifyJson(["trial", actor.id, as.agentId, as.subject ?? ""]),
+  return showOutcome(
+    await collectCall(context, await trialCaller(context, actor, as), id, { waitSeconds: 0 }),
   );
-  const id = `run_${Buffer.from(digest, "base64url").toString("hex").slice(0, 21)}`;
-  const run = { id, subject: as.subject, triedBy: actor.id };
-
-  const snapshot = await context.snapshots.confirmed();
-  const agent = actingAgent(snapshot, as.agentId, run);
-  if (!agent) throw notFound("agent");
-  return { agent, run, snapshot, micros: 0 };
 }
 
 function readArguments({ limits }: Context, text: string): JsonObject {

@@ -7,6 +7,7 @@ const AREAS = ["server", "proxy", "app", "components", "lib"];
 const LIB_LAYERS = [
   ["cli"],
   ["runtime", "demo"],
+  ["playground"],
   ["telemetry"],
   ["api", "mcp", "llm", "hooks", "trial", "policy-test", "replay", "audit", "oauth", "hardening", "backup"],
   ["http"],
