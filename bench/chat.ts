@@ -14,6 +14,8 @@ const WARM_UP_CALLS = 30;
 
 interface Route {
   name: string;
+  /** Set by its first failure. The peer prints a stack for each. */
+  failsToStream?: boolean;
   send(body: string): ReturnType<Pool["request"]>;
 }
 
@@ -91,6 +93,7 @@ function longChat(historyOf: (call: number) => Message[]): Timing {
 
 /** Until the first text, not the first event. Not a number for a route that fails to stream. */
 async function firstToken(route: Route, model: string): Promise<number> {
+  if (route.failsToStream) return Number.NaN;
   const started = performance.now();
   const { body, statusCode } = await route.send(requestOf(QUESTION, [], { model, stream: true }));
   let took = Number.NaN;
@@ -99,7 +102,8 @@ async function firstToken(route: Route, model: string): Promise<number> {
     received += chunk;
     if (Number.isNaN(took) && FIRST_WORD.test(received)) took = performance.now() - started;
   }
-  if (route.name === PEER && statusCode !== 200) return Number.NaN;
+  route.failsToStream = route.name === PEER && statusCode !== 200;
+  if (route.failsToStream) return Number.NaN;
 
   const said = [...received.matchAll(/"content":"([^"]*)"/g)].map(([, text]) => text).join("");
   if (said !== QUESTION) throw new Error(`A wrong stream from ${route.name}.`);
