@@ -35,7 +35,7 @@ export async function listPromptVersions({ db, snapshots }: Context, actor: Acto
     const { promptDigest: digest, asksForReasoning = false } = (data as CallDetails).model ?? {};
     if (!digest || !agentId || !traceId) continue;
     const key = `${agentId} ${digest}`;
-    const agent = agentName(snapshots.latest.agents, agentId);
+    const agent = agentName(snapshots.latest.agents, agentId) ?? agentId;
     const version = versions.get(key) ?? {
       agent,
       digest,
