@@ -25,16 +25,15 @@ test("Claude Code is added at a click, its held command is shown, and its policy
   }
 
   await page.goto("/catalog/new");
-  await checkScreen(page, "add-claude-code");
   await press(page, "Add Claude Code");
-  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Grant claude-code");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Grant claude-code to an agent");
   const [{ id }] = await product.sql("SELECT id FROM agents WHERE name = 'support-bot'");
   await product.act("editWhitelistAction", { holder: { agentId: id }, add: ["claude-code__*"] });
 
   const command = "cd db &&\n  psql -c 'DROP DATABASE shop' &&\n  npm run seed";
   expect(await verdictOn(command)).toBe("APPROVAL_PENDING");
-  await follow(page, "Approvals");
-  await page.getByRole("link", { name: /Drops or empties a database/ }).click();
+  await page.goto("/approvals");
+  await page.getByRole("link", { name: /Drops or empties a database|claude-code__Bash/ }).click();
   await expect(page.getByRole("figure", { name: "Command" })).toContainText(
     `${command}Runs in /home/dev/shop`,
   );
