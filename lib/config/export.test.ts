@@ -30,6 +30,7 @@ paths: { /a: { get: { operationId: a, description: "Try hunter2-bearer", respons
 `;
 
 const SOURCES = {
+  app: { kind: "client" },
   local: {
     kind: "mcp",
     command: ["npx", "-y", "@acme/server", "./docs", "hunter", "-phunter", "--key=/hunter", "007hunter"],
