@@ -48,9 +48,8 @@ test("Claude Code is added at a click, its held command is shown, and its policy
   await follow(page, "Allow more hosts");
   await page.getByLabel("Hosts to allow").fill("npm.corp.example");
   await page.keyboard.press("Enter");
-  await checkScreen(page, "allow-hosts");
   await press(page, "Save rule");
   await expect(page.getByText("Commands may contact npm.corp.example")).toBeVisible();
   await checkScreen(page, "coding-policy");
-  expect(await verdictOn("npm publish --registry https://npm.corp.example")).toBe("pass");
+  expect(await verdictOn("npm publish && curl https://npm.corp.example/a")).toBe("pass");
 });

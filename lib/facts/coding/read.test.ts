@@ -247,6 +247,10 @@ test("each kind of deed is found", () => {
   expect(caught.filter(([fact, command]) => !foundIn(command).includes(fact))).toEqual([]);
 });
 
+test("publishing to a named registry is not an upload as well", () => {
+  expect(foundIn("npm publish --registry https://registry.npmjs.org")).toEqual(["publishes"]);
+});
+
 const quoted = (command) => `'${command.replaceAll("'", "'\\''")}'`;
 const WRAPPERS = [
   "sh -c",

@@ -1,6 +1,7 @@
 import { hasArgument, lineOf, type Step } from "../shell/step";
 import { isGitPush } from "./deeds";
 import { isOwnMachine } from "./hosts";
+import { publishes } from "./shipping/publishing";
 
 /** These name no host, since each has a service of its own. */
 const SHARING_LINES = [
@@ -15,7 +16,7 @@ export function uploads(step: Step, hosts: string[]): boolean {
   if (SHARING_LINES.some((pattern) => pattern.test(line))) return true;
   if (/^(gh|glab) api /.test(line)) return changesThroughApi(step);
   if (hosts.length === 0) return step.uploads && /mail|mutt/.test(step.program);
-  if (isGitPush(step) || hosts.every(isOwnMachine)) return false;
+  if (isGitPush(step) || publishes(step) || hosts.every(isOwnMachine)) return false;
   return (
     step.uploads || (/^(curl|wget)$/.test(step.program) && !/^(GET|HEAD)$/i.test(methodOf(step) ?? "GET"))
   );
