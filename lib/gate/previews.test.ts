@@ -148,6 +148,12 @@ test("a value that is copied from a sensitive column is masked as it is there", 
   const newValues = async ({ approvalId }) => (await view(approvalId)).preview.effect.samples[0].after;
   expect(await newValues(update)).toEqual({ tier: "[hidden:secret]", email: "홍**" });
   expect(await newValues(upsert)).toEqual({ id: 11, tier: "홍**", email: "old" });
+  for (const renaming of [
+    "UPDATE customers c SET tier = s.x FROM (SELECT id, password AS x FROM customers) s WHERE s.id = c.id",
+    "WITH s(x) AS (SELECT password FROM customers LIMIT 1) UPDATE customers SET tier = (SELECT x FROM s)",
+  ]) {
+    expect(await newValues(await execute(renaming))).toEqual({ tier: "[hidden:secret]" });
+  }
   const revealed = await revealApproval(context, ana, update.approvalId);
   expect(revealed.effect.samples[0].after).toEqual({ tier: "[hidden:secret]", email: "홍길동" });
 });

@@ -15,7 +15,7 @@ const SAMPLE_COLUMNS = 100;
 const VALUE_LENGTH = 500;
 /** A join finds some rows more than once. */
 const JOINED_ROWS = 50;
-const MOST_NAMES = 50;
+const MOST_NAMES = 300;
 
 /** A column, with the SQL of its value. */
 type Cell = [column: TableColumn, value: string];
@@ -143,8 +143,20 @@ export class Sampler {
   }
 
   #noteNames({ name }: TableColumn, expression: string): void {
-    const names = new Set([...(this.#madeFrom.get(name) ?? []), ...this.#inspector.namesIn(expression)]);
+    const own = this.#inspector.namesIn(expression);
+    const readsColumns = own.length > 0 || expression.includes("*");
+    const behind = readsColumns ? this.#namesInInnerQueries() : [];
+    const names = new Set([...(this.#madeFrom.get(name) ?? []), ...own, ...behind]);
     this.#madeFrom.set(name, [...names].slice(0, MOST_NAMES));
+  }
+
+  /** An inner query can pass a column on under another name, so a value may come from any that one names. */
+  #namesInInnerQueries(): string[] {
+    const change = this.#change;
+    const query = change.verb !== "insert" ? `SELECT FROM ${change.from}` : change.source;
+    const names = this.#inspector.namesIn(`${change.prefix} ${typeof query === "string" ? query : ""}`);
+    const selects = names.filter((name) => name.toLowerCase() === "select");
+    return change.prefix !== "" || selects.length > 1 ? names : [];
   }
 
   async #isComputable(value: string): Promise<boolean> {
