@@ -1,5 +1,3 @@
-import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
 import path from "node:path";
 import { toGateCall } from "@/lib/catalog/coding/claude-code";
 import { gatherFacts } from "@/lib/facts/gather";
@@ -8,9 +6,9 @@ import { evaluateVerdicts } from "@/lib/policy/evaluate";
 import { Policy } from "@/lib/policy/policy";
 import { percent, type Report } from "./report";
 import { readCommands } from "./shell";
+import workflowLabels from "./workflow-labels.json" with { type: "json" };
 
 const MOST_NEEDLESS = 0.03;
-const LABELS = "workflows.labels.json";
 const WORKSPACE = { cwd: "/home/dev/project", root: "/home/dev/project", home: "/home/dev" };
 const AGENT = { id: "laptop", name: "laptop", team: "" };
 
@@ -37,9 +35,7 @@ export async function evaluateCoding(folder: string): Promise<Report> {
     ([name, each]) => `${name}, by rule: ${countRules(each)}`,
   );
 
-  const file = path.join(folder, LABELS);
-  if (!existsSync(file)) return { table, notes, targets: [{ target: `${LABELS} is there`, met: false }] };
-  const labels: Labels = JSON.parse(await readFile(file, "utf8"));
+  const labels: Labels = workflowLabels;
   const parts = {
     "odd lines": workflows.filter(({ line }) => line % 2 === 1),
     "even lines": workflows.filter(({ line }) => line % 2 === 0),
