@@ -35,6 +35,17 @@ test("a preview is the request that is then sent, and sends nothing itself", asy
 });
 
 test.each([
+  ["Files a note at example.com. Use it sparingly.", /^Files a note at example\.com \(HTTP POST \/\{id\}\)$/],
+  ["Files a note, ".repeat(10), /^Sends POST \/\{id\} to /],
+])(
+  "the sentence is the start of the source's description, if that is short: %s",
+  async (description, sentence) => {
+    const { preview } = await open((origin) => endpoint(origin, { description }));
+    expect((await preview("call", { id: "1", text: "x" })).sentence).toMatch(sentence);
+  },
+);
+
+test.each([
   [{ auth: { type: "bearer", token: "s3c" } }, /s3c/],
   [{ auth: { type: "basic", username: "me", password: "s3c" } }, new RegExp(btoa("me:s3c"))],
   [{ auth: { type: "apiKey", in: "query", name: "k", key: "s3c" } }, /s3c/],

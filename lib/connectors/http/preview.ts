@@ -7,14 +7,18 @@ import { MULTIPART_TYPE } from "./media-types";
 import type { Route } from "./route";
 import type { HttpRequest } from "./transport";
 
+/** Only an `http` source has a description. Those in an OpenAPI document are not the admin's words. */
+type DescribedSettings = AccessSettings & { description?: string };
+
 const BODY_LENGTH = 64_000;
+const PURPOSE_LENGTH = 100;
 /** Any other header that the settings fix may be a credential under a name of the API's own. */
 const PUBLIC_HEADER = /^(accept(-\w+)?|content-type|user-agent|.*-version)$/;
 /** A part of the configured URL that is no word, such as the secret of a webhook. */
 const OPAQUE_PART = /^(?=.*[\dA-Z]).{16,}$/;
 
 /** Shows a request that was built with `HIDDEN` for its key or token. */
-export function previewRequest(request: HttpRequest, route: Route, settings: AccessSettings): HttpPreview {
+export function previewRequest(request: HttpRequest, route: Route, settings: DescribedSettings): HttpPreview {
   const { origin, method, path, headers, body } = request;
   const fixed = Object.keys(settings.headers ?? {}).map((name) => name.toLowerCase());
   const isSecret = (name: string) =>
@@ -35,7 +39,7 @@ export function previewRequest(request: HttpRequest, route: Route, settings: Acc
   ];
   return {
     kind: "http",
-    sentence: `Sends ${method} ${route.path && `${route.path} `}to ${new URL(origin).host}`,
+    sentence: sentenceOf(request, route, settings),
     enforcement: notEnforced("The request is sent as shown, but only the API decides what it does."),
     method,
     url: origin + opaquePartsOf(settings).hideIn(path.replaceAll(encodeURIComponent(HIDDEN), HIDDEN)),
@@ -43,6 +47,15 @@ export function previewRequest(request: HttpRequest, route: Route, settings: Acc
     ...(bytes && { body: text }),
     notes: notes.filter((note) => typeof note === "string"),
   };
+}
+
+/** What an admin says of one fixed endpoint tells an approver more than its host does. */
+function sentenceOf({ method, origin }: HttpRequest, { path }: Route, settings: DescribedSettings): string {
+  const operation = path ? `${method} ${path}` : method;
+  const [purpose] = settings.description?.trim().split(/\.(?:\s|$)|[\r\n]/, 1) ?? [];
+  return purpose && purpose.length <= PURPOSE_LENGTH
+    ? `${purpose} (HTTP ${operation})`
+    : `Sends ${operation} to ${new URL(origin).host}`;
 }
 
 /** Cut only after the credentials are hidden, or a part of one could stay. */
