@@ -16,17 +16,17 @@ Usage
   gatehouse config apply FILE [--data-dir DIR]     Apply it, with no restart
   gatehouse config export [--data-dir DIR]         Print the whole set-up, without its secrets
   gatehouse policy test --config FILE CASES...     Run YAML cases against its rules, with no database
+  gatehouse policy replay --config FILE            Run its rules over recorded calls; exits 3 if any may change
   gatehouse audit checkpoint [--data-dir DIR]      Print a signed statement of every chain's head
   gatehouse audit export [--data-dir DIR]          Print the whole log, ending with a checkpoint
   gatehouse audit key [--data-dir DIR]             Print the key that checks them, and its fingerprint
   gatehouse audit verify FILE                      Check an export, with no database; exits 3 on a fault
-  gatehouse policy replay --config FILE            Run its rules over recorded calls; exits 3 if any may change
   gatehouse backup FILE [--data-dir DIR]           Save an encrypted snapshot, while the gate runs or not
   gatehouse restore FILE [--data-dir DIR]          Load one into an empty database; --check only reads it
   gatehouse rotate-key [--data-dir DIR]            Replace the master key, while the gate is stopped
   gatehouse --help | --version
 
-Options
+Options of start
   --config FILE    Apply a YAML or JSON file at start
   --data-dir DIR   Where the embedded database lives (${defaultDataDir()})
   --port N         The port to listen on, or 0 for any free one (${DEFAULT_PORT})
