@@ -3,6 +3,7 @@ import { isAbsolute, join, resolve } from "node:path";
 import { type ParseArgsConfig, parseArgs } from "node:util";
 import { GatehouseError, isGatehouseError } from "@/lib/core/errors";
 
+export const SHORTEST_SECRET = 32;
 export const DEFAULT_HOST = "127.0.0.1";
 export const DEFAULT_PORT = 3000;
 

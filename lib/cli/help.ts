@@ -1,5 +1,4 @@
-import { DEFAULT_HOST, DEFAULT_PORT, DEMO_HISTORY_DAYS, defaultDataDir } from "./arguments";
-import { SHORTEST_SECRET } from "./environment";
+import { DEFAULT_HOST, DEFAULT_PORT, DEMO_HISTORY_DAYS, defaultDataDir, SHORTEST_SECRET } from "./arguments";
 
 export function help(): string {
   return `Gatehouse: the door that every tool call of an AI agent passes through.
