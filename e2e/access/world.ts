@@ -1,4 +1,5 @@
 import { expect } from "@playwright/test";
+import { startProvider } from "@/test/providers/provider";
 import { tool } from "@/test/tools";
 import { startScriptedUpstream } from "@/test/upstreams/scripted";
 import { startProduct } from "../support/product";
@@ -8,14 +9,16 @@ const AGENT_TOKEN = "the-token-of-the-access-test-0123456789";
 
 export type World = Awaited<ReturnType<typeof startWorld>>;
 
-/** One product with a source `shop`, an agent `bot`, and a credential for each principal. All rows share it. */
+/** One product with a source `shop`, a provider `mock`, an agent `bot`, and a credential for each principal. All rows share it. */
 export async function startWorld() {
   const tools = [tool("look", "read"), tool("wipe", "destructive")];
   const upstream = await startScriptedUpstream({ tools });
+  const provider = await startProvider();
   const product = await startProduct({
     config: {
       sources: { shop: { kind: "mcp", zone: "internal", url: upstream.url } },
-      agents: { bot: { token: AGENT_TOKEN, tools: ["shop__*"] } },
+      providers: { mock: { api: "openai", url: provider.url } },
+      agents: { bot: { token: AGENT_TOKEN, tools: ["shop__*"], models: ["mock/*"] } },
     },
   });
 
@@ -69,6 +72,7 @@ export async function startWorld() {
     async stop() {
       await product.server.stop();
       await upstream.stop();
+      provider.stop();
     },
   };
 }
