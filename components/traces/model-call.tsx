@@ -16,6 +16,7 @@ const API_NAMES: Record<string, string> = {
 const PROPOSAL_LABELS: Record<string, string> = {
   cleared: "Given to the application",
   passed: "Passed on: the gate judges it when it is called",
+  hooked: "Passed on: the session's hooks judge it",
 };
 
 const count = (number: number) => number.toLocaleString("en");

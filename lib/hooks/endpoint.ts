@@ -7,6 +7,7 @@ import { bearerToken, openEndpoint } from "@/lib/http/endpoint";
 import { type Endpoint, type HttpRequest, jsonReply } from "@/lib/http/exchange";
 import { replyWhenReady } from "@/lib/http/keep-alive";
 import { isJsonObject, type JsonObject } from "@/lib/json/value";
+import { noteHookedSession } from "@/lib/llm/tools/hooked-sessions";
 import { checkPrompt } from "./check-prompt";
 import { claudeCode } from "./hosts/claude-code";
 import { codex } from "./hosts/codex";
@@ -87,7 +88,10 @@ async function rule(
 ): Promise<Ruling> {
   const event = host.read(input, (name) => request.header(name));
   if (!event) return {};
-  if (event.kind === "prompt") return checkPrompt(caller, event);
+  if (event.kind === "prompt") {
+    if (event.session) await noteHookedSession(context, caller, event.session);
+    return checkPrompt(caller, event);
+  }
   if (goesToTheGate(caller, event.use, request.header(hookHeaders.mcpServer))) return {};
   await ensureClaudeCodeSource(context);
   if (event.kind === "result") return inspectResult(context, caller, event);

@@ -12,7 +12,9 @@ const proposalSchema = z.object({
   traceId: z.string().optional(),
   status: z
     .string()
-    .describe("`cleared`, `passed` for a tool that the gate runs itself, or why it was withheld."),
+    .describe(
+      "`cleared`, `passed` for a tool that the gate runs itself, `hooked` for one that hooks judge, or why it was withheld.",
+    ),
   code: z.string().optional(),
   approvalId: z.string().optional(),
 });

@@ -8,6 +8,7 @@ import { isJsonObject } from "@/lib/json/value";
 import { chat } from "./dialects/chat/chat";
 import type { Dialect } from "./dialects/dialect";
 import { messages } from "./dialects/messages/messages";
+import { declineThread } from "./dialects/messages/thread";
 import { responses } from "./dialects/responses/responses";
 import { toFailure } from "./failure";
 import { getModel, listModels } from "./list-models";
@@ -65,6 +66,9 @@ async function post(
   if (!bytes) throw tooLarge(context, "modelRequestBytes");
   const body = parseBody(context, bytes);
   if (!isJsonObject(body)) throw new GatehouseError("INVALID_REQUEST", "The body must be a JSON object.");
+
+  // Clients try this as a matter of course, so its refusal leaves no trace.
+  if (dialect === messages) declineThread(body);
 
   const { provider = "", path } = request.params;
   return serveTurn(context, caller, {

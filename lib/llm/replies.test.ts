@@ -2,7 +2,6 @@ import Anthropic from "@anthropic-ai/sdk";
 import OpenAI from "openai";
 import { expect, test } from "vitest";
 import { setCapture } from "@/lib/audit/capture";
-import { authenticate } from "@/lib/gate/authenticate";
 import { tallyRecords } from "@/lib/insights/dashboards/tally/tally";
 import { addContract, grantModels, PROVIDER_KEY } from "@/test/models";
 import { addRules } from "@/test/policy";
@@ -11,7 +10,6 @@ import { APIS, sendJson, startEvents } from "@/test/providers/provider";
 import { USAGE } from "@/test/providers/said";
 import { pseudonymsIn, startProxy, TOOLS } from "@/test/providers/scene";
 import { dumpDatabase } from "@/test/scene";
-import { streamModelTurn } from "./stream-turn";
 
 const REASONING = "QUOKKA plans the answer";
 const RULE =
@@ -130,13 +128,6 @@ test("what repeats a reply's text is guarded too, and the rest of a request and 
   expect(reply.headers.get("x-request-id")).toBe("req_1");
   expect(reply.headers.get("gatehouse-trace")).toBe((await lastModelCall()).id);
   expect(await gate.context.db.capture.count()).toBe(1);
-
-  provider.script({ reasoning: REASONING, text: leak });
-  const caller = await authenticate(gate.context, agent.token);
-  const local = streamModelTurn(gate.context, caller, { provider: "claude", api: "messages", body: request });
-  let said = "";
-  for await (const event of local.events) said += event.delta?.text ?? "";
-  expect([said, (await lastModelCall()).id]).toEqual([leak, local.traceId]);
 });
 
 test("only valid JSON passes a contract, and neither a retry nor the error repeats what was rejected", async () => {

@@ -5,22 +5,21 @@ import type { Outlet } from "./turn/request";
 /** An outlet that is read as a Node.js stream, and has the provider wait while its reader is behind. */
 export class StreamOutlet implements Outlet {
   readonly body: Readable;
-  readonly #frame: ((event: JsonObject) => string) | undefined;
+  readonly #frame: (event: JsonObject) => string;
   #isFull = false;
   #resume: (() => void) | undefined;
 
-  /** Without `frame`, it yields the events themselves. */
-  constructor(frame?: (event: JsonObject) => string) {
+  constructor(frame: (event: JsonObject) => string) {
     this.#frame = frame;
     const goOn = () => {
       this.#isFull = false;
       this.#resume?.();
     };
-    this.body = new Readable({ objectMode: !frame, read: goOn }).once("close", goOn);
+    this.body = new Readable({ read: goOn }).once("close", goOn);
   }
 
   send(event: JsonObject): void {
-    this.write(this.#frame ? this.#frame(event) : event);
+    this.write(this.#frame(event));
   }
 
   ready(): Promise<void> | undefined {
@@ -31,7 +30,7 @@ export class StreamOutlet implements Outlet {
   }
 
   /** `null` ends the stream. */
-  write(chunk: string | JsonObject | null): void {
+  write(chunk: string | null): void {
     if (!this.body.destroyed && chunk !== "") this.#isFull = !this.body.push(chunk);
   }
 }

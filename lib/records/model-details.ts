@@ -3,7 +3,7 @@ export interface ProposalDetails {
   /** Left out if the catalog has no such tool. */
   tool?: string;
   traceId?: string;
-  /** `cleared`, `passed` for a tool that the gate runs and judges itself, or why it was withheld. */
+  /** `cleared`, `passed` for a tool that the gate runs and judges itself, `hooked` for one that hooks judge, or why it was withheld. */
   status: string;
   code?: string;
   approvalId?: string;

@@ -4,6 +4,7 @@ import { expect, test, vi } from "vitest";
 import { install } from "@/lib/cli/claude-code/install";
 import { claudeCodeHooks } from "@/lib/hooks/host-settings";
 import { PLANTED, SECRET } from "../hooks";
+import { addTestProvider, grantModels } from "../models";
 import { tool } from "../tools";
 import { startScriptedUpstream } from "../upstreams/scripted";
 import { SOURCE, startMachine } from "./machine";
@@ -32,13 +33,14 @@ async function startClaudeCode(form: "command" | "http", options = {}) {
   const permissions = { allow: ["Bash", "Read", "Edit", "Write", "Agent", "mcp__gatehouse"] };
   const settings = { permissions, sandbox: { enabled: false }, enableAllProjectMcpServers: true };
   const flags = ["--settings", JSON.stringify(settings), "--output-format", "stream-json", "--verbose"];
-  const prompt = (model, words: string) =>
+  const prompt = (model, words: string, variables = {}) =>
     machine.run(model, ["-p", words, ...flags, "--allowedTools", "Grep,Glob"], {
       ...(form === "http" && { GATEHOUSE_TOKEN: token }),
       ANTHROPIC_BASE_URL: model.url,
       ANTHROPIC_API_KEY: "not-a-key",
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
       CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL: "1",
+      ...variables,
     });
   return { ...machine, prompt };
 }
@@ -139,4 +141,30 @@ test("the gate's MCP tools are judged once, and those of a namesake by the hook"
   await other.stop();
   expect(await judged()).toEqual(["claude-code__Mcp", "crm__find"]);
   expect(model.results.Errand[0]).toContain("[hidden:secret]");
+});
+
+test("through the proxy too, only the hook judges each call, and a failed command's secret stays hidden", async () => {
+  const { gate, id, token, project, prompt, approving, traces } = await startClaudeCode("command");
+  const model = await startScriptedModel({
+    Helper: [bash("touch helped")],
+    Errand: [
+      bash("touch forbidden"),
+      approving(bash("touch risky")),
+      bash("cat config.js; exit 1"),
+      ["Agent", { description: "Help", prompt: "Helper", run_in_background: false }],
+    ],
+  });
+  await addTestProvider(gate, "claude", { url: model.url, api: "anthropic" });
+  await grantModels(gate, id, ["claude/*"], { modelContent: "code" });
+  await prompt(model, "Errand", {
+    ANTHROPIC_BASE_URL: `${gate.url}/api/llm/claude`,
+    ANTHROPIC_API_KEY: token,
+  });
+
+  expect(readdirSync(project).sort()).toEqual(["config.js", "helped", "risky"]);
+  expect(model.results.Errand[2]).toContain("[hidden:secret]");
+  expect(JSON.stringify(model.heard)).not.toContain(SECRET);
+  expect(await gate.context.db.approval.count()).toBe(1);
+  const calls = (await traces()).filter((trace) => !trace.model);
+  expect(new Set(calls.map(({ entry }) => entry))).toEqual(new Set(["hook"]));
 });

@@ -99,7 +99,13 @@ export function promptOf(input: JsonObject): string {
 function readPrompt(input: JsonObject, header: Header): HostEvent {
   const text = promptOf(input);
   const [start, end] = [text.indexOf("<result>"), text.lastIndexOf("</result>")];
-  if (!text.startsWith(TASK_NOTIFICATION) || start < 0 || end < start) return { kind: "prompt", text };
+  if (!text.startsWith(TASK_NOTIFICATION) || start < 0 || end < start) {
+    return {
+      kind: "prompt",
+      text,
+      session: typeof input.session_id === "string" ? input.session_id : undefined,
+    };
+  }
 
   const use = readToolUse({ ...input, tool_name: "Agent", tool_input: {} }, header);
   const output = text.slice(start + "<result>".length, end);

@@ -28,7 +28,9 @@ export interface ToolResult {
 export type Speaker = "system" | "user" | "assistant";
 
 export type Part =
-  { kind: Speaker; place: Place } | { kind: "call"; call: ToolCall } | { kind: "result"; result: ToolResult };
+  | { kind: Speaker; place: Place; isAside?: true }
+  | { kind: "call"; call: ToolCall }
+  | { kind: "result"; result: ToolResult };
 
 /** What the pipeline needs to know of a request. */
 export interface Conversation {

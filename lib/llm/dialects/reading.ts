@@ -22,6 +22,9 @@ const TEXT_KEYS = new Set([
   "stderr",
 ]);
 
+/** Client libraries leave these in a history. They repeat a reply with its values restored, and no model reads them. */
+const COPIES = new Set(["parsed", "parsed_output", "tool_calls"]);
+
 export function malformed(field: string, advice: string): GatehouseError {
   return new GatehouseError("INVALID_REQUEST", `\`${field}\` ${advice}.`);
 }
@@ -30,7 +33,7 @@ export function hostedTool(field: string): ModelFailure {
   return new ModelFailure(
     400,
     "HOSTED_TOOL_REFUSED",
-    `\`${field}\` has the provider run a tool, which the gate could not judge first. Remove it, or declare a function that the application runs.`,
+    `\`${field}\` has the provider run a tool, which the gate could not judge first. No setting allows that. Remove it, and in its place declare a function that the application runs, or have an admin add the tool to Gatehouse as a source.`,
   );
 }
 
@@ -102,6 +105,7 @@ export function contentIn(holder: JsonObject, key: string, field: string): Place
 export function placesInBlock(block: JsonObject, places: Place[] = []): Place[] {
   for (const key in block) {
     if (TEXT_KEYS.has(key) || (key === "data" && block.type === "text")) placesIn(block, key, places);
+    else if (COPIES.has(key)) delete block[key];
   }
   return places;
 }
@@ -110,10 +114,19 @@ export function addTexts(parts: Part[], kind: Speaker, places: Place[]): void {
   for (const place of places) parts.push({ kind, place });
 }
 
+/** Adds what a request says of its user beside the conversation. It is guarded like their words. */
+export function addAside(parts: Part[], holder: JsonObject, key: string): void {
+  if (!holder[key]) return;
+  for (const place of placesIn(holder, key)) parts.push({ kind: "user", place, isAside: true });
+}
+
+const USER_IDS = ["user", "safety_identifier", "prompt_cache_key"];
+
 /** Applications often name their user to the provider by an e-mail address. */
 export function addUserIds(parts: Part[], request: JsonObject): void {
-  if (request.user) addTexts(parts, "user", placesIn(request, "user"));
-  if (request.safety_identifier) addTexts(parts, "user", placesIn(request, "safety_identifier"));
+  for (const key of USER_IDS) addAside(parts, request, key);
+  const { metadata } = request;
+  if (isJsonObject(metadata)) for (const key in metadata) addAside(parts, metadata, key);
 }
 
 /** Appends to a member that is a text or a list of text blocks. */
@@ -128,6 +141,8 @@ export function appendText(holder: JsonObject, key: string, text: string): void 
 
 /** A call whose arguments are JSON text. */
 export function spelledCall(id: string, name: string, spelled: Place): ToolCall {
+  // The official client's copy, which would be neither guarded nor judged.
+  delete spelled.holder.parsed_arguments;
   return {
     id,
     name,

@@ -35,14 +35,14 @@ const LONGEST_NAME = 64;
 export async function judgeProposal(judging: Judging, call: ToolCall): Promise<Ruling> {
   const { context, caller, toolbox, attendance } = judging;
   const tool = toolbox.find(call.name);
-  const named = tool.isGates || tool.known ? tool.exposedName : undefined;
+  const named = tool.judgedBy === "gate" || tool.known ? tool.exposedName : undefined;
   const withheld = (outcome: Omit<Outcome, "id"> & { id?: string }): Ruling => {
     const { id: traceId, status, code, approvalId } = outcome;
     const shownName = named ? call.name : judging.output.text(call.name.slice(0, LONGEST_NAME));
     return {
       call,
       details: { tool: named, traceId, status, code, approvalId },
-      notice: noticeOf(shownName, outcome),
+      notice: noticeOf(shownName, code === "TOOL_NOT_GRANTED" ? notGranted(tool, outcome) : outcome),
     };
   };
 
@@ -50,9 +50,9 @@ export async function judgeProposal(judging: Judging, call: ToolCall): Promise<R
   if (!written)
     return withheld(answerWith("denied", "ARGUMENTS_INVALID", "They are not a whole JSON object."));
   const args = guardArguments(judging, tool, call.name, written);
-  if (tool.isGates) {
+  if (tool.judgedBy !== "proxy") {
     call.write(args);
-    return { call, details: { tool: named, status: "passed" } };
+    return { call, details: { tool: named, status: tool.judgedBy === "gate" ? "passed" : "hooked" } };
   }
 
   try {
@@ -87,6 +87,14 @@ function guardArguments(
   const valueBehind = (pseudonym: string) => output.typedValue(pseudonym);
   const { argumentKinds } = tool.known;
   return restorePseudonyms(args, { valueBehind, argumentKinds, named: [], isLookup: true }).arguments;
+}
+
+/** The usual advice is to ask through a tool that only the gate's MCP clients have. */
+function notGranted({ known }: Tool, outcome: Omit<Outcome, "id">): Omit<Outcome, "id"> {
+  const message = known
+    ? `It works once an admin has reviewed and granted it, on the page of the source ${known.sourceName} in Gatehouse's catalog.`
+    : "No such tool is available to this agent. Use one from the tool list.";
+  return { ...outcome, message };
 }
 
 function noticeOf(name: string, { status, code, message, approvalId }: Omit<Outcome, "id">): string {

@@ -46,7 +46,7 @@ export async function settleResults(
 ): Promise<Map<ToolResult, SeenResult>> {
   const pairings = pairWithCalls(parts, caller.run.id, new Map(Object.entries(storedNames)));
   await toolbox.offerUndeclared(pairings.map(({ name }) => name));
-  const applications = pairings.filter(({ name }) => !toolbox.find(name).isGates);
+  const applications = pairings.filter(({ name }) => toolbox.find(name).judgedBy === "proxy");
   await recallRemarks(context, applications);
 
   const current = { ...caller, snapshot: context.snapshots.latest };

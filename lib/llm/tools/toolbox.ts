@@ -8,7 +8,7 @@ import type { Context } from "@/lib/context";
 import type { Caller } from "@/lib/gate/authenticate";
 import { builtInDefinitions } from "@/lib/gate/wait-tool";
 import { stringifyJson } from "@/lib/json/stringify";
-import type { JsonObject } from "@/lib/json/value";
+import type { Json, JsonObject } from "@/lib/json/value";
 import { toolDefinition } from "../dialects/reading";
 
 /** Names the client source that a request's tools belong to. */
@@ -16,11 +16,12 @@ export const SOURCE_HEADER = "gatehouse-source";
 
 /** What an MCP host puts before the name of a server's tool. */
 const HOST_PREFIX = /^mcp__.+?__/;
+const OUR_PREFIX = "mcp__gatehouse__";
 const WEIGHT_OF_A_TOOL = 256;
 
 export interface Tool {
-  /** The gate runs it, and judges and inspects it then. */
-  isGates: boolean;
+  /** Where its calls are judged and its results recorded: here, when the gate runs it, or by the host's hooks. */
+  judgedBy: "proxy" | "gate" | "hooks";
   exposedName: string;
   /** Of the definition that the request declares. */
   pin?: string;
@@ -28,20 +29,26 @@ export interface Tool {
   known?: CatalogTool;
 }
 
+/** What a request's headers say of its tools. */
+interface Ownership {
+  chosenSource: string | undefined;
+  isHooked: boolean;
+}
+
 /** The tools of one request, by the names that its model uses. */
 export class Toolbox {
   readonly #context: Context;
   readonly #caller: Caller;
   readonly #declared: Map<string, JsonObject>;
-  readonly #chosenSource: string | undefined;
+  readonly #ownership: Ownership;
   readonly #offered = new Map<string, OfferedTool>();
   #sources: { own: string; others: string[] } | undefined;
 
-  constructor(context: Context, caller: Caller, declared: JsonObject[], chosenSource: string | undefined) {
+  constructor(context: Context, caller: Caller, declared: JsonObject[], ownership: Ownership) {
     this.#context = context;
     this.#caller = caller;
     this.#declared = new Map(declared.map((definition) => [String(definition.name), definition]));
-    this.#chosenSource = chosenSource;
+    this.#ownership = ownership;
   }
 
   definitionOf(name: string): JsonObject | undefined {
@@ -51,28 +58,28 @@ export class Toolbox {
   /** Brings the application's own tools into the catalog. */
   offerDeclared(): Promise<void> {
     return this.#offer(
-      [...this.#declared].flatMap(([name, definition]) => (this.#gates(name) ? [] : [definition])),
+      [...this.#declared].flatMap(([name, definition]) => (this.#judgedElsewhere(name) ? [] : [definition])),
     );
   }
 
   /** A result feeds flow control only under a tool of the catalog, so one that was never declared gets an entry. */
   offerUndeclared(names: string[]): Promise<void> {
     const strangers = [...new Set(names)].filter((name) => {
-      const { isGates, known } = this.find(name);
-      return !isGates && !known;
+      const { judgedBy, known } = this.find(name);
+      return judgedBy === "proxy" && !known;
     });
     return this.#offer(strangers.map((name) => toolDefinition(name)));
   }
 
   find(name: string): Tool {
     const offered = this.#offered.get(name);
-    const gates = offered ? undefined : this.#gates(name);
-    if (gates) return gates;
+    const elsewhere = offered ? undefined : this.#judgedElsewhere(name);
+    if (elsewhere) return elsewhere;
 
     const tools = this.#context.snapshots.latest.toolsByName.tool;
     const isAnothers = (exposedName: string) => (tools.get(exposedName)?.name ?? name) !== name;
     const exposedName = offered?.exposedName ?? exposedNameFor(this.#sourceOf(name), name, isAnothers);
-    return { isGates: false, exposedName, pin: offered?.pin, known: tools.get(exposedName) };
+    return { judgedBy: "proxy", exposedName, pin: offered?.pin, known: tools.get(exposedName) };
   }
 
   async #offer(definitions: JsonObject[]): Promise<void> {
@@ -99,30 +106,36 @@ export class Toolbox {
     for (const tool of offered) this.#offered.set(tool.name, tool);
   }
 
+  #judgedElsewhere(name: string): Tool | undefined {
+    const gates = this.#gates(name);
+    return gates ?? (this.#ownership.isHooked ? { judgedBy: "hooks", exposedName: name } : undefined);
+  }
+
+  /** Any application may have a `search`, and any MCP server a `crm__query`. Those must have our description too. */
   #gates(name: string): Tool | undefined {
     const tools = this.#context.snapshots.latest.toolsByName.tool;
+    const isOurs = (exposedName: string, description: Json | undefined) =>
+      name === exposedName ||
+      name === OUR_PREFIX + exposedName ||
+      (description !== undefined && description === this.#declared.get(name)?.description);
+
     for (const listed of [name, name.replace(HOST_PREFIX, "")]) {
-      if (builtInDefinitions.some((definition) => definition.name === listed)) {
-        return { isGates: true, exposedName: listed };
-      }
+      const builtIn = builtInDefinitions.find((definition) => definition.name === listed);
+      if (builtIn && isOurs(listed, builtIn.description)) return { judgedBy: "gate", exposedName: listed };
+
       const known = tools.get(listed);
       if (!known || isClientTool(known) || !this.#caller.agent.whitelist.covers(known.exposedName)) continue;
-      if (listed === known.exposedName || this.#describesAlike(name, known)) {
-        return { isGates: true, exposedName: known.exposedName, known };
+      if (isOurs(known.exposedName, shownOf(known)?.defused.definition.description)) {
+        return { judgedBy: "gate", exposedName: known.exposedName, known };
       }
     }
     return undefined;
   }
 
-  /** A name without its source, such as `search`, may just as well be the application's own. */
-  #describesAlike(name: string, tool: CatalogTool): boolean {
-    const description = this.#declared.get(name)?.description;
-    return description !== undefined && description === shownOf(tool)?.defused.definition.description;
-  }
-
   /** The agent's own source, unless its grants name exactly one other client source for this tool. */
   #sourceOf(name: string): string {
-    if (this.#chosenSource !== undefined) return this.#chosenSource;
+    const { chosenSource } = this.#ownership;
+    if (chosenSource !== undefined) return chosenSource;
     const { name: agent, whitelist } = this.#caller.agent;
     this.#sources ??= {
       own: ownSourceName(this.#context, agent),

@@ -155,7 +155,7 @@ test("a new application is one review away, the gate's own tools are not judged 
   const { gate, provider, application, traces, post } = await startProxy();
   await gate.addScriptedSource("crm", [tool("drop", "destructive")]);
 
-  const gates = ["crm__drop", "mcp__gate__crm__drop", "mcp__gate__gatehouse__wait"];
+  const gates = ["crm__drop", "mcp__gatehouse__crm__drop", "mcp__gatehouse__gatehouse__wait"];
   const host = await application({
     api: "messages",
     tools: gates.map((name) => ({ name, parameters: { type: "object" } })),
@@ -165,6 +165,17 @@ test("a new application is one review away, the gate's own tools are not judged 
   await host.report(["g0", "a"], ["g1", "b"], ["g2", "c"]);
   expect((await traces()).filter(({ model }) => !model)).toEqual([]);
 
+  // Under another server's name, only the description tells the gate's tool from a stranger's.
+  const { description } = tool("drop", "destructive").definition;
+  const namesakes = [
+    { name: "mcp__gate__crm__drop", description },
+    { name: "mcp__other__crm__drop", description: "Drops something else." },
+    { name: "mcp__other__gatehouse__wait" },
+  ].map((declared) => ({ ...declared, parameters: { type: "object" } }));
+  const mixed = await application({ api: "messages", tools: namesakes });
+  provider.script({ calls: namesakes.map(({ name }) => call(name, name)) });
+  expect((await mixed.say("Drop it")).calls.map(({ name }) => name)).toEqual(["mcp__gate__crm__drop"]);
+
   const { id, token } = await gate.addAgent("fresh", [], { waitSeconds: 0 });
   await grantModels(gate, id, ["*"]);
   const app = await application({ api: "chat", token, tools: TOOLS.slice(3) });
@@ -172,7 +183,7 @@ test("a new application is one review away, the gate's own tools are not judged 
     provider.script({ calls: [call("c1", "erase")] });
     return (await app.say("Go")).text;
   };
-  expect(await propose()).toMatch(/^TOOL_NOT_GRANTED/);
+  expect(await propose()).toMatch(/^TOOL_NOT_GRANTED.*reviewed and granted.*source fresh/);
   const offered = gate.context.snapshots.latest.toolsByName.tool.get("fresh__erase");
   await gate.change(async (change) => {
     await editWhitelist(change, { holder: { agentId: id }, add: ["fresh__*"] });

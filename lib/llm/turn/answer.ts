@@ -94,7 +94,7 @@ async function judge(
   { drafts, summary }: Omit<Ending, "finish">,
 ): Promise<JsonObject | undefined> {
   const { context, caller, request, trace, prepared } = underway;
-  const { dialect, body, connection, waitSeconds, onHeld } = request;
+  const { dialect, body, connection, onHeld } = request;
   const hasCalls = drafts.some(({ calls }) => calls.length > 0);
   const thread = request.countPath ? undefined : dialect.threads?.extended(body, summary);
   // A thread that keeps its id still has the note of its last turn.
@@ -105,7 +105,7 @@ async function judge(
   // The run must know this request's pseudonyms and findings before a call is judged.
   await trace.begin();
   const { toolbox, output, terms } = prepared;
-  const judging = { context, caller, toolbox, output, attendance: { connection, waitSeconds, onHeld } };
+  const judging = { context, caller, toolbox, output, attendance: { connection, onHeld } };
   const { rulings, stored } = await judgeDrafts(judging, drafts, terms !== undefined);
   if (thread) await noteCalls(context, caller.agent.id, thread, stored);
   if (hasCalls) trace.model.proposals = rulings.map(({ details }) => details);

@@ -7,7 +7,8 @@ import type { IngressSummary } from "../guard/ingress";
 import type { TurnRequest } from "./request";
 
 /** The texts of the user's latest turn. Take them before the request is guarded. */
-export function latestUserTexts(parts: Part[]): string[] {
+export function latestUserTexts(all: Part[]): string[] {
+  const parts = all.filter((part) => !("isAside" in part));
   const end = parts.findLastIndex(({ kind }) => kind === "user") + 1;
   const start = parts.findLastIndex(({ kind }, position) => position < end && kind !== "user") + 1;
   return parts.slice(start, end).flatMap((part) => (part.kind === "user" ? textAt(part.place) : []));

@@ -38,7 +38,7 @@ async function guardResult(
   { texts }: ToolResult,
   seen: SeenResult | undefined,
 ): Promise<void> {
-  if (seen?.tool.isGates) {
+  if (seen?.tool.judgedBy === "gate") {
     // The gate has inspected it. Only its pseudonyms matter here, since later calls may have them restored.
     const pseudonyms = texts.flatMap((place) =>
       findPseudonyms(textAt(place)).map(({ pseudonym }) => pseudonym),

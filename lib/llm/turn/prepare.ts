@@ -13,6 +13,7 @@ import { malformed } from "../dialects/reading";
 import { ModelFailure } from "../failure";
 import { Ingress } from "../guard/ingress";
 import type { OutputGuard } from "../guard/output";
+import { isHookedSession, SESSION_HEADER } from "../tools/hooked-sessions";
 import { settleResults } from "../tools/results";
 import { NO_STORED_CALLS, recallCalls } from "../tools/threads";
 import { SOURCE_HEADER, Toolbox } from "../tools/toolbox";
@@ -60,7 +61,11 @@ export async function prepare(
   const terms = pendingTerms && (await pendingTerms);
   stopwatch.lap("schema", "valid");
 
-  const toolbox = new Toolbox(context, caller, tools, request.header(SOURCE_HEADER));
+  const session = request.header(SESSION_HEADER);
+  const toolbox = new Toolbox(context, caller, tools, {
+    chosenSource: request.header(SOURCE_HEADER),
+    isHooked: session !== undefined && (await isHookedSession(context, caller, session)),
+  });
   if (tools.length > 0) await toolbox.offerDeclared();
   const thread = dialect.threads?.continued(body);
   const stored = thread ? await recallCalls(context, agent.id, thread) : NO_STORED_CALLS;

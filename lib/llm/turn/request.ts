@@ -3,7 +3,7 @@ import type { JsonObject } from "@/lib/json/value";
 import type { Dialect } from "../dialects/dialect";
 
 /** One call to a model, however it reached the gate. */
-export interface TurnRequest extends Pick<Attendance, "waitSeconds" | "onHeld"> {
+export interface TurnRequest extends Pick<Attendance, "onHeld"> {
   dialect: Dialect;
   /** The provider's name. */
   provider: string;

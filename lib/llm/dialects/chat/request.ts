@@ -1,6 +1,7 @@
 import { isJsonObject, type JsonObject, objectOr } from "@/lib/json/value";
 import type { Conversation, Part, ToolCall, Unseal } from "../dialect";
 import {
+  addAside,
   addTexts,
   addUserIds,
   contentIn,
@@ -36,10 +37,11 @@ export function readRequest(request: JsonObject, unseal: Unseal): Conversation {
       continue;
     }
     const speaker = speakerOf(message, field);
+    if (speaker === "user") addAside(parts, message, "name");
     addTexts(parts, speaker, contentIn(message, "content", field));
     if (speaker === "assistant") readAssistant(message, parts, unseal);
   }
-  if (request.prediction) addTexts(parts, "user", placesIn(request, "prediction"));
+  addAside(parts, request, "prediction");
   addUserIds(parts, request);
 
   const format = objectOr(request.response_format);
@@ -55,6 +57,8 @@ export function readRequest(request: JsonObject, unseal: Unseal): Conversation {
 }
 
 function readAssistant(message: JsonObject, parts: Part[], unseal: Unseal): void {
+  // The official client's copy of a structured reply, with its values restored.
+  delete message.parsed;
   for (const key of ["refusal", "reasoning_content", "reasoning"])
     addTexts(parts, "assistant", placesIn(message, key));
   for (const call of callsIn(message).keys()) parts.push({ kind: "call", call });

@@ -67,7 +67,7 @@ export function draftOf(message: JsonObject): Draft {
     withhold(calls, text) {
       const left = [...uses].filter(([call]) => !calls.includes(call)).map(([, block]) => block);
       const others = objectsIn(message.content).filter(({ type }) => type !== "tool_use");
-      message.content = [...others, { type: "text", text, citations: null }, ...left];
+      message.content = [...others, { type: "text", text }, ...left];
       if (left.length === 0 && message.stop_reason === "tool_use") message.stop_reason = "end_turn";
     },
   };

@@ -2,6 +2,7 @@ import { isJsonObject, type JsonObject, objectOr } from "@/lib/json/value";
 import type { Conversation, Part, Speaker, ToolCall, Unseal } from "../dialect";
 import {
   addTexts,
+  addUserIds,
   builtInTool,
   hostedTool,
   listIn,
@@ -48,7 +49,7 @@ export function readRequest(request: JsonObject, unseal: Unseal): Conversation {
       }
     }
   }
-  if (isJsonObject(request.metadata)) addTexts(parts, "user", placesIn(request.metadata, "user_id"));
+  addUserIds(parts, request);
 
   const format = objectOr(objectOr(request.output_config).format ?? request.output_format);
   return { parts, tools, schema: format.schema, mostOutputTokens: numberIn(request.max_tokens) };

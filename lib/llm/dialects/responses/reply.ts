@@ -1,13 +1,21 @@
 import { randomUUID } from "node:crypto";
+import { mapTexts } from "@/lib/flow/texts";
 import { isJsonObject, type JsonObject, objectOr } from "@/lib/json/value";
 import type { Draft, ReplyGuard, ToolCall, Usage } from "../dialect";
-import { guardValue, spellsOut } from "../guarding";
+import { guardUnknown, guardValue, spellsOut } from "../guarding";
 import { numberIn, objectsIn, textOr } from "../reading";
 import { callOf } from "./calls";
 import { NOTICE_ID } from "./request";
 
 /** An item that asks the application to act or consent, in a way that the gate has no means to judge. */
 const UNJUDGED = /^(?!tool_search_call$).*_(?:call|request)$/;
+
+/** A response's own members that hold no text, or repeat the request's settings. */
+const ENVELOPE_KEYS = new Set([
+  ...["id", "object", "model", "status", "output", "usage", "incomplete_details", "service_tier"],
+  ...["reasoning", "text", "tools", "tool_choice", "truncation", "conversation", "previous_response_id"],
+  "metadata",
+]);
 
 export function guardWhole(reply: JsonObject, guard: ReplyGuard): Draft[] | undefined {
   if (!Array.isArray(reply.output)) return undefined;
@@ -16,11 +24,13 @@ export function guardWhole(reply: JsonObject, guard: ReplyGuard): Draft[] | unde
   return [draftOf(reply)];
 }
 
-/** A response repeats the request's instructions, and some servers repeat its text. */
+/** A response repeats the request's instructions, and some servers repeat its text or all of its raw messages. */
 export function guardEnvelope(response: JsonObject, guard: ReplyGuard): JsonObject {
   if (response.instructions) response.instructions = null;
-  if (response.error) response.error = guardValue(response.error, guard);
-  delete response.output_text;
+  for (const key of ["output_text", "input_messages", "output_messages"]) delete response[key];
+  // It comes back with the pseudonyms that it went with.
+  if (response.metadata) response.metadata = mapTexts(response.metadata, guard.text);
+  guardUnknown(response, ENVELOPE_KEYS, guard);
   response.output = [];
   return response;
 }
