@@ -48,6 +48,13 @@ const sentences: Record<string, (facts: Facts) => string> = {
   "source.updated": (facts) => `changed the source ${facts.data.name}: ${withConnection(facts)}`,
   "source.taken_over": ({ data }) => `began to manage the source ${data.name}`,
   "source.removed": ({ data }) => `removed the source ${data.name}`,
+  "source.account_connected": (facts) => `connected ${accountOf(facts)}`,
+  "source.account_disconnected": (facts) => `disconnected ${accountOf(facts)}`,
+  "source.account_lapsed": (facts) => `could no longer renew ${accountOf(facts)}`,
+  "source.accounts_dropped": ({ data }) =>
+    `disconnected ${countOf(Number(data.count), "account")} from the source ${data.name}, whose settings changed`,
+  "user.accounts_dropped": ({ data, user }) =>
+    `disconnected ${countOf(Number(data.count), "source account")} of ${user}`,
   "source.paused": ({ data }) => `paused the source ${data.name}`,
   "source.resumed": ({ data }) => `resumed the source ${data.name}`,
   "drill.scheduled": ({ data }) =>
@@ -161,6 +168,11 @@ export function describeRuleChanges(changes: Partial<RuleChanges>): string {
     return `${verb} ${names.length > MOST_RULES_NAMED ? countOf(names.length, "rule") : names.join(", ")}`;
   });
   return parts.join("; ") || "changed the order of the rules";
+}
+
+function accountOf({ data, user, own }: Facts): string {
+  if (!data.userId) return `the account of the source ${data.name}`;
+  return `${own ? "their own account" : `the account of ${user}`} at the source ${data.name}`;
 }
 
 function minuteOf(time: unknown): string {

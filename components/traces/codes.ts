@@ -36,6 +36,8 @@ const explanations: Record<string, string> = {
   TOOL_ERROR: "The tool ran and reported an error, which was passed on to the agent.",
   SOURCE_REFUSED: "The source answered with a protocol error, which was passed on to the agent.",
   SOURCE_UNAVAILABLE: "The source could not be reached. Its page in the catalog lists its recent errors.",
+  ACCOUNT_NOT_CONNECTED: "The source needs an account, and none was connected for this caller.",
+  TOKEN_REFUSED: "The source answered 401 to an OAuth token. Only a read is sent again.",
   SOURCE_TIMEOUT: "The source did not answer in time (limit callSeconds).",
   SOURCE_MISBEHAVED: "The source's answer did not follow the protocol.",
   RESULT_TOO_LARGE: "The result was too large to pass on (limit resultBytes).",

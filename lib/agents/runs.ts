@@ -24,6 +24,8 @@ export interface Run {
   expiresAt?: number;
   /** The person whose trials from the console it holds. No token carries such a run. */
   triedBy?: string;
+  /** In an agent's own run, its owner when the call was made: the person whose accounts at sources it uses. */
+  ownerId?: string;
 }
 
 interface RunToken {

@@ -32,7 +32,14 @@ export interface HeldRequest {
   restorations?: Restorations;
   /** As the agent sent them, if a person has edited them since. */
   editedFrom?: JsonObject;
-  run: { id: string; subject?: string; claims?: JsonObject; expiresAt?: number; triedBy?: string };
+  run: {
+    id: string;
+    subject?: string;
+    claims?: JsonObject;
+    expiresAt?: number;
+    triedBy?: string;
+    ownerId?: string;
+  };
 }
 
 export function sealRequest(keys: Keys, callId: string, request: HeldRequest): Sealed {

@@ -8,4 +8,6 @@ export async function endAccessOf(change: Change, userId: string): Promise<void>
   await endSessionsOf(change, userId);
   await revokeApiTokens(change, { userId });
   await endConnections(change, { agent: { ownerId: userId } }, "access ended");
+  const { count } = await change.db.sourceAccount.deleteMany({ where: { userId } });
+  if (count > 0) change.record({ kind: "user.accounts_dropped", data: { userId, count } });
 }

@@ -12,7 +12,7 @@ import type { Manifest } from "./contents";
 const NO_PROCESS = "restore";
 
 /** Each may have been used up or ended since the backup, and must not work again. */
-const ONE_TIME_CREDENTIALS = ["sessions", "password_links", "connections"];
+const ONE_TIME_CREDENTIALS = ["source_sign_ins", "sessions", "password_links", "connections"];
 
 /** A call that is running is never started, and the first sweep records an abandoned one as unknown. */
 const ABANDON_HELD_CALLS = `

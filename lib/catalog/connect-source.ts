@@ -11,6 +11,8 @@ export interface SourceCheck {
   id: string;
   /** Why it could not be reached. Null if it answered. */
   fault: string | null;
+  /** Set if an admin has to connect an account before it can be used. */
+  awaitsAccount?: true;
 }
 
 const sourceId = z.object({ id: z.string() });
@@ -42,5 +44,10 @@ export async function editAndConnect(context: Context, actor: Actor, input: unkn
 export async function checkSource(context: Context, actor: Actor, input: unknown): Promise<SourceCheck> {
   authorize(actor, "manage the catalog");
   const { id } = parseInput(sourceId, input);
-  return { id, fault: (await context.sources.checkNow(id))?.message ?? null };
+  const fault = await context.sources.checkNow(id);
+  return {
+    id,
+    fault: fault?.message ?? null,
+    ...(context.sources.awaitsAccount(id) && { awaitsAccount: true }),
+  };
 }

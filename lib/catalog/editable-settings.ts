@@ -1,4 +1,5 @@
 import type { AuthSettings } from "@/lib/connectors/http/access-settings";
+import type { CodeSettings } from "@/lib/connectors/oauth/settings";
 import { isWebAddress } from "@/lib/connectors/openapi/settings";
 import type { SourceSettings } from "@/lib/connectors/settings";
 import type { Context } from "@/lib/context";
@@ -10,7 +11,7 @@ type Shown = Record<string, unknown>;
 
 /**
  * The settings that a form starts from. Each is named here, so a new one stays hidden until someone adds it.
- * No URL is among them, since any part of one can be a secret. Null marks a value that is stored and not shown.
+ * No URL but an issuer is among them, since any part of one can be a secret. Null marks a value that is stored and not shown.
  */
 export async function editableSettings(context: Context, actor: Actor, id: string): Promise<Shown> {
   authorize(actor, "manage the catalog");
@@ -21,6 +22,8 @@ export async function editableSettings(context: Context, actor: Actor, id: strin
 
 function shownOf(settings: SourceSettings): Shown {
   switch (settings.kind) {
+    case "mcp":
+      return settings.auth ? { auth: shownAuth(settings.auth) } : {};
     case "files":
       return only(settings, "root", "readOnly");
     case "postgres":
@@ -47,9 +50,11 @@ function shownOf(settings: SourceSettings): Shown {
 }
 
 /** Some APIs take their key as the user name, so that is hidden too. */
-function shownAuth(auth: AuthSettings): Shown {
+function shownAuth(auth: AuthSettings | CodeSettings): Shown {
   if (auth.type === "apiKey") return only(auth, "type", "in", "name");
   if (auth.type === "oauth") return only(auth, "type", "clientId", "scopes", "audience", "clientAuth");
+  if (auth.type === "oauthCode")
+    return only(auth, "type", "accounts", "issuer", "clientId", "scopes", "audience", "clientAuth");
   return only(auth, "type");
 }
 

@@ -52,7 +52,9 @@ function destinationOf(settings: SourceSettings): string {
   const { url, command = [], cwd = "", env = {} } = settings;
   // Arguments choose the program (`npx NAME`), and variables its host (`API_URL`) or its code (`NODE_OPTIONS`).
   const steering = Object.entries(env).filter(([name]) => !CREDENTIAL_NAME.test(name));
-  return url ? new URL(url).origin : canonicalJson([command, cwd, Object.fromEntries(steering)]);
+  return canonicalJson(
+    url ? [new URL(url).origin, tokenServerOf(settings.auth)] : [command, cwd, Object.fromEntries(steering)],
+  );
 }
 
 function destinationOfApi(settings: Extract<SourceSettings, { kind: "http" | "openapi" }>): string {
@@ -60,5 +62,9 @@ function destinationOfApi(settings: Extract<SourceSettings, { kind: "http" | "op
   // Without a URL, the document says where calls go.
   const document = settings.kind === "openapi" && (settings.spec ?? settings.document);
   const server = url ? new URL(url).origin : { document };
-  return canonicalJson([server, auth?.type === "oauth" && new URL(auth.tokenUrl).origin]);
+  return canonicalJson([server, tokenServerOf(auth)]);
+}
+
+function tokenServerOf(auth: { type: string; tokenUrl?: string; issuer?: string } | undefined): string {
+  return auth?.tokenUrl ? new URL(auth.tokenUrl).origin : (auth?.issuer ?? "");
 }

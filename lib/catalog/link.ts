@@ -10,6 +10,8 @@ import type { Context } from "@/lib/context";
 import { finishesWithin, MINUTE, SECOND } from "@/lib/core/clock";
 import { coalesce } from "@/lib/core/coalesce";
 import { CredentialMask } from "@/lib/masking/credential-mask";
+import { accountsOf, type SourceAccounts } from "./accounts/source-accounts";
+import type { AccountIds } from "./accounts/store";
 import { HealthReporter } from "./health";
 import { Line } from "./line";
 import { openSettings } from "./source-settings";
@@ -33,6 +35,7 @@ export interface LinkedSource {
   kind: string;
   revision: number;
   sealedSettings: Uint8Array;
+  accountIds?: AccountIds;
 }
 
 export type LinkState = { line: Line; fault?: never } | { line?: never; fault: SourceFault };
@@ -41,6 +44,8 @@ export type LinkState = { line: Line; fault?: never } | { line?: never; fault: S
 export class SourceLink {
   readonly source: LinkedSource;
   readonly health: HealthReporter;
+  /** Only for a source that people sign in to. */
+  readonly accounts: SourceAccounts | undefined;
   /** Resolves when the source has been tried once. */
   readonly firstAttempt: Promise<unknown>;
   readonly #context: Context;
@@ -62,6 +67,7 @@ export class SourceLink {
     this.#context = context;
     this.source = source;
     this.health = new HealthReporter(context, source.id);
+    this.accounts = accountsOf(context, source);
     this.#nextCheck = this.checkNow();
     this.firstAttempt = this.#nextCheck;
   }
@@ -91,7 +97,7 @@ export class SourceLink {
     this.#state = { fault: STOPPED };
     this.#cancelTimer();
     this.#closeLine();
-    await this.checkNow();
+    await Promise.all([this.checkNow(), this.accounts?.retire()]);
     await Promise.all(this.#closing.values());
   }
 
@@ -99,6 +105,7 @@ export class SourceLink {
   async stop(): Promise<void> {
     const retired = this.retire();
     await Promise.all([...this.#closing.keys()].map((line) => line.connection.close()));
+    await this.accounts?.cut();
     await retired;
   }
 
@@ -135,6 +142,7 @@ export class SourceLink {
       clock,
       limits: () => this.#context.limits,
       unwanted: this.#retirement.signal,
+      account: this.accounts?.own,
       onCredential: (secret) => credentials.add(secret),
       onOffersChanged: () => {
         if (line && line === this.#line) this.#distrustOffers();

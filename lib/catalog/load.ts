@@ -3,6 +3,7 @@ import type { Keys } from "@/lib/crypto/keys";
 import type { Transaction } from "@/lib/db/client";
 import type { Source, Tool } from "@/lib/db/generated/client";
 import type { ToolState } from "@/lib/db/generated/enums";
+import { loadAccountIds } from "./accounts/store";
 import { PinnedDefinition } from "./definition";
 import type { LinkedSource } from "./link";
 import { bareNameFor } from "./names";
@@ -59,7 +60,12 @@ export async function loadCatalog(
   const { sources, tools, definitions } = await loadTools(db, previous?.definitions);
   const overlays = await attachOverlays(keys, { sources, tools }, previous?.overlays);
   await markPlanted(db, tools);
-  return { sources: [...sources.values()], tools, definitions, overlays };
+  const accountIds = await loadAccountIds(db);
+  const linked = [...sources.values()].map((source) => ({
+    ...source,
+    accountIds: accountIds.get(source.id),
+  }));
+  return { sources: linked, tools, definitions, overlays };
 }
 
 /** The same without overlays and findings: enough to tell each tool's state and effect. */

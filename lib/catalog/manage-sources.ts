@@ -11,6 +11,7 @@ import { Content, Zone } from "@/lib/db/generated/enums";
 import { canonicalJson } from "@/lib/json/canonical";
 import type { Change } from "@/lib/records/change";
 import { changedFields } from "@/lib/records/changed-fields";
+import { dropAccountsIfTermsChange } from "./accounts/store";
 import { prefixOf, sourceNameSchema } from "./names";
 import { findPreset, presetNameSchema } from "./presets/presets";
 import { openSettings, sealSettings } from "./source-settings";
@@ -63,7 +64,8 @@ export async function updateSource(change: Change, input: z.input<typeof sourceU
   const source = await editableSource(change, id);
   const { keys } = change.context;
 
-  const reconnect = settings && canonicalJson(settings) !== canonicalJson(openSettings(keys, source));
+  const before = settings && openSettings(keys, source);
+  const reconnect = before && canonicalJson(settings) !== canonicalJson(before);
   const changed = changedFields(source, fields);
   if (!reconnect && !changed) return;
 
@@ -78,6 +80,7 @@ export async function updateSource(change: Change, input: z.input<typeof sourceU
     kind: "source.updated",
     data: { sourceId: id, name: source.name, ...changed, connectionChanged: Boolean(reconnect) },
   });
+  if (reconnect) await dropAccountsIfTermsChange(change, source, { before, after: settings });
 }
 
 /** Its grants and `mayRequest` entries go too, so that a later source of the same name does not inherit them. */

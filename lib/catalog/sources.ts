@@ -1,10 +1,10 @@
-import type { Delivery, ProposedCall, SourceCall, SourceFault } from "@/lib/connectors/connector";
+import type { Account, ProposedCall, SourceFault } from "@/lib/connectors/connector";
 import { noPreview, type Preview } from "@/lib/connectors/preview";
 import type { Context } from "@/lib/context";
 import { finishesWithin, SECOND } from "@/lib/core/clock";
 import type { Effect } from "@/lib/db/generated/enums";
+import type { Origin, PinnedCall, PinnedDelivery } from "./accounts/source-accounts";
 import { type LinkedSource, SourceLink } from "./link";
-import type { PinnedOffer } from "./pin";
 
 /** A source that hangs for longer counts as tried, so that it does not keep the others out of service. */
 const PATIENCE_AT_START = 10 * SECOND;
@@ -19,6 +19,7 @@ export class Sources {
   readonly #retiring = new Set<SourceLink>();
   /** Their callers run their tools, so they have no link. */
   #clientIds = new Set<string>();
+  readonly #unfinished = new Set<Promise<unknown>>();
   #eachTriedOnce = false;
   #stopped = false;
 
@@ -42,9 +43,13 @@ export class Sources {
 
     this.#clientIds = new Set(sources.filter(({ kind }) => kind === "client").map(({ id }) => id));
     const linked = sources.filter(({ id }) => !this.#clientIds.has(id));
-    const revisions = new Map(linked.map(({ id, revision }) => [id, revision]));
+    const latest = new Map(linked.map((source) => [source.id, source]));
     for (const [id, link] of this.#links) {
-      if (revisions.get(id) === link.source.revision) continue;
+      const source = latest.get(id);
+      if (source && isReachedAlike(source, link.source)) {
+        link.accounts?.follow(source.accountIds);
+        continue;
+      }
       this.#links.delete(id);
       this.#retiring.add(link);
       void link.retire().then(() => this.#retiring.delete(link));
@@ -55,21 +60,39 @@ export class Sources {
   }
 
   /** Sends nothing unless the source, over this very connection, offered exactly the pinned definition. */
-  async call(
-    sourceId: string,
-    call: SourceCall & { offer: PinnedOffer },
-  ): Promise<Delivery | { kind: "pin_changed" }> {
+  async call(sourceId: string, call: PinnedCall): Promise<PinnedDelivery> {
     const link = this.#links.get(sourceId);
     if (!link) return { kind: "not_sent", fault: REMOVED };
 
+    const { accounts } = link;
+    const refusal = accounts?.refusalFor(call);
+    if (refusal) return { kind: "not_sent", fault: refusal };
+
     const { line, fault } = await link.current();
-    if (!line) return { kind: "not_sent", fault };
+    if (!line) return { kind: "not_sent", fault: this.missingAccount(sourceId, call) ?? fault };
     if (!line.offers(call.offer)) return { kind: "pin_changed" };
 
-    const delivery = await line.call(call);
+    const delivery = await (accounts?.isPerUser ? accounts.call(line, call) : line.call(call));
     if (delivery.kind === "lost" && delivery.fault.code !== "CALL_CANCELLED")
       void link.health.note(delivery.fault);
+    // The account may have lapsed during this very call.
+    if (delivery.kind === "not_sent" && delivery.fault.code === "ACCOUNT_NOT_CONNECTED")
+      return { ...delivery, fault: this.missingAccount(sourceId, call) ?? delivery.fault };
     return delivery;
+  }
+
+  /** Set if the source takes accounts, and this caller has none to use. */
+  missingAccount(sourceId: string, origin: Origin): SourceFault | undefined {
+    return this.#links.get(sourceId)?.accounts?.refusalFor(origin);
+  }
+
+  awaitsAccount(sourceId: string): boolean {
+    return this.#links.get(sourceId)?.accounts?.awaitsOwn ?? false;
+  }
+
+  /** The account that an admin has connected to the source. */
+  ownAccountOf(sourceId: string): Account | undefined {
+    return this.#links.get(sourceId)?.accounts?.own;
   }
 
   /** Undefined unless the source can tell, from its own state, what this call would do. */
@@ -100,8 +123,19 @@ export class Sources {
     return this.#clientIds.has(sourceId) ? undefined : REMOVED;
   }
 
+  /** For work that must not be cut short, as a refresh token's rotation must not: stopping waits for it. */
+  seeThrough<Result>(work: Promise<Result>): Promise<Result> {
+    this.#unfinished.add(work);
+    return work.finally(() => this.#unfinished.delete(work));
+  }
+
   async stop(): Promise<void> {
     this.#stopped = true;
     await Promise.all([...this.#links.values(), ...this.#retiring].map((link) => link.stop()));
+    await Promise.allSettled(this.#unfinished);
   }
+}
+
+function isReachedAlike(a: LinkedSource, b: LinkedSource): boolean {
+  return a.revision === b.revision && a.accountIds?.get(null) === b.accountIds?.get(null);
 }

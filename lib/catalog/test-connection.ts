@@ -8,6 +8,7 @@ import { GatehouseError, notFound } from "@/lib/core/errors";
 import { parseInput } from "@/lib/core/input";
 import { refuseIfManaged } from "@/lib/core/managed";
 import { CredentialMask } from "@/lib/masking/credential-mask";
+import { termsOf } from "./accounts/store";
 import { withKeptValues } from "./kept-settings";
 import { openSettings } from "./source-settings";
 
@@ -34,6 +35,7 @@ export async function testConnection(
       clock: context.clock,
       limits: () => context.limits,
       unwanted: context.stopping,
+      account: await savedAccountFor(context, input, settings),
       onCredential: (secret) => credentials.add(secret),
       onOffersChanged() {},
       onEnded() {},
@@ -64,6 +66,14 @@ export async function readApiDocument(
   } catch (error) {
     throw new GatehouseError("INVALID_REQUEST", faultOf(error).message);
   }
+}
+
+/** A saved source's own account, unless the settings under test would take its tokens elsewhere. */
+async function savedAccountFor(context: Context, input: unknown, settings: SourceSettings) {
+  const { id } = parseInput(candidate, input);
+  const source = (await context.snapshots.confirmed()).sources.find((source) => source.id === id);
+  const hasSameTerms = source && termsOf(openSettings(context.keys, source)) === termsOf(settings);
+  return hasSameTerms ? context.sources.ownAccountOf(source.id) : undefined;
 }
 
 async function settingsToTest(context: Context, actor: Actor, input: unknown): Promise<SourceSettings> {

@@ -58,6 +58,17 @@ const SOURCES = {
       clientSecret: "hunter",
     },
   },
+  notes: {
+    kind: "mcp",
+    url: "http://127.0.0.1:1/mcp",
+    auth: {
+      type: "oauthCode",
+      accounts: "perUser",
+      issuer: "http://127.0.0.1:1",
+      clientId: "hunter",
+      clientSecret: "hunter",
+    },
+  },
   crm: {
     kind: "postgres",
     url: "postgres://app:hunter%40@127.0.0.1:1/crm",

@@ -25,7 +25,14 @@ export type OfferKind = "tool" | "prompt" | "resources";
 
 /** Why a source could not be reached or understood. `message` is Gatehouse's own words, safe to store and show. */
 export interface SourceFault {
-  code: "SOURCE_UNAVAILABLE" | "SOURCE_TIMEOUT" | "SOURCE_MISBEHAVED" | "RESULT_TOO_LARGE" | "CALL_CANCELLED";
+  code:
+    | "SOURCE_UNAVAILABLE"
+    | "SOURCE_TIMEOUT"
+    | "SOURCE_MISBEHAVED"
+    | "RESULT_TOO_LARGE"
+    | "CALL_CANCELLED"
+    | "ACCOUNT_NOT_CONNECTED"
+    | "TOKEN_REFUSED";
   message: string;
 }
 
@@ -40,10 +47,14 @@ export class SourceError extends Error {
   }
 }
 
+export function isSourceError(error: unknown): error is SourceError {
+  return error instanceof Error && error.name === "SourceError";
+}
+
 /** Any other error may quote a credential or a payload, so its message is dropped. */
 export function faultOf(error: unknown): SourceFault {
-  return error instanceof Error && error.name === "SourceError"
-    ? (error as SourceError).fault
+  return isSourceError(error)
+    ? error.fault
     : { code: "SOURCE_UNAVAILABLE", message: "The source failed in an unexpected way." };
 }
 
@@ -133,8 +144,24 @@ export interface Connection {
   preview?(call: ProposedCall): Promise<Preview>;
   /** Tests the link more deeply than listing does. Resolves with warnings for an admin, or rejects with a `SourceError`. */
   diagnose?(): Promise<string[]>;
+  /** For a source whose offers cannot depend on who asks: a connection to the same ones with another host's account. */
+  sibling?(host: ConnectionHost): Connection;
   /** Ends calls in flight as lost, and resolves when nothing that it started is left running. */
   close(): Promise<void>;
+}
+
+export interface AccountCredentials {
+  accessToken: string;
+  /** What goes with it, and must be hidden as well. */
+  otherSecrets: string[];
+}
+
+/** An account that a person has connected by OAuth. */
+export interface Account {
+  /** Renews them if need be. */
+  credentials(): Promise<AccountCredentials>;
+  /** The source answered 401 to this access token. */
+  discard(refused: string | undefined): void;
 }
 
 export interface ConnectionHost {
@@ -142,6 +169,8 @@ export interface ConnectionHost {
   limits(): Limits;
   /** Aborts when the connection is no longer wanted, so that a slow `connect` can give up early. */
   unwanted?: AbortSignal;
+  /** The one account that the connection acts as, if the source takes accounts and has one. */
+  account?: Account;
   /** The connection has obtained a credential, which must be kept out of what agents receive. */
   onCredential(secret: string): void;
   /** The source says that its offers have changed. */

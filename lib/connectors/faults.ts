@@ -1,4 +1,4 @@
-import { SourceError, type SourceFault } from "./connector";
+import { isSourceError, SourceError, type SourceFault } from "./connector";
 
 export const unavailable = (message: string): SourceFault => ({ code: "SOURCE_UNAVAILABLE", message });
 export const misbehaved = (message: string): SourceFault => ({ code: "SOURCE_MISBEHAVED", message });
@@ -33,6 +33,7 @@ const NETWORK_CAUSES: [code: RegExp, explanation: string][] = [
 ];
 
 export function networkFault(error: unknown): SourceFault {
+  if (isSourceError(error)) return error.fault;
   const code = systemCodeOf(error);
   const explanation = NETWORK_CAUSES.find(([pattern]) => pattern.test(code))?.[1];
   return unavailable(`${explanation ?? "The connection to the source failed"} (${code}).`);

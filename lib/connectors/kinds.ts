@@ -4,7 +4,7 @@ import { mcpCredentials } from "./credentials";
 import { connectFiles } from "./files/connect";
 import { describeFiles } from "./files/settings";
 import { connectHttp } from "./http/connect";
-import { apiCredentials } from "./http/credentials";
+import { apiCredentials, secretsOf } from "./http/credentials";
 import { describeHttp } from "./http/settings";
 import { connectMcp } from "./mcp/connect";
 import { describeMcp } from "./mcp/settings";
@@ -27,7 +27,11 @@ interface SourceKind<Settings> {
 
 /** A new kind is a line here, and its schema in `settings.ts`. The compiler keeps the two in step. */
 const kinds: { [Settings in SourceSettings as Settings["kind"]]: SourceKind<Settings> } = {
-  mcp: { connect: connectMcp, describe: describeMcp, credentials: mcpCredentials },
+  mcp: {
+    connect: connectMcp,
+    describe: describeMcp,
+    credentials: (settings) => [...mcpCredentials(settings), ...secretsOf(settings.auth)],
+  },
   files: { connect: connectFiles, describe: describeFiles, credentials: () => [] },
   openapi: { connect: connectOpenapi, describe: describeOpenapi, credentials: apiCredentials },
   http: { connect: connectHttp, describe: describeHttp, credentials: apiCredentials },

@@ -14,6 +14,7 @@ type IdPrefix =
   | "prv"
   | "run"
   | "ses"
+  | "acct"
   | "src"
   | "sta"
   | "team"

@@ -1,4 +1,5 @@
 import { isClientTool } from "@/lib/connectors/client/settings";
+import type { SourceFault } from "@/lib/connectors/connector";
 import type { Context } from "@/lib/context";
 import { GatehouseError } from "@/lib/core/errors";
 import { charge, refund, toCharges } from "@/lib/policy/budgets";
@@ -61,6 +62,9 @@ export async function admit(
     // loosened meanwhile, or be denied by the very budget that its approved twin has spent.
     if (history.heldCallId) return join(context, judgement, history.heldCallId);
     if (!call) return deny(context, judgement, stopwatch);
+    // Nobody is asked to approve a call that has no account to run with.
+    const missing = context.sources.missingAccount(call.tool.sourceId, proposal);
+    if (missing) return deny(context, judgement, stopwatch, missing);
     call.reference = request.reference;
     if (request.canAsk && isForTheTerminal(decision)) {
       call.mustAsk = decision.messages;
@@ -81,19 +85,30 @@ export async function admit(
   throw new GatehouseError("GATE_UNAVAILABLE", "The gate could not decide this call. Try again.");
 }
 
-async function deny(context: Context, judgement: Judgement, stopwatch: Stopwatch): Promise<Admission> {
+/** `fault` is what stops a call that its judgement lets through. */
+async function deny(
+  context: Context,
+  judgement: Judgement,
+  stopwatch: Stopwatch,
+  fault?: SourceFault,
+): Promise<Admission> {
   const { identity, details, decision, issues } = judgement;
   const failedRules = issues.length > 0 ? issues.map((issue) => issue.rule) : undefined;
   await context.recorder.append({
     kind: "call.denied",
     ...identity,
     status: "denied",
-    data: { ...details, failedRules, steps: stopwatch.take() },
+    data: {
+      ...details,
+      ...(fault && { verdict: "deny", code: fault.code }),
+      failedRules,
+      steps: stopwatch.take(),
+    },
   });
-  const detail = decision.messages.join(" ") || describeIssues(issues);
+  const detail = fault?.message ?? (decision.messages.join(" ") || describeIssues(issues));
   return {
     kind: "denied",
-    outcome: { id: identity.traceId, ...answerWith("denied", decision.code, detail) },
+    outcome: { id: identity.traceId, ...answerWith("denied", fault?.code ?? decision.code, detail) },
   };
 }
 

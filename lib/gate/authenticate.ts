@@ -32,7 +32,7 @@ export async function authenticate(context: Context, token: string): Promise<Cal
   }
 
   const micros = Math.round((performance.now() - started) * 1000);
-  return { agent, run: minted?.run ?? { id: agent.id }, snapshot, micros };
+  return { agent, run: minted?.run ?? { id: agent.id, ownerId: agent.ownerId }, snapshot, micros };
 }
 
 /** Takes the access token of a client that a person has connected. */
@@ -51,7 +51,7 @@ export async function authenticateConnection(context: Context, token: string): P
   const agent = snapshot.agents.get(snapshot.connections.get(connectionId)?.agentId ?? "");
   if (!agent) throw new GatehouseError("UNAUTHENTICATED", "This connection has ended. Connect again.");
   const micros = Math.round((performance.now() - started) * 1000);
-  return { agent, run: { id: agent.id }, connectionId, snapshot, micros };
+  return { agent, run: { id: agent.id, ownerId: agent.ownerId }, connectionId, snapshot, micros };
 }
 
 /** For a stream, which outlives the check of its token. It may only end something, since it trusts any snapshot. */

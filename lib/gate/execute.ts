@@ -20,6 +20,8 @@ export async function execute(
     receipts: receiptsFor(context, call),
     idempotencyKey: call.identity.traceId,
     runId: call.run.id,
+    agentId: call.identity.agentId,
+    run: call.run,
     channel: inspectorOf(context, call).watch(channel),
     guard: call.guard,
     traceparent:
@@ -39,6 +41,9 @@ export async function execute(
 
 /** A dropped connection gets one more try, but what may have been delivered is sent again only if it is a read. */
 function maySendAgain(execution: Execution, call: AdmittedCall): boolean {
-  if (!("fault" in execution) || execution.fault.code !== "SOURCE_UNAVAILABLE") return false;
+  if (!("fault" in execution)) return false;
+  // A 401 does not prove that nothing was done.
+  if (execution.fault.code === "TOKEN_REFUSED") return call.tool.effect === "read";
+  if (execution.fault.code !== "SOURCE_UNAVAILABLE") return false;
   return execution.kind === "not_sent" || call.tool.effect === "read";
 }

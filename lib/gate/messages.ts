@@ -43,6 +43,9 @@ const messages: Record<string, string> = {
   TOOL_ERROR: "The tool reported an error.",
   SOURCE_REFUSED: "The tool's source answered with an error.",
   SOURCE_UNAVAILABLE: "The tool's source cannot be reached. Nothing was changed; try again later.",
+  ACCOUNT_NOT_CONNECTED: "The call did not run: it has no account to use at this tool's source.",
+  TOKEN_REFUSED:
+    "The tool's source refused Gatehouse's token. The next call gets a new one. Check before repeating a change.",
   SOURCE_TIMEOUT: "The tool's source did not answer in time (limit callSeconds). Nothing was changed.",
   SOURCE_MISBEHAVED: "The tool's source gave an answer that could not be understood. Nothing was changed.",
   RESULT_TOO_LARGE: "The result is too large (limit resultBytes). Ask for less.",

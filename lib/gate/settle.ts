@@ -88,8 +88,10 @@ function answerFor(execution: Execution, call: SettlingCall): Answer {
       return answerWith("denied", "TOOL_QUARANTINED");
     case "effect_changed":
       return answerWith("failed", "EFFECT_CHANGED");
-    case "not_sent":
-      return answerWith("failed", execution.fault.code);
+    case "not_sent": {
+      const { code, message } = execution.fault;
+      return answerWith("failed", code, code === "ACCOUNT_NOT_CONNECTED" ? message : undefined);
+    }
     case "lost":
       return call.tool.effect === "read"
         ? answerWith("failed", execution.fault.code)

@@ -30,6 +30,7 @@ export interface GateAgent {
   waitSeconds: number;
   /** For a personal agent, the name of the person whom it stands for. */
   person?: string;
+  ownerId?: string;
   /** Its own grants and its team's. */
   whitelist: Whitelist;
   /** A tool that it holds, by exposed name, whose definition has planted instructions that nobody has dismissed. */
@@ -93,7 +94,19 @@ export function loadSnapshot(
 async function loadAgents(db: Transaction, clock: Context["clock"]): Promise<GateAgent[]> {
   const agents = await loadWhitelists(db, clock);
   return agents.map(
-    ({ id, name, status, tokenHash, waitSeconds, team, observeUntil, personal, owner, whitelist }) => {
+    ({
+      id,
+      name,
+      status,
+      tokenHash,
+      waitSeconds,
+      team,
+      observeUntil,
+      personal,
+      owner,
+      ownerId,
+      whitelist,
+    }) => {
       return {
         id,
         name,
@@ -103,6 +116,7 @@ async function loadAgents(db: Transaction, clock: Context["clock"]): Promise<Gat
         tokenHash,
         waitSeconds,
         person: personal ? owner?.name : undefined,
+        ownerId: ownerId ?? undefined,
         whitelist,
       };
     },

@@ -1,4 +1,5 @@
 import { consolePage } from "@/app/_console/console-page";
+import { OwnAccounts } from "@/components/catalog/accounts/own-accounts";
 import { BrowserNotificationSwitch } from "@/components/notifications/browser/switch";
 import { SsoButton } from "@/components/sign-in/sso-button";
 import { CodeBlock } from "@/components/ui/code";
@@ -16,10 +17,13 @@ import { scopesOpenTo } from "@/lib/auth/scopes";
 import { listSessions } from "@/lib/auth/sessions";
 import { findSsoSettings } from "@/lib/auth/sso-settings";
 import { getUser } from "@/lib/auth/users";
+import { listOwnAccounts } from "@/lib/catalog/accounts/manage";
 import { endSessionAction } from "../users/actions";
 import {
   changePasswordAction,
+  connectAccountAction,
   createApiTokenAction,
+  disconnectAccountAction,
   endConnectionAction,
   revokeApiTokenAction,
 } from "./actions";
@@ -31,6 +35,7 @@ export default consolePage("any role", async ({ context, actor, sessionId }) => 
   const sessions = await listSessions(context, actor, actor.id);
   const connections = await listConnections(context, actor, actor.id);
   const tokens = await listApiTokens(context, actor, actor.id);
+  const accounts = await listOwnAccounts(context, actor);
   const sso = await findSsoSettings(context);
   return (
     <div className="flex max-w-3xl flex-col gap-6">
@@ -56,6 +61,10 @@ export default consolePage("any role", async ({ context, actor, sessionId }) => 
         <CodeBlock text={mcpUrl(context.site)} label="MCP URL" />
         <ConnectionTable connections={connections} end={endConnectionAction} />
       </Section>
+      <OwnAccounts
+        accounts={accounts}
+        actions={{ connect: connectAccountAction, disconnect: disconnectAccountAction }}
+      />
       <Section title="Browser notifications" description="For each new request that you may decide.">
         <BrowserNotificationSwitch />
       </Section>

@@ -1,11 +1,10 @@
 import type { ReactNode } from "react";
 import { Checkbox } from "@/components/ui/field";
-import { AUTH_TYPES, storedAuthType, type TypedAccess } from "./access";
-import { ChoiceSetting, MoreSettings, TextSetting } from "./controls";
+import { AUTH_TYPES, type TypedAccess } from "./access";
+import { AuthFields } from "./auth-fields";
+import { MoreSettings } from "./controls";
 import { Pairs } from "./pairs";
-import { type FieldsProps, KEPT_PLACEHOLDER } from "./source-form";
-
-const AUTH_OPTIONS = Object.fromEntries(Object.entries(AUTH_TYPES).map(([type, { label }]) => [type, label]));
+import type { FieldsProps } from "./source-form";
 
 interface AccessFieldsProps extends Pick<FieldsProps, "initial" | "stored"> {
   access: TypedAccess;
@@ -17,43 +16,10 @@ interface AccessFieldsProps extends Pick<FieldsProps, "initial" | "stored"> {
 
 export function AccessFields({ access, initial, stored, hint, onChange, children }: AccessFieldsProps) {
   const edit = (change: Partial<TypedAccess>) => onChange({ ...access, ...change });
-  const isStored = access.type === storedAuthType(initial);
 
   return (
     <>
-      <div className="grid gap-4 sm:grid-cols-2">
-        <ChoiceSetting
-          label="Authentication"
-          hint={hint}
-          options={AUTH_OPTIONS}
-          value={access.type}
-          onChange={(type) => edit({ type })}
-        />
-        {AUTH_TYPES[access.type]?.fields.map(({ key, label, hidden, secret, optional, options }) => {
-          const isKept = hidden && isStored;
-          const control = {
-            label,
-            setting: `auth.${key}`,
-            value: access.auth[key] ?? "",
-            onChange: (value: string) => edit({ auth: { ...access.auth, [key]: value } }),
-          };
-          return options ? (
-            <ChoiceSetting key={key} {...control} options={options} />
-          ) : (
-            <TextSetting
-              key={key}
-              {...control}
-              {...(secret && {
-                type: "password",
-                autoComplete: "new-password",
-                hint: "Stored encrypted, and never shown again.",
-              })}
-              required={!optional && !isKept}
-              placeholder={isKept ? KEPT_PLACEHOLDER : undefined}
-            />
-          );
-        })}
-      </div>
+      <AuthFields types={AUTH_TYPES} typed={access} initial={initial} hint={hint} onChange={edit} />
       <Pairs
         legend="Headers"
         noun="header"

@@ -1,9 +1,11 @@
+import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import type { Action } from "@/components/ui/action-result";
 import { Form, FormActions, SubmitButton } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
 import type { SourceCheck } from "@/lib/catalog/connect-source";
 import { useConnectionTest } from "../connection-test";
+import { sourcePath } from "../paths";
 import { Progress } from "./progress";
 import type { ProbeActions } from "./source-form";
 
@@ -31,6 +33,7 @@ export function ConnectForm({
   onChecked,
   children,
 }: ConnectFormProps) {
+  const router = useRouter();
   const frame = useRef<HTMLDivElement>(null);
   const [connecting, setConnecting] = useState(false);
   const [fault, setFault] = useState<string | null>(null);
@@ -49,6 +52,7 @@ export function ConnectForm({
   }
 
   function finish(check: SourceCheck) {
+    if (check.awaitsAccount) return router.push(sourcePath(check.id));
     setFault(check.fault);
     onChecked(check);
   }

@@ -1,4 +1,6 @@
 import { Field, Input, Select } from "@/components/ui/field";
+import { fromTypedAuth, MCP_AUTH_TYPES, toTypedAccess } from "./access";
+import { AuthFields } from "./auth-fields";
 import { fromPairs, Pairs, toPairs } from "./pairs";
 import { type FieldsProps, KEPT_PLACEHOLDER, type SourceForm, verbatim } from "./source-form";
 import { useTyped } from "./use-typed";
@@ -18,12 +20,14 @@ function UrlFields({ initial, stored, onChange }: FieldsProps) {
       url: String(initial?.url ?? ""),
       transport: String(initial?.transport ?? ""),
       headers: toPairs(initial?.headers, stored?.headerNames),
+      access: toTypedAccess(initial, stored),
     },
-    ({ url, transport, headers }) =>
+    ({ url, transport, headers, access }) =>
       onChange({
         kind: "mcp",
         url: url.trim() || blank,
         transport: transport || blank,
+        auth: fromTypedAuth(MCP_AUTH_TYPES, access, initial),
         headers: fromPairs(headers, stored?.headerNames),
       }),
   );
@@ -49,6 +53,12 @@ function UrlFields({ initial, stored, onChange }: FieldsProps) {
           </Select>
         </Field>
       </div>
+      <AuthFields
+        types={MCP_AUTH_TYPES}
+        typed={typed.access}
+        initial={initial}
+        onChange={(change) => edit({ access: { ...typed.access, ...change } })}
+      />
       <Pairs
         legend="Headers"
         noun="header"

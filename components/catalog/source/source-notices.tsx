@@ -21,7 +21,7 @@ export function SourceNotices({ source, manages, inReview = 0 }: SourceNoticesPr
   );
   return (
     <div className="flex flex-col gap-2 empty:hidden">
-      {health === "down" && (
+      {health === "down" && faults[0]?.code !== "ACCOUNT_NOT_CONNECTED" && (
         <Notice tone="danger" title="It cannot be reached. Gatehouse keeps trying.">
           {faults[0]?.message}
         </Notice>

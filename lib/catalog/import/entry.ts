@@ -40,7 +40,7 @@ const LEFT_BEHIND: [keys: RegExp, note: string][] = [
   ],
   [
     /^(oauth|auth|authProviderType|headersHelper)$/,
-    "Its sign-in settings are not carried over. Give a token as a header.",
+    "Its sign-in settings are not carried over. Choose OAuth under Authentication, or give a token as a header.",
   ],
 ];
 

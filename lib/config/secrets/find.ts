@@ -14,7 +14,8 @@ const SHOWN_SETTINGS = new Set([
   ...["method", "name", "description", "schema", "in", "body", "queries"],
   ...["spec", "document", "operations", "credentialParameters"],
 ]);
-const SHOWN_AUTH = new Set(["type", "in", "name", "scopes", "audience", "clientAuth"]);
+const SHOWN_AUTH = new Set(["type", "in", "name", "scopes", "audience", "clientAuth", "accounts"]);
+const AUTH_URLS = new Set(["tokenUrl", "authorizationUrl", "issuer"]);
 
 const PASSWORD_IN_URL = /(?<=:\/\/[^\s/:@]{0,256}:)[^\s/@]{1,256}(?=@)/;
 const CEL_STRING = /('''|"""|'|")((?:\\.|(?!\1)[^\\])*)\1/gs;
@@ -33,7 +34,11 @@ export function piecesOf(setup: Setup, path: Path, text: string): Piece[] {
 
   if (key === "command")
     return argumentPieces(text, valueAt(setup, [...path.slice(0, 3), Number(inner) - 1]) as string);
-  if (key === "url" || (key === "auth" && inner === "tokenUrl") || (key === "spec" && isWebAddress(text))) {
+  if (
+    key === "url" ||
+    (key === "auth" && AUTH_URLS.has(String(inner))) ||
+    (key === "spec" && isWebAddress(text))
+  ) {
     return urlPieces(text);
   }
   const isShown = key === "auth" ? SHOWN_AUTH.has(String(inner)) : SHOWN_SETTINGS.has(String(key));

@@ -1,10 +1,7 @@
 import { z } from "zod";
 import { HEADER_NAME } from "../header-name";
 import { headersSchema } from "../mcp/settings";
-
-export const webUrlSchema = z
-  .url({ protocol: /^https?$/, error: "must be an http:// or https:// URL" })
-  .refine((url) => !/^[^/]*\/\/[^/?]*[{}]/.test(url), "must name its host in full: no argument can set it");
+import { apiCodeSchema, clientCredentialsSchema } from "../oauth/settings";
 
 const text = z.string().trim().min(1, "must not be empty");
 const token = text.regex(/^[\x20-\x7e]*$/, "must be one line of ASCII text");
@@ -31,20 +28,10 @@ const authSchema = z.discriminatedUnion(
       username: z.string().refine((name) => !name.includes(":"), "must not contain a colon"),
       password: z.string().optional(),
     }),
-    z.strictObject({
-      /** The client credentials grant. */
-      type: z.literal("oauth"),
-      /** Never taken from a document, which could then send the secret elsewhere. */
-      tokenUrl: webUrlSchema,
-      clientId: text,
-      clientSecret: text,
-      scopes: z.array(text).optional(),
-      audience: text.optional(),
-      /** How the client signs in at `tokenUrl`. Unset: basic, then in the body if that is refused. */
-      clientAuth: z.enum(["basic", "body"]).optional(),
-    }),
+    clientCredentialsSchema,
+    apiCodeSchema,
   ],
-  "must be one of apiKey, bearer, basic, oauth",
+  "must be one of apiKey, bearer, basic, oauth, oauthCode",
 );
 
 /** The settings that the `openapi` and `http` kinds share. */

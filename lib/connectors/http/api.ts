@@ -8,6 +8,7 @@ import {
   type SourceCall,
 } from "../connector";
 import { misbehaved } from "../faults";
+import { type Tokens, tokensFor } from "../oauth/tokens";
 import { noPreview, type Preview } from "../preview";
 import { TimedCalls } from "../timed-calls";
 import { errorAnswer } from "../tools";
@@ -15,7 +16,6 @@ import type { AccessSettings } from "./access-settings";
 import { deliveryOf } from "./answer";
 import { apiCredentials, bearerToken, keyPlacement } from "./credentials";
 import { isUnsendable } from "./guards";
-import { AccessTokens } from "./oauth";
 import type { PathTemplate } from "./path";
 import { previewRequest, withBoundedBody } from "./preview";
 import { Endpoint } from "./request";
@@ -33,7 +33,7 @@ export class Api {
   readonly #host: ConnectionHost;
   readonly #calls: TimedCalls;
   readonly #mask: CredentialMask;
-  readonly #tokens: AccessTokens | undefined;
+  readonly #tokens: Tokens | undefined;
   readonly #endpoints = new WeakMap<Route, Endpoint>();
 
   constructor(settings: AccessSettings, host: ConnectionHost) {
@@ -47,9 +47,7 @@ export class Api {
       this.#mask.add(secret);
       host.onCredential(secret);
     };
-    const { auth } = settings;
-    if (auth?.type === "oauth")
-      this.#tokens = new AccessTokens(auth, this.transport, { ...host, onCredential });
+    this.#tokens = tokensFor(settings.auth, this.transport, { ...host, onCredential });
   }
 
   call(call: SourceCall, rivalsOf?: (endpoint: Endpoint) => PathTemplate[]): Promise<Delivery> {
@@ -99,7 +97,8 @@ export class Api {
   /** A GET of a fixed address, with the credentials if it lies on the origin that the settings name. */
   async requestFor(address: string): Promise<HttpRequest> {
     const { url, auth } = this.#settings;
-    if (!url || new URL(url).origin !== new URL(address).origin) return requestTo(address);
+    if (!url || this.#awaitsAccount || new URL(url).origin !== new URL(address).origin)
+      return requestTo(address);
 
     const key = keyPlacement(auth);
     const route = { method: "GET", path: "", arguments: {}, credential: key && [key] };
@@ -112,12 +111,16 @@ export class Api {
 
   /** Rejects with a `SourceError` if the OAuth client is refused. */
   async checkClient(): Promise<void> {
-    await this.#tokens?.renew();
+    if (!this.#awaitsAccount) await this.#tokens?.check();
   }
 
   async close(): Promise<void> {
     this.#calls.close();
     await this.transport.close();
+  }
+
+  get #awaitsAccount(): boolean {
+    return this.#settings.auth?.type === "oauthCode" && !this.#host.account;
   }
 
   /** Undefined if hiding the credentials has changed the route, which would then lead somewhere else. */

@@ -24,14 +24,18 @@ interface Address {
 export async function connectHttp(settings: HttpSettings, host: ConnectionHost): Promise<Connection> {
   const address = splitUrl(settings.url);
   const offer = defineTool(settings, address);
-  const api = new Api({ ...settings, url: address.url }, host);
-  return {
-    list: async () => [offer],
-    call: (call) => api.call(call),
-    preview: async (call) => api.preview(call),
-    diagnose: () => diagnoseApi(api, settings, [address.url]),
-    close: () => api.close(),
-  };
+  function connectAs(host: ConnectionHost): Connection {
+    const api = new Api({ ...settings, url: address.url }, host);
+    return {
+      list: async () => [offer],
+      call: (call) => api.call(call),
+      preview: async (call) => api.preview(call),
+      diagnose: () => diagnoseApi(api, settings, [address.url]),
+      sibling: connectAs,
+      close: () => api.close(),
+    };
+  }
+  return connectAs(host);
 }
 
 function splitUrl(template: string): Address {

@@ -1,7 +1,8 @@
 import { credentialsInHeaders, credentialsInUrl } from "../credentials";
+import type { CodeSettings } from "../oauth/settings";
+import { basicOf } from "../oauth/token-endpoint";
 import type { AccessSettings, AuthSettings } from "./access-settings";
 import { foldName } from "./guards";
-import { clientCredentials } from "./oauth";
 import type { Placement } from "./route";
 import { basicCredentials } from "./transport";
 
@@ -10,15 +11,13 @@ const SHORTEST_REAL_PASSWORD = 6;
 
 export function apiCredentials(settings: AccessSettings & { spec?: string }): string[] {
   const { auth, headers = {}, url = "", spec = "" } = settings;
-  return [
-    ...(auth ? secretsOf(auth) : []),
-    ...credentialsInHeaders(headers),
-    ...[url, spec].flatMap(credentialsInUrl),
-  ];
+  return [...secretsOf(auth), ...credentialsInHeaders(headers), ...[url, spec].flatMap(credentialsInUrl)];
 }
 
-function secretsOf(auth: AuthSettings): string[] {
-  switch (auth.type) {
+export function secretsOf(auth: AuthSettings | CodeSettings | undefined): string[] {
+  switch (auth?.type) {
+    case undefined:
+      return [];
     case "apiKey":
       // A key may be given with its scheme, as in `Token abc`.
       return [auth.key, ...credentialsInHeaders({ authorization: auth.key })];
@@ -32,7 +31,11 @@ function secretsOf(auth: AuthSettings): string[] {
       ];
     }
     case "oauth":
-      return [auth.clientSecret, clientCredentials(auth), ...credentialsInUrl(auth.tokenUrl)];
+    case "oauthCode": {
+      const { clientId = "", clientSecret, tokenUrl = "" } = auth;
+      const secrets = clientSecret ? [clientSecret, basicOf({ clientId, clientSecret })] : [];
+      return [...secrets, ...credentialsInUrl(tokenUrl)];
+    }
   }
 }
 

@@ -20,9 +20,10 @@ export async function diagnoseApi(api: Api, settings: AccessSettings, servers: s
 }
 
 export function plainTextWarnings(settings: AccessSettings, servers: string[]): string[] {
-  if (!apiCredentials(settings).some(Boolean)) return [];
   const { auth } = settings;
-  return originsOf(auth?.type === "oauth" ? [...servers, auth.tokenUrl] : servers)
+  const tokenUrls = auth && "tokenUrl" in auth ? [auth.tokenUrl] : [];
+  if (tokenUrls.length === 0 && !apiCredentials(settings).some(Boolean)) return [];
+  return originsOf([...servers, ...tokenUrls])
     .filter((origin) => origin.startsWith("http:") && !isLoopback(new URL(origin).hostname))
     .map((origin) => `Credentials go to ${origin} unencrypted. Use https.`);
 }

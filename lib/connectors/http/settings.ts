@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { jsonObjectSchema } from "@/lib/json/schema";
 import type { SettingsSummary } from "../settings";
-import { accessFields, webUrlSchema } from "./access-settings";
+import { webUrlSchema } from "../web-url";
+import { accessFields } from "./access-settings";
 
 export const httpSettingsSchema = z
   .strictObject({

@@ -1,3 +1,4 @@
+import type { LookupFunction } from "node:net";
 import { unescape as percentDecode } from "node:querystring";
 import { promisify } from "node:util";
 import { brotliDecompress, unzip } from "node:zlib";
@@ -64,9 +65,14 @@ export function requestTo(url: string, fixedHeaders: Record<string, string> = {}
 /** Keep-alive connections. A request goes to the origin that it names and no other. */
 export class Transport {
   readonly #clock: Clock;
-  readonly #agent = new Agent({ keepAliveTimeout: IDLE_SOCKET_MS, autoSelectFamily: true });
+  readonly #agent: Agent;
 
-  constructor(clock: Clock) {
+  constructor(clock: Clock, lookup?: LookupFunction) {
+    this.#agent = new Agent({
+      keepAliveTimeout: IDLE_SOCKET_MS,
+      autoSelectFamily: true,
+      connect: lookup && { lookup },
+    });
     this.#clock = clock;
   }
 

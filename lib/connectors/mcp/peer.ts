@@ -41,6 +41,8 @@ export class Peer<Wire extends Transport = Transport> {
     });
     this.transport = createTransport({
       clock: host.clock,
+      account: host.account,
+      onCredential: (secret) => host.onCredential(secret),
       maxMessageBytes: () => host.limits().resultBytes,
       onFrame: (frame, via) => this.receive(frame, via),
       onEnded: (fault) => this.end(fault),

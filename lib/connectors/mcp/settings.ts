@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { HEADER_NAME } from "../header-name";
+import { mcpAuthSchema } from "../oauth/settings";
 import type { SettingsSummary } from "../settings";
 
 const RESERVED_HEADER =
@@ -41,6 +42,7 @@ export const mcpSettingsSchema = z
     cwd: processText.min(1).optional(),
     url: z.url({ protocol: /^https?$/, error: "must be an http:// or https:// URL" }).optional(),
     headers: headersSchema.optional(),
+    auth: mcpAuthSchema.optional(),
     /** Unset: Streamable HTTP, or legacy SSE if the server turns that away. */
     transport: z.enum(["http", "sse"]).optional(),
   })
@@ -51,7 +53,7 @@ export const mcpSettingsSchema = z
     if (settings.command === undefined && settings.url === undefined) {
       return context.addIssue("give command (a program to start) or url (a server to reach)");
     }
-    const strays = settings.command ? (["headers", "transport"] as const) : (["env", "cwd"] as const);
+    const strays = settings.command ? (["headers", "auth", "transport"] as const) : (["env", "cwd"] as const);
     const message = `applies only to a source with a ${settings.command ? "url" : "command"}`;
     for (const key of strays) {
       if (settings[key] !== undefined) context.addIssue({ code: "custom", path: [key], message });

@@ -44,6 +44,14 @@ export async function connectOpenapi(settings: OpenapiSettings, host: Connection
       );
       return [...(await diagnoseApi(api, settings, servers)), ...warningsAbout(edition, settings)];
     },
+    sibling(otherHost) {
+      const other = new Api(settings, otherHost);
+      return {
+        list: async () => latest?.offers ?? [],
+        call: (call) => other.call(call, latest?.rivalsOf),
+        close: () => other.close(),
+      };
+    },
     close: () => api.close(),
   };
 }

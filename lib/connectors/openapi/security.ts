@@ -11,9 +11,10 @@ import type { OpenapiSettings } from "./settings";
 /** A way to sign in that a document declares, in the words of the `auth` setting. */
 export interface SecurityScheme {
   id: string;
-  type: "apiKey" | "bearer" | "basic" | "oauth" | "unsupported";
+  type: "apiKey" | "bearer" | "basic" | "oauth" | "oauthCode" | "unsupported";
   in?: "header" | "query" | "cookie";
   name?: string;
+  authorizationUrl?: string;
   tokenUrl?: string;
   scopes?: string[];
 }
@@ -32,8 +33,17 @@ export function securitySchemesOf(document: ApiDocument): SecurityScheme[] {
       if (tokenUrl)
         return { id, type: "oauth", tokenUrl: asText(tokenUrl), scopes: Object.keys(asObject(scopes)) };
 
+      const code = scheme.flow === "accessCode" ? scheme : asObject(asObject(scheme.flows).authorizationCode);
+      if (code.tokenUrl)
+        return {
+          id,
+          type: "oauthCode",
+          authorizationUrl: asText(code.authorizationUrl),
+          tokenUrl: asText(code.tokenUrl),
+        };
+
       const word = asText(type === "http" ? scheme.scheme : type).toLowerCase();
-      // The other OAuth flows need a person, and end in a token that can be given as it is.
+      // The other OAuth flows end in a token that can be given as it is.
       if (["bearer", "oauth2", "openidconnect"].includes(word)) return { id, type: "bearer" };
       return { id, type: word === "basic" ? "basic" : "unsupported" };
     },

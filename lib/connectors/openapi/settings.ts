@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { accessFields, webUrlSchema } from "../http/access-settings";
+import { accessFields } from "../http/access-settings";
 import type { SettingsSummary } from "../settings";
+import { webUrlSchema } from "../web-url";
 
 export const isWebAddress = (spec: string) => /^https?:\/\//i.test(spec);
 
@@ -24,7 +25,12 @@ export const openapiSettingsSchema = z
     credentialParameters: z.array(z.string()).optional(),
     ...accessFields,
   })
-  .superRefine(({ spec, document }, context) => {
+  .superRefine(({ spec, document, url, auth }, context) => {
+    if (auth?.type === "oauthCode" && url === undefined) {
+      const message =
+        "is required with oauthCode, so that the document cannot choose who receives people's tokens";
+      context.addIssue({ code: "custom", path: ["url"], message });
+    }
     if (spec === undefined && document === undefined) {
       context.addIssue("give spec (the path or URL of an OpenAPI document) or document (its text)");
     } else if (spec !== undefined && document !== undefined) {

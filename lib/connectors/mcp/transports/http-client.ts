@@ -1,6 +1,11 @@
 import { unescape as percentDecode } from "node:querystring";
 import { type Dispatcher, Pool } from "undici";
 import { SECOND } from "@/lib/core/clock";
+import { faultOf } from "../../connector";
+import { toError } from "../../faults";
+import { Transport } from "../../http/transport";
+import { resourceOf } from "../../oauth/settings";
+import { type TokenHost, type Tokens, tokensFor } from "../../oauth/tokens";
 import type { McpSettings } from "../settings";
 
 const MAX_REDIRECTS = 3;
@@ -39,9 +44,13 @@ export class HttpClient {
   readonly url: URL;
   private readonly pool: Pool;
   private readonly headers: Record<string, string> = { "user-agent": "gatehouse" };
+  readonly tokens: Tokens | undefined;
+  private readonly tokenTransport: Transport | undefined;
   private path: string;
 
-  constructor({ url = "", headers = {} }: McpSettings) {
+  constructor({ url = "", headers = {}, auth }: McpSettings, host: TokenHost) {
+    this.tokenTransport = auth && new Transport(host.clock);
+    this.tokens = this.tokenTransport && tokensFor(auth, this.tokenTransport, host, resourceOf(url));
     this.url = new URL(url);
     this.path = this.url.pathname + this.url.search;
     this.pool = new Pool(this.url.origin, {
@@ -59,6 +68,7 @@ export class HttpClient {
   send(request: HttpRequest, listener: HttpListener): () => void {
     let controller: Dispatcher.DispatchController | undefined;
     let over = false;
+    let token: string | undefined;
 
     const abort = () => {
       over = true;
@@ -74,6 +84,7 @@ export class HttpClient {
       let movedTo: string | undefined;
       const { method, body, silenceMs = 0 } = request;
       const headers = { ...this.headers, ...request.headers };
+      if (token) headers.authorization = `Bearer ${token}`;
       this.pool.dispatch(
         { method, path, headers, body, idempotent: false, headersTimeout: silenceMs, bodyTimeout: silenceMs },
         {
@@ -84,6 +95,7 @@ export class HttpClient {
           },
           onResponseStart: (_, status, headers) => {
             if (over || status < 200) return;
+            if (status === 401) this.tokens?.discard(token);
             if (status === 307 || status === 308) {
               listener.onSent?.(false);
               if (redirects < MAX_REDIRECTS) movedTo = this.resolve(headers.location, path);
@@ -104,7 +116,14 @@ export class HttpClient {
       );
     };
 
-    dispatch(request.path ?? this.path, 0);
+    if (!this.tokens) dispatch(request.path ?? this.path, 0);
+    this.tokens?.current().then(
+      (current) => {
+        token = current;
+        if (!over) dispatch(request.path ?? this.path, 0);
+      },
+      (error) => end(toError(faultOf(error))),
+    );
     return abort;
   }
 
@@ -116,8 +135,8 @@ export class HttpClient {
     return target.origin === this.url.origin ? target.pathname + target.search : undefined;
   }
 
-  close(): Promise<void> {
-    return this.pool.destroy();
+  async close(): Promise<void> {
+    await Promise.all([this.pool.destroy(), this.tokenTransport?.close()]);
   }
 }
 

@@ -1,4 +1,5 @@
 import { SECOND } from "@/lib/core/clock";
+import type { SourceFault } from "../../connector";
 import { networkFault, statusFault } from "../../faults";
 import type { McpSettings } from "../settings";
 import { HttpClient, type HttpRequest } from "./http-client";
@@ -9,6 +10,11 @@ const MAX_UNCONFIRMED = 1000;
 
 const CONFIRMATION_MS = 5 * SECOND;
 
+const TOKEN_REFUSED: SourceFault = {
+  code: "TOKEN_REFUSED",
+  message: "The source refused the OAuth token (HTTP 401).",
+};
+
 /** What Streamable HTTP and legacy SSE share: messages leave as POSTs, and failures mean the same. */
 export abstract class HttpTransport implements Transport {
   protected readonly client: HttpClient;
@@ -16,7 +22,7 @@ export abstract class HttpTransport implements Transport {
   private unconfirmed = 0;
 
   constructor(settings: McpSettings, host: TransportHost) {
-    this.client = new HttpClient(settings);
+    this.client = new HttpClient(settings, host);
     this.host = host;
   }
 
@@ -44,11 +50,11 @@ export abstract class HttpTransport implements Transport {
     exchange.fail(fault);
   }
 
-  /** 401 condemns the credentials, and so the connection. 403 may concern one tool only. */
+  /** 401 condemns fixed credentials, and so the connection. A token is renewed instead. 403 may concern one tool only. */
   protected failOnStatus(exchange: Exchange, status: number): void {
-    const fault = statusFault(status);
+    const fault = status === 401 && this.client.tokens ? TOKEN_REFUSED : statusFault(status);
     if (status === 401 || status === 403) exchange.sent = false;
-    if (status === 401) this.host.onEnded(fault);
+    if (status === 401 && !this.client.tokens) this.host.onEnded(fault);
     exchange.fail(fault);
   }
 

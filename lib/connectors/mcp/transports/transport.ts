@@ -1,6 +1,6 @@
-import type { Clock } from "@/lib/core/clock";
 import type { SourceFault } from "../../connector";
 import { unavailable } from "../../faults";
+import type { TokenHost } from "../../oauth/tokens";
 import type { Outline } from "./outline";
 
 export const SESSION_ENDED = unavailable("The source has ended the session.");
@@ -22,8 +22,7 @@ export interface Exchange {
 /** A message's text, or its outline if it was too large to keep. */
 export type Frame = string | Outline;
 
-export interface TransportHost {
-  clock: Clock;
+export interface TransportHost extends TokenHost {
   maxMessageBytes(): number;
   /** `via` is the request on whose own stream the frame came, where the transport has such streams. */
   onFrame(frame: Frame, via?: Exchange): void;

@@ -1,5 +1,6 @@
 import { Unplug } from "lucide-react";
 import { consolePage } from "@/app/_console/console-page";
+import { SourceAccount } from "@/components/catalog/accounts/source-account";
 import { SavedSourceTest } from "@/components/catalog/connection-test";
 import { HealthBadge, ManagedBadge } from "@/components/catalog/labels";
 import { sourcePath } from "@/components/catalog/paths";
@@ -19,6 +20,7 @@ import { FilterBar } from "@/components/ui/filter-bar";
 import { PageHeader } from "@/components/ui/page-header";
 import { Tabs } from "@/components/ui/tabs";
 import { getPauses } from "@/lib/approvals/pause";
+import { findSourceAccount } from "@/lib/catalog/accounts/manage";
 import { listOffers } from "@/lib/catalog/client-offers";
 import { findNewOwnTools } from "@/lib/catalog/client-review";
 import { withScores } from "@/lib/catalog/lint/scores";
@@ -27,6 +29,7 @@ import { findPreset } from "@/lib/catalog/presets/presets";
 import { getSource } from "@/lib/catalog/source-views";
 import { findTools } from "@/lib/catalog/tool-views";
 import { may } from "@/lib/core/actor";
+import { connectAccountAction, disconnectAccountAction } from "../../../account/actions";
 import { setPausedAction } from "../../../pause-actions";
 import {
   acceptAndGrantAction,
@@ -47,6 +50,7 @@ export default consolePage<{ id: string }>("see the catalog", async ({ context, 
   const rows = await withScores(context, actor, found.items);
   const manages = may(actor, "manage the catalog");
   const isPaused = (await getPauses(context, actor)).sources.some(({ id }) => id === source.id);
+  const account = await findSourceAccount(context, actor, source.id);
   const path = sourcePath(source.id);
   const showsDetails = query.tab === "details";
   const isClient = source.settings.kind === "client";
@@ -108,6 +112,14 @@ export default consolePage<{ id: string }>("see the catalog", async ({ context, 
         }
       />
       {offered && <AcceptAndGrant offered={offered} accept={acceptAndGrantAction} />}
+      {account && (
+        <SourceAccount
+          account={account}
+          actions={
+            manages ? { connect: connectAccountAction, disconnect: disconnectAccountAction } : undefined
+          }
+        />
+      )}
       <SourceNotices source={source} manages={manages} inReview={offered?.tools.length} />
       <Tabs
         label="Parts of this source"

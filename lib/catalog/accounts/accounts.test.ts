@@ -1,0 +1,240 @@
+import { expect, onTestFinished, test } from "vitest";
+import { updateAgent } from "@/lib/agents/manage-agents";
+import { setUserDisabled } from "@/lib/auth/manage-users";
+import { MINUTE, SECOND } from "@/lib/core/clock";
+import { applyChange } from "@/lib/records/change";
+import { TestClock } from "@/test/clock";
+import { startGate } from "@/test/gate";
+import { connectClient } from "@/test/mcp-clients";
+import { dumpDatabase, getCall, textOf } from "@/test/scene";
+import { addSignedIn } from "@/test/sessions";
+import { documentOf } from "@/test/upstreams/api";
+import { logInAt, OAUTH_CLIENT, startProtectedUpstream, TOKEN_SECONDS } from "@/test/upstreams/oauth";
+import { updateSource } from "../manage-sources";
+import { disconnectAccount, listOwnAccounts } from "./manage";
+import { finishSignIn, startSignIn } from "./sign-in";
+
+const NOT_CONNECTED = "ACCOUNT_NOT_CONNECTED";
+
+/** A source `app`, whose settings `settingsOf` makes for the running upstream. */
+async function startScene(settingsOf) {
+  const gate = await startGate({ clock: new TestClock() });
+  const upstream = await startProtectedUpstream([`${gate.url}/oauth/callback/app`]);
+  onTestFinished(upstream.stop);
+  const settings = settingsOf(upstream);
+  const sourceId = await gate.addSource("app", settings);
+
+  async function logIn(viewer, login, personal = true) {
+    const back = await logInAt(await startSignIn(gate.context, viewer, { sourceId, personal }), login);
+    return { source: "app", ...Object.fromEntries(back.searchParams) };
+  }
+  return {
+    ...{ gate, upstream, settings, sourceId, logIn },
+    admin: await addSignedIn(gate, "ada", "admin"),
+    connect: async (viewer, login, personal) =>
+      finishSignIn(gate.context, viewer, await logIn(viewer, login, personal)),
+    expireTokens: () => gate.clock.skip(TOKEN_SECONDS * SECOND),
+    async addOwner(name) {
+      const viewer = await addSignedIn(gate, name, "member");
+      return { viewer, ...(await gate.addAgent(name, ["app__*"], { ownerId: viewer.actor.id })) };
+    },
+  };
+}
+
+const mcpWith = (accounts) => (upstream) => ({
+  kind: "mcp",
+  url: upstream.url,
+  auth: { type: "oauthCode", accounts },
+});
+
+const apiWith = (accounts) => (upstream) => ({
+  kind: "openapi",
+  url: `${upstream.origin}/api`,
+  document: documentOf({ "/notes": { get: { operationId: "get" }, delete: { operationId: "drop" } } }),
+  auth: {
+    type: "oauthCode",
+    accounts,
+    authorizationUrl: `${upstream.authority.issuer}/auth`,
+    tokenUrl: `${upstream.authority.issuer}/token`,
+    scopes: ["notes", "offline_access"],
+    ...OAUTH_CLIENT,
+  },
+});
+
+const answerOf = (outcome) => JSON.parse(textOf(outcome));
+
+test("a shared account is discovered, registered and connected, and refreshed once for two replicas", async () => {
+  const { gate, upstream, sourceId, admin, connect, expireTokens } = await startScene(mcpWith("shared"));
+  const { authority } = upstream;
+  const replica = await startGate({ databaseUrl: gate.databaseUrl, clock: gate.clock });
+  const { token } = await gate.addAgent("bot", ["app__*"]);
+  const get = (at = gate) => at.call(token, "app__get");
+  expect(await gate.context.sources.checkNow(sourceId)).toMatchObject({ code: NOT_CONNECTED });
+
+  await connect(admin, "service", false);
+  await replica.context.snapshots.refresh();
+  expect(answerOf(await get(replica))).toEqual({ account: "service", echo: "[hidden]" });
+
+  for (const refreshes of [1, 2]) {
+    expireTokens();
+    const outcomes = await Promise.all([gate, replica, gate, replica, gate, replica].map((at) => get(at)));
+    expect(outcomes.map(({ status }) => status)).toEqual(Array(6).fill("done"));
+    expect(authority.refreshes).toBe(refreshes);
+  }
+
+  upstream.refuseLastToken();
+  const sent = upstream.calls().length;
+  expect(await gate.call(token, "app__put")).toMatchObject({ status: "failed", code: "TOKEN_REFUSED" });
+  expect(upstream.calls()).toHaveLength(sent + 1);
+  expect((await gate.call(token, "app__put")).status).toBe("done");
+  // The replica still holds the refused token. It repeats the read with the one that the other has saved.
+  expect((await get(replica)).status).toBe("done");
+  expect(authority.refreshes).toBe(3);
+
+  await upstream.revokeLastGrant();
+  expireTokens();
+  const refused = await get();
+  expect(refused.code).toBe(NOT_CONNECTED);
+  expect(refused.message).toContain(`${gate.url}/catalog/sources/${sourceId}`);
+  await connect(admin, "second", false);
+  expect(answerOf(await get()).account).toBe("second");
+
+  const kept = (await dumpDatabase(gate)) + gate.logged + replica.logged;
+  expect(authority.issued).toHaveLength(10);
+  expect(authority.issued.filter((secret) => kept.includes(secret))).toEqual([]);
+});
+
+test("each person's calls use their own account and MCP session, and nobody else's", async () => {
+  const { gate, upstream, sourceId, admin, connect, addOwner } = await startScene(mcpWith("perUser"));
+  const [ann, bob] = [await addOwner("ann"), await addOwner("bob")];
+  const get = ({ token }) => gate.call(token, "app__get");
+  await expect(connect(ann.viewer, "ann")).rejects.toThrow("An admin must connect");
+  await expect(connect(ann.viewer, "ann", false)).rejects.toMatchObject({ code: "FORBIDDEN" });
+  await connect(admin, "lister", false);
+  await connect(ann.viewer, "ann");
+
+  const refused = await gate.call(bob.token, "app__drop", {}, { waitSeconds: 0 });
+  expect(refused).toMatchObject({ status: "denied", code: NOT_CONNECTED });
+  expect(refused.message).toMatch(new RegExp(`${gate.url}/account#sources$`));
+  const run = (await gate.request("/api/v1/runs", { token: ann.token, body: { subject: "ann@example.com" } }))
+    .body;
+  expect((await get(run)).code).toBe(NOT_CONNECTED);
+  expect((await get(await gate.addAgent("nobodys", ["app__*"]))).code).toBe(NOT_CONNECTED);
+  expect(upstream.calls()).toEqual([]);
+
+  await connect(bob.viewer, "bob");
+  const answers = (await Promise.all([ann, bob, ann, bob].map(get))).map(answerOf);
+  expect(answers).toEqual(["ann", "bob", "ann", "bob"].map((account) => ({ account, echo: "[hidden]" })));
+  const inSession = upstream.seen.filter(({ headers }) => headers["mcp-session-id"]);
+  expect(new Set(inSession.map(({ headers }) => headers["mcp-session-id"])).size).toBe(3);
+  expect(new Set(inSession.map(({ headers, account }) => headers["mcp-session-id"] + account)).size).toBe(3);
+
+  const held = await gate.call(ann.token, "app__drop", { m: 1 }, { waitSeconds: 0 });
+  await gate.decide(held.approvalId, "approve");
+  expect(answerOf(await getCall(gate, ann.token, held.id, 10)).account).toBe("ann");
+
+  const handedOver = await gate.call(ann.token, "app__drop", { m: 2 }, { waitSeconds: 0 });
+  await gate.change((change) => updateAgent(change, { id: ann.id, ownerId: bob.viewer.actor.id }));
+  await gate.decide(handedOver.approvalId, "approve");
+  expect((await getCall(gate, ann.token, handedOver.id, 10)).code).toBe(NOT_CONNECTED);
+
+  await applyChange(gate.context, bob.viewer.actor, (change) =>
+    disconnectAccount(change, { sourceId, personal: true }),
+  );
+  expect((await get(bob)).code).toBe(NOT_CONNECTED);
+  await gate.change((change) => setUserDisabled(change, { id: ann.viewer.actor.id, disabled: true }));
+  expect(await gate.context.db.sourceAccount.findMany()).toMatchObject([{ userId: null }]);
+});
+
+test("a person's account at an API survives an outage, but not a refusal or a move of the source", async () => {
+  const { gate, upstream, settings, sourceId, connect, addOwner, expireTokens } = await startScene(
+    apiWith("perUser"),
+  );
+  const ann = await addOwner("ann");
+  const get = () => gate.call(ann.token, "app__get");
+  const status = async () => (await listOwnAccounts(gate.context, ann.viewer.actor))[0].status;
+  const update = (fields) =>
+    gate.change((change) => updateSource(change, { id: sourceId, settings: { ...settings, ...fields } }));
+  await connect(ann.viewer, "ann");
+  expect(answerOf(await get())).toEqual({ account: "ann", echo: "[hidden]" });
+
+  expireTokens();
+  upstream.authority.isDown = true;
+  expect((await get()).code).toBe("SOURCE_UNAVAILABLE");
+  upstream.authority.isDown = false;
+  await update({ auth: { ...settings.auth, clientSecret: "a mistyped secret" } });
+  expect((await get()).code).toBe("SOURCE_UNAVAILABLE");
+  await update({});
+  expect((await get()).status).toBe("done");
+
+  upstream.refuseLastToken();
+  const sent = upstream.calls().length;
+  const held = await gate.call(ann.token, "app__drop", {}, { waitSeconds: 0 });
+  await gate.decide(held.approvalId, "approve");
+  expect((await getCall(gate, ann.token, held.id, 10)).status).toBe("failed");
+  expect(upstream.calls()).toHaveLength(sent + 1);
+  expect((await get()).status).toBe("done");
+
+  await upstream.revokeLastGrant();
+  expireTokens();
+  expect(await get()).toMatchObject({
+    code: NOT_CONNECTED,
+    message: expect.stringContaining("/account#sources"),
+  });
+  expect(await status()).toBe("lapsed");
+
+  await connect(ann.viewer, "ann");
+  expect(await status()).toBe("connected");
+  await update({ url: `${upstream.origin}/moved` });
+  expect(await status()).toBe("none");
+});
+
+test("a sign-in is finished only once, in time, by its own session, with its own server's answer", async () => {
+  const { gate, admin, logIn } = await startScene(mcpWith("shared"));
+  const other = await addSignedIn(gate, "other", "admin");
+  const finish = (answer, viewer = admin) => finishSignIn(gate.context, viewer, answer);
+  const fresh = () => logIn(admin, "service", false);
+
+  for (const change of [{ iss: "https://other.example" }, { iss: undefined }, { source: "other" }])
+    await expect(finish({ ...(await fresh()), ...change })).rejects.toThrow("another authorization server");
+  await expect(finish({ ...(await fresh()), code: "wrong" })).rejects.toThrow("invalid_grant");
+  await expect(finish({ ...(await fresh()), code: undefined, error: "access_denied" })).rejects.toThrow(
+    "access_denied",
+  );
+  const late = await fresh();
+  gate.clock.skip(11 * MINUTE);
+  await expect(finish(late)).rejects.toThrow("has expired");
+
+  const answer = await fresh();
+  await expect(finish(answer, other)).rejects.toThrow("not started in this browser");
+  expect(await gate.context.db.sourceAccount.count()).toBe(0);
+  await finish(answer);
+  await expect(finish(answer)).rejects.toThrow("already used");
+});
+
+test("an MCP source takes client credentials, and no upstream gets a caller's token or headers", async () => {
+  const { gate, upstream } = await startScene(({ url, authority }) => ({
+    kind: "mcp",
+    url,
+    auth: { type: "oauth", tokenUrl: `${authority.issuer}/token`, scopes: ["notes"], ...OAUTH_CLIENT },
+  }));
+  await gate.addSource("open", { kind: "http", url: `${upstream.origin}/api` });
+  const { token } = await gate.addAgent("bot", ["app__*", "open__*"]);
+  const headers = { cookie: "session=callers-own", "x-api-key": "callers-own" };
+  const withHeaders = (url, init) =>
+    fetch(url, { ...init, headers: { ...Object.fromEntries(new Headers(init.headers)), ...headers } });
+  const client = await connectClient(gate.url, token, { fetch: withHeaders });
+  onTestFinished(() => client.close());
+
+  for (const name of ["app__get", "open__call"]) {
+    await gate.call(token, name, {}, { headers });
+    await client.client.callTool({ name, arguments: {} });
+  }
+  expect(upstream.calls().map(({ account }) => account)).toEqual([
+    "gatehouse",
+    "gatehouse",
+    undefined,
+    undefined,
+  ]);
+  expect(JSON.stringify(upstream.seen)).not.toMatch(new RegExp(`callers-own|${token}`));
+});
