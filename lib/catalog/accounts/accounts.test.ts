@@ -1,11 +1,15 @@
 import { expect, onTestFinished, test } from "vitest";
+import { editWhitelist } from "@/lib/agents/grants";
 import { updateAgent } from "@/lib/agents/manage-agents";
 import { setUserDisabled } from "@/lib/auth/manage-users";
 import { MINUTE, SECOND } from "@/lib/core/clock";
+import { answerConsent, askConsent } from "@/lib/oauth/consent";
 import { applyChange } from "@/lib/records/change";
+import { tryTool } from "@/lib/trial/try-tool";
 import { TestClock } from "@/test/clock";
 import { startGate } from "@/test/gate";
 import { connectClient } from "@/test/mcp-clients";
+import { signInClient } from "@/test/oauth-client";
 import { dumpDatabase, getCall, textOf } from "@/test/scene";
 import { addSignedIn } from "@/test/sessions";
 import { documentOf } from "@/test/upstreams/api";
@@ -128,6 +132,23 @@ test("each person's calls use their own account and MCP session, and nobody else
   const inSession = upstream.seen.filter(({ headers }) => headers["mcp-session-id"]);
   expect(new Set(inSession.map(({ headers }) => headers["mcp-session-id"])).size).toBe(3);
   expect(new Set(inSession.map(({ headers, account }) => headers["mcp-session-id"] + account)).size).toBe(3);
+
+  const editor = await signInClient(`${gate.url}/api/mcp`, {
+    async visit({ searchParams }) {
+      const { ticket } = await askConsent(gate.context, bob.viewer, Object.fromEntries(searchParams));
+      return answerConsent(gate.context, bob.viewer, { ticket, allow: true });
+    },
+  });
+  onTestFinished(editor.close);
+  const { id: agentId } = await gate.context.db.agent.findFirst({ where: { personal: true } });
+  await gate.change((change) => editWhitelist(change, { holder: { agentId }, add: ["app__*"] }));
+  const result = await editor.client.callTool({ name: "app__get", arguments: {} });
+  expect(answerOf({ result }).account).toBe("bob");
+  expect(JSON.stringify(upstream.seen)).not.toContain(editor.saved.tokens.access_token);
+
+  const toolId = gate.context.snapshots.latest.toolsByName.tool.get("app__get").id;
+  const trial = await tryTool(gate.context, admin.actor, { toolId, agentId: ann.id, arguments: "{}" });
+  expect(trial.code).toBe(NOT_CONNECTED);
 
   const held = await gate.call(ann.token, "app__drop", { m: 1 }, { waitSeconds: 0 });
   await gate.decide(held.approvalId, "approve");
