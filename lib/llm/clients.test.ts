@@ -81,6 +81,21 @@ test("no personal data passes in a client's copies of a reply or beside the conv
   expect((await post("chat", { ...aside, messages })).status).toBe(403);
 });
 
+test("in a history that the provider keeps, users get back what they typed turns ago, and no other run does", async () => {
+  const { provider, post, application } = await startProxy();
+  await post("responses", { input: [asked] });
+  const [pseudonym] = pseudonymsIn(provider.last.raw);
+  async function next(init?: RequestInit) {
+    provider.script({ text: `You are ${pseudonym}` });
+    const reply = await post("responses", { previous_response_id: "resp_", input: "Who am I?" }, init);
+    return (await reply.json()).output[0].content[0].text;
+  }
+
+  expect([await next(), await next()]).toEqual(Array(2).fill(`You are ${EMAIL}`));
+  const { token } = await application({ api: "responses" });
+  expect(await next({ headers: { authorization: `Bearer ${token}` } })).toBe(`You are ${pseudonym}`);
+});
+
 test("proposals are left to hooks only in a session whose prompt they reported, for an agent granted their tools", async () => {
   const { gate, provider, agent, application, lastModelCall } = await startProxy();
   const laptop = await gate.addAgent("laptop", ["claude-code__*"], { waitSeconds: 0 });

@@ -116,6 +116,24 @@ export class Ingress {
     return shown === text ? value : parseJson(shown);
   }
 
+  /** Stands in for the user's turns that only the provider holds. Call it before any text is fed. */
+  async recallTyped(pseudonyms: string[]): Promise<void> {
+    const values = await this.#valuesBehind(pseudonyms);
+    const entry = {
+      shown: undefined,
+      values,
+      pseudonyms: [],
+      counts: {},
+      findings: [],
+      blockedBy: undefined,
+    };
+    this.#learn("user", entry, `${this.#taught} ${values.map(({ pseudonym }) => pseudonym)}`);
+  }
+
+  get typedPseudonyms(): string[] {
+    return [...new Set(this.#typed.flat().map(({ pseudonym }) => pseudonym))];
+  }
+
   /** What was planted since the model last spoke, for `saveFinding`. Older turns have had their effect. */
   findingsIn(role: "user" | "tool"): Finding[] {
     return this.#findings.flatMap((found) => (found.role === role ? found.finding : []));
@@ -174,7 +192,8 @@ export class Ingress {
     const { role, text } = given;
     // A long history that is new to this process must not hold up other calls.
     if (this.#pace.isDueAfter(text.length)) await yieldToCalls();
-    if (role === "arguments" && this.#unresolved.length > 0) await this.#resolvePseudonyms();
+    if (role === "arguments" && this.#unresolved.length > 0)
+      this.#everyValue.add(await this.#valuesBehind(this.#unresolved.splice(0)));
     const content = this.#options.content === "records" && origin ? origin.content : this.#options.content;
     const sections = role === "system" ? this.#quotations.sectionsOf(text) : [];
     const entry = await guardText(given, {
@@ -191,16 +210,15 @@ export class Ingress {
     return entry;
   }
 
-  async #resolvePseudonyms(): Promise<void> {
+  async #valuesBehind(pseudonyms: string[]): Promise<Value[]> {
     const { flow, clock } = this.#context;
     const memory = await flow.recall(this.#options.runId);
-    const values = this.#unresolved.splice(0).flatMap((pseudonym) => {
+    return pseudonyms.flatMap((pseudonym) => {
       const raw = memory.valueBehind(pseudonym, clock.now());
       return raw === undefined
         ? []
         : { type: typeOfPseudonym(pseudonym), raw, pseudonym, allowsPartial: false };
     });
-    this.#everyValue.add(values);
   }
 
   #note(role: Role, { counts, findings, blockedBy }: GuardedText): void {

@@ -8,6 +8,8 @@ export interface StoredCalls {
   names: Record<string, string>;
   /** Results for those that were withheld, without which the provider refuses to go on. */
   standIns: JsonObject[];
+  /** The pseudonyms of what the user has typed in it. Only their own run's memory has the values. */
+  typed?: string[];
 }
 
 export const NO_STORED_CALLS: StoredCalls = { names: {}, standIns: [] };

@@ -97,17 +97,17 @@ async function judge(
   const { dialect, body, connection, onHeld } = request;
   const hasCalls = drafts.some(({ calls }) => calls.length > 0);
   const thread = request.countPath ? undefined : dialect.threads?.extended(body, summary);
+  const { toolbox, output, terms, typed } = prepared;
   // A thread that keeps its id still has the note of its last turn.
-  const renewsNote = thread !== undefined && dialect.threads?.growsInPlace(body);
-  if (!hasCalls && !renewsNote) return reportOf([], prepared.notices);
+  const needsNote = thread && (typed?.length || dialect.threads?.growsInPlace(body));
+  if (!hasCalls && !needsNote) return reportOf([], prepared.notices);
 
   if (connection.left.aborted) throw cancelled();
   // The run must know this request's pseudonyms and findings before a call is judged.
   await trace.begin();
-  const { toolbox, output, terms } = prepared;
   const judging = { context, caller, toolbox, output, attendance: { connection, onHeld } };
   const { rulings, stored } = await judgeDrafts(judging, drafts, terms !== undefined);
-  if (thread) await noteCalls(context, caller.agent.id, thread, stored);
+  if (thread) await noteCalls(context, caller.agent.id, thread, { ...stored, typed });
   if (hasCalls) trace.model.proposals = rulings.map(({ details }) => details);
   if (connection.left.aborted) throw cancelled();
   return reportOf(rulings, prepared.notices);

@@ -29,6 +29,8 @@ export interface Prepared extends AdmittedModelCall {
   toolbox: Toolbox;
   output: OutputGuard;
   terms: ReplyTerms | undefined;
+  /** The pseudonyms of what the user typed, if the provider may keep the history. */
+  typed: string[] | undefined;
 }
 
 const LONGEST_MODEL_NAME = 512;
@@ -77,6 +79,7 @@ export async function prepare(
   const { quotable } = snapshot.models;
   const ingress = new Ingress(context, { runId: run.id, agent: agent.name, provider, content, quotable });
   const userTexts = latestUserTexts(parts);
+  if (stored.typed?.length) await ingress.recallTyped(stored.typed);
   await guardRequest(ingress, parts, toolbox, results);
   if (stored.standIns.length > 0) dialect.threads?.prepend(body, stored.standIns);
   trace.noteIngress(ingress, tools.length > 0 || dialect.threads !== undefined);
@@ -91,7 +94,8 @@ export async function prepare(
   stopwatch.lap("decide", admission.details.verdict ?? "allow");
   if (!admission.admitted) throw refusal(trace, admission);
   trace.noteDecision(admission.details);
-  return { ...admission, conversation, toolbox, output: ingress.output(), terms };
+  const typed = dialect.threads && ingress.typedPseudonyms;
+  return { ...admission, conversation, toolbox, output: ingress.output(), terms, typed };
 }
 
 function modelOf({ body }: TurnRequest): string {
