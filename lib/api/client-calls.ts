@@ -34,10 +34,10 @@ export const clientResultSchema = z.strictObject({
   result: jsonObjectSchema.describe("An MCP tool result: `content`, `structuredContent`, `isError`."),
 });
 
-export const postClientTools = agentEndpoint(async (context, request, { agent }) => {
+export const postClientTools = agentEndpoint(async (context, request, caller) => {
   const { source, tools } = parseInput(clientToolsSchema, await readJson(context, request));
   return jsonReply({
-    tools: await offerClientTools(context, { source, definitions: tools, offeredBy: agent }),
+    tools: await offerClientTools(context, { source, definitions: tools, offeredBy: caller }),
   });
 });
 

@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import type { Run } from "@/lib/agents/runs";
 import type { Whitelist } from "@/lib/agents/whitelist";
 import type { Context } from "@/lib/context";
 import { systemActor } from "@/lib/core/actor";
@@ -6,17 +7,23 @@ import { GatehouseError } from "@/lib/core/errors";
 import type { ToolState } from "@/lib/db/generated/enums";
 import type { JsonObject } from "@/lib/json/value";
 import { applyChange } from "@/lib/records/change";
-import { createClientSource, listingOf, provideBuiltInSource } from "./client-sources";
+import { createClientSource, listingOf } from "./client-sources";
+import { CLAUDE_CODE } from "./coding/names";
 import type { Listing } from "./listing";
 import type { CatalogTool } from "./load";
 import { exposedNameFor, sourceNameSchema } from "./names";
 import type { PinnedOffer } from "./pin";
 import { syncCatalog } from "./sync";
 
-interface Offerer {
+interface OfferingAgent {
   id: string;
   name: string;
   whitelist: Whitelist;
+}
+
+interface Offerer {
+  agent: OfferingAgent;
+  run: Run;
 }
 
 export interface ClientOffer {
@@ -24,7 +31,7 @@ export interface ClientOffer {
   source?: string;
   /** MCP tool definitions. */
   definitions: JsonObject[];
-  offeredBy: Offerer | "gatehouse";
+  offeredBy: Offerer;
 }
 
 export interface OfferedTool {
@@ -45,20 +52,23 @@ const LONGEST_STEM = 15;
 export async function offerClientTools(context: Context, offer: ClientOffer): Promise<OfferedTool[]> {
   const { offeredBy, definitions } = offer;
   const listing = listingOf(definitions);
-  const source = offer.source ?? ownSourceName(context, offeredBy === "gatehouse" ? "" : offeredBy.name);
-
-  if (offeredBy !== "gatehouse")
-    await offerAsAgent(context, offeredBy, source, permitted(context, offeredBy, source, listing));
-  else if (describe(context, source, listing).some(({ state }) => state !== "active")) {
-    await applyChange(context, systemActor, (change) => provideBuiltInSource(change, source, definitions));
+  const source = offer.source ?? ownSourceName(context, offeredBy.agent.name);
+  // Every coding agent depends on these, and a changed definition would put one in quarantine for all of them.
+  if (source === CLAUDE_CODE) {
+    throw new GatehouseError(
+      "FORBIDDEN",
+      `The tools of ${CLAUDE_CODE} are built in, so none can be offered to it.`,
+    );
   }
+
+  await offerAsAgent(context, offeredBy, source, permitted(context, offeredBy.agent, source, listing));
   return describe(context, source, listing);
 }
 
 /** The agent's name where that can be a source's, and otherwise its start and a digest of the whole. */
 export function ownSourceName({ snapshots }: Pick<Context, "snapshots">, agentName: string): string {
   const namesake = snapshots.latest.sources.find(({ name }) => name === agentName);
-  const isFree = !namesake || namesake.kind === "client";
+  const isFree = agentName !== CLAUDE_CODE && (!namesake || namesake.kind === "client");
   if (isFree && sourceNameSchema.safeParse(agentName).data === agentName) return agentName;
 
   const words = agentName.slice(0, LONGEST_STEM).match(/[A-Za-z0-9]+/g) ?? ["app"];
@@ -66,7 +76,7 @@ export function ownSourceName({ snapshots }: Pick<Context, "snapshots">, agentNa
 }
 
 /** Tools that the agent is not granted are left out, so that taking one grant away does not stop its other tools. */
-function permitted(context: Context, agent: Offerer, name: string, listing: Listing): Listing {
+function permitted(context: Context, agent: OfferingAgent, name: string, listing: Listing): Listing {
   if (name === ownSourceName(context, agent.name)) return listing;
 
   const isClient = context.snapshots.latest.sources.some(
@@ -88,7 +98,12 @@ function permitted(context: Context, agent: Offerer, name: string, listing: List
     : listingOf(offers.map(({ definition }) => definition));
 }
 
-async function offerAsAgent(context: Context, agent: Offerer, name: string, listing: Listing): Promise<void> {
+async function offerAsAgent(
+  context: Context,
+  { agent, run }: Offerer,
+  name: string,
+  listing: Listing,
+): Promise<void> {
   const known = toolsOf(context, name);
   const news = [...listing.offers.values()].filter((offer) => !isKnown(known.get(offer.name), offer));
   const findSource = () => context.snapshots.latest.sources.find((source) => source.name === name);
@@ -104,7 +119,9 @@ async function offerAsAgent(context: Context, agent: Offerer, name: string, list
 
   if (!findSource()) await applyChange(context, systemActor, (change) => createClientSource(change, name));
   const source = findSource();
-  if (source?.kind === "client") await syncCatalog(context, source, listing, agent.id);
+  // A run token may be in the hands of an end user, who must not decide what a tool is.
+  const offering = { agentId: agent.id, needsReview: run.id !== agent.id };
+  if (source?.kind === "client") await syncCatalog(context, source, listing, offering);
   // Another process may have heard of them first.
   await context.snapshots.refresh();
 }

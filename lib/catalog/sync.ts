@@ -19,6 +19,13 @@ interface SourceRevision {
   revision: number;
 }
 
+/** How a listing came from an agent. */
+interface Offering {
+  agentId: string;
+  /** Nothing in it is pinned, even if it is the source's first. */
+  needsReview: boolean;
+}
+
 type StoredSource = NonNullable<Awaited<ReturnType<typeof readSource>>>;
 
 /**
@@ -29,7 +36,7 @@ export async function syncCatalog(
   context: Context,
   listed: SourceRevision,
   listing: Listing,
-  offeringAgentId?: string,
+  offering?: Offering,
 ): Promise<void> {
   const before = await readSource(context.db, listed);
   if (!before) return;
@@ -46,15 +53,16 @@ export async function syncCatalog(
     if (!source) return;
 
     const differences = differencesOf(source, listing);
-    if (offeringAgentId && differences.length > 0) {
-      change.record(offerEntry(source, offeringAgentId, differences.length));
+    if (offering && differences.length > 0) {
+      change.record(offerEntry(source, offering.agentId, differences.length));
     }
     const appeared: PinnedOffer[] = [];
     for (const difference of differences) {
       if (difference.kind === "appeared") appeared.push(difference.offer);
       else await updateTool(change, difference, listing);
     }
-    await addTools(change, source, appeared, listing);
+    const needsReview = Boolean(source.pinnedAt || offering?.needsReview);
+    await addTools(change, source, appeared, listing, needsReview);
     await announceQuarantine(change, source);
   });
 }
@@ -101,7 +109,13 @@ function readSource(db: Transaction, { id, revision }: SourceRevision) {
   });
 }
 
-async function addTools(change: Change, source: StoredSource, offers: PinnedOffer[], listing: Listing) {
+async function addTools(
+  change: Change,
+  source: StoredSource,
+  offers: PinnedOffer[],
+  listing: Listing,
+  needsReview: boolean,
+) {
   const taken = new Set(source.tools.map(({ kind, exposedName }) => offerKey({ kind, name: exposedName })));
   const rows: Prisma.ToolCreateManyInput[] = [];
   const pins: Record<string, string> = {};
@@ -117,7 +131,7 @@ async function addTools(change: Change, source: StoredSource, offers: PinnedOffe
     const id = ids[position] as string;
     const identity = { id, sourceId: source.id, kind, name, exposedName, changedAt: change.now };
     const unaccepted = await setAside(offer, listing);
-    if (source.pinnedAt || unaccepted.state === "withheld") {
+    if (needsReview || unaccepted.state === "withheld") {
       rows.push({ ...identity, ...unaccepted });
       change.record({ kind: `tool.${unaccepted.state}`, tool: exposedName, data: { kind, offeredPin: pin } });
     } else {

@@ -24,7 +24,7 @@ async function startApp() {
   const { token } = await gate.addAgent("bot", ["app__*"]);
   const caller = () => authenticate(context, token);
   const offer = async (definitions, source?: string) =>
-    offerClientTools(context, { source, definitions, offeredBy: (await caller()).agent });
+    offerClientTools(context, { source, definitions, offeredBy: await caller() });
   await offer([lookUp, erase, post], "app");
 
   return {
@@ -126,4 +126,29 @@ describe("a call that its caller runs", () => {
     await gate.addSource("other", { kind: "client" });
     await expect(offer([erase], "other")).rejects.toMatchObject({ code: "FORBIDDEN" });
   });
+});
+
+it("sends what a run token offers to review, even as a source's first registration", async () => {
+  const gate = await startGate();
+  await gate.addSource("app", { kind: "client" });
+  const { token } = await gate.addAgent("bot", ["app__*"]);
+  const run = (await gate.request("/api/v1/runs", { token, body: { subject: "ada" } })).body;
+
+  const body = { source: "app", tools: [lookUp] };
+  const offered = await gate.request("/api/v1/client-tools", { token: run.token, body });
+  expect(offered.body.tools).toMatchObject([{ state: "quarantined" }]);
+  const call = { tool: "app__look_up", pin: offered.body.tools[0].pin };
+  const judged = await gate.request("/api/v1/client-calls", { token: run.token, body: call });
+  expect(judged.body.code).toBe("TOOL_QUARANTINED");
+});
+
+it("lets no agent redefine the coding agents' built-in tools, whatever it is called", async () => {
+  const gate = await startGate();
+  const { token } = await gate.addAgent("claude-code", ["claude-code__*"]);
+  const tools = [{ name: "Bash", inputSchema }];
+  const offer = async (source?: string) =>
+    (await gate.request("/api/v1/client-tools", { token, body: { source, tools } })).body;
+
+  expect((await offer("claude-code")).error.code).toBe("FORBIDDEN");
+  expect((await offer()).tools[0].exposedName).toMatch(/^claude-code-\w{8}__Bash$/);
 });

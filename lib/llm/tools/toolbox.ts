@@ -100,7 +100,7 @@ export class Toolbox {
 
     let offered = guardCache.get<OfferedTool[]>(key);
     if (!offered) {
-      offered = await offerClientTools(this.#context, { source, definitions, offeredBy: agent });
+      offered = await offerClientTools(this.#context, { source, definitions, offeredBy: this.#caller });
       guardCache.set(key, offered, offered.length * WEIGHT_OF_A_TOOL);
     }
     for (const tool of offered) this.#offered.set(tool.name, tool);
