@@ -6,12 +6,18 @@ import type { FindingKind } from "@/lib/masking/planted/finding";
 import type { InspectionDetails } from "@/lib/records/entry";
 
 /** What the gate found in a result. */
-export function Inspection({ masked, uninspected, planted, blockedBy }: InspectionDetails) {
+export function Inspection({ masked, exposed, uninspected, planted, blockedBy }: InspectionDetails) {
   return (
     <>
       {blockedBy && (
         <Notice tone="danger">
           Withheld from the agent by the masking choice for: {labelOfType(blockedBy)}.
+        </Notice>
+      )}
+      {exposed && (
+        <Notice tone="danger">
+          Reached the model unmasked, because its host cannot replace this output:{" "}
+          {maskedLabels(exposed).join(", ")}. It is masked only in this trace. Rotate any secret that is real.
         </Notice>
       )}
       {uninspected && (

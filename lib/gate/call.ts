@@ -100,7 +100,10 @@ export interface AdmittedCall {
 }
 
 /** A result is inspected even if it comes from a tool that has no accepted definition. */
-export type SettlingCall = Omit<AdmittedCall, "offer">;
+export interface SettlingCall extends Omit<AdmittedCall, "offer"> {
+  /** The model gets the result as it was reported, whatever inspection makes of it. */
+  isIrreplaceable?: boolean;
+}
 
 /** What the next record of a call has to hold. Nothing is handed out twice. */
 export function takeDetails(call: SettlingCall): CallDetails {

@@ -195,12 +195,13 @@ export class Inspector {
   }
 
   #noteMasked({ result, counts, uninspected, blockedBy }: Masked<Json>): Json {
+    const fate = this.#call.isIrreplaceable ? "exposed" : "masked";
     for (const [type, count = 0] of Object.entries(counts)) {
-      const masked = this.#details?.masked;
-      this.#note({ masked: { ...masked, [type]: (masked?.[type] ?? 0) + count } });
+      const earlier = this.#details?.[fate];
+      this.#note({ [fate]: { ...earlier, [type]: (earlier?.[type] ?? 0) + count } });
     }
     if (uninspected.length > 0) this.#note({ uninspected });
-    if (blockedBy) {
+    if (blockedBy && !this.#call.isIrreplaceable) {
       this.blockedBy = blockedBy;
       this.#note({ blockedBy });
     }

@@ -25,6 +25,7 @@ export async function inspectResult(context: Context, caller: Caller, event: Res
     ...toGateCall(use.tool, use.input, use.workspace),
     reference: use.reference,
     result: failed ? { ...result, isError: true } : result,
+    isIrreplaceable: remedy === "none",
   });
   if (!inspected.result) return { refusal: reasonOf(inspected) };
 
@@ -35,6 +36,11 @@ export async function inspectResult(context: Context, caller: Caller, event: Res
     forUser.push(`Gatehouse found planted instructions in a result of ${use.tool}: ${trace}`);
   }
 
+  if (remedy === "none") {
+    if (!inspected.inspection?.exposed?.secret) return { forModel, forUser };
+    return { forModel: [...forModel, SECRETS_SHOWN], forUser: [...forUser, LEAK_WARNING] };
+  }
+
   const shown = outputFrom(inspected.result);
   if (isSameJson(shown, output)) return { forModel, forUser };
   const hasSecrets = Boolean(inspected.inspection?.masked?.secret);
@@ -42,9 +48,7 @@ export async function inspectResult(context: Context, caller: Caller, event: Res
     return { output: shown, forModel: hasSecrets ? [...forModel, SECRETS_HIDDEN] : forModel, forUser };
   }
 
-  if (!hasSecrets) return { forModel, forUser };
-  if (remedy === "stop") return { refusal: REPORT_STOPPED, forUser };
-  return { forModel: [...forModel, SECRETS_SHOWN], forUser: [...forUser, LEAK_WARNING] };
+  return hasSecrets ? { refusal: REPORT_STOPPED, forUser } : { forModel, forUser };
 }
 
 interface Translation {

@@ -72,7 +72,7 @@ test("every tool's result comes back in its own shape, with only the secret chan
 });
 
 test("an edit may go around a hidden secret, but not write its mask back", async () => {
-  const { before, after, send } = await startLaptop();
+  const { before, after, send, gate, traces } = await startLaptop();
   const source = `const token = "${SECRET}";\nconst retries = 2;\n`;
   const read = await after("Read", { file_path: FILE }, readOutput(FILE, source));
   const shown = read.hookSpecificOutput.updatedToolOutput.file.content;
@@ -89,6 +89,11 @@ test("an edit may go around a hidden secret, but not write its mask back", async
   const warned = await send({ hook_event_name: "PostToolUseFailure", ...failure });
   expect(warned.systemMessage).toContain("the model sees it");
   expect(warned.hookSpecificOutput.additionalContext).toMatch(/^SECRETS_SHOWN/);
+
+  const { id } = (await traces()).find(({ status }) => status === "failed");
+  const trace = JSON.stringify((await gate.admin(`traces/${id}`)).body);
+  expect(trace).toContain('"inspection":{"exposed":{"secret":1}}');
+  expect(trace).not.toContain(SECRET);
 });
 
 test("planted instructions are reported to the user and the model, from a subagent too", async () => {

@@ -58,6 +58,10 @@ export const flowSchema = z.object({
 
 const inspectionSchema = z.object({
   masked: z.record(z.string(), z.number()).optional().describe("How many values of each type were hidden."),
+  exposed: z
+    .record(z.string(), z.number())
+    .optional()
+    .describe("How many values of each type reached the model, since the result could not be replaced."),
   uninspected: z.array(z.string()).optional().describe("The kinds of content that could not be read."),
   planted: z.array(z.string()).optional().describe("The kinds of planted instruction found."),
   blockedBy: z.string().optional().describe("The type of value for which the result was withheld."),

@@ -70,6 +70,8 @@ export interface FlowDetails {
 export interface InspectionDetails {
   /** How many values of each type were hidden from the agent. */
   masked?: Record<string, number>;
+  /** How many values of each type reached the model, because its host takes no replacement for the result. */
+  exposed?: Record<string, number>;
   /** The kinds of content that could not be read, such as `image`. */
   uninspected?: string[];
   /** The kinds of planted instruction. */

@@ -26,6 +26,8 @@ export interface Report {
   reference: string;
   /** Shaped as an MCP tool result. */
   result: JsonObject;
+  /** The caller can neither change nor withhold it, so what is found in it is recorded as exposed. */
+  isIrreplaceable?: boolean;
 }
 
 /** Without `result`, the caller's result is withheld, and must reach no model. */
@@ -73,6 +75,7 @@ export function settleClientCall(context: Context, caller: Caller, report: Repor
       stopwatch,
       unrecorded: clearance ? {} : detailsOfUnjudged(context, tool, report),
       dispatched: clearance !== undefined,
+      isIrreplaceable: report.isIrreplaceable,
     };
 
     const endHeld = (db: Transaction, { status, code }: FinalAnswer) =>
