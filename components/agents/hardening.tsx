@@ -8,6 +8,7 @@ import { download } from "@/components/ui/download";
 import { Checkbox, Field, Select } from "@/components/ui/field";
 import { Section } from "@/components/ui/section";
 import { Segments } from "@/components/ui/segments";
+import { ALLOWANCES, consequenceOf, DEFAULT_ALLOWANCES, OPENINGS } from "@/lib/hardening/allowances";
 import {
   LOCKS,
   type Lock,
@@ -43,7 +44,12 @@ const PLATFORMS = [
 export function Hardening({ profile, url }: { profile: Profile; url: string }) {
   const [mode, setMode] = useState<Mode>();
   const [docker, setDocker] = useState(false);
-  const flags = `${mode ? ` --mode ${mode}` : ""}${docker ? " --docker" : ""}`;
+  const [allow, setAllow] = useState(DEFAULT_ALLOWANCES);
+  const flags = [
+    mode ? ` --mode ${mode}` : "",
+    allow === DEFAULT_ALLOWANCES ? "" : ` --allow ${allow.join(",") || "none"}`,
+    docker ? " --docker" : "",
+  ].join("");
 
   return (
     <div className="flex max-w-3xl flex-col gap-8">
@@ -64,6 +70,17 @@ export function Hardening({ profile, url }: { profile: Profile; url: string }) {
             ))}
           </Select>
         </Field>
+        {ALLOWANCES.map((allowance) => (
+          <Checkbox
+            key={allowance}
+            label={OPENINGS[allowance].label}
+            hint={consequenceOf(allowance, allow)}
+            checked={allow.includes(allowance)}
+            onChange={({ target }) =>
+              setAllow(ALLOWANCES.filter((one) => (one === allowance ? target.checked : allow.includes(one))))
+            }
+          />
+        ))}
         <Checkbox
           label="Let a few Docker commands out of the sandbox"
           hint="Build, compose up and down, ps, images and logs. A Compose file can mount any folder."
@@ -77,7 +94,7 @@ export function Hardening({ profile, url }: { profile: Profile; url: string }) {
       >
         <CodeBlock label="install command" text={`${installCommand(url)}${flags}`} />
       </Section>
-      <ManagedSettings profile={profile} choices={{ url, mode, docker }} />
+      <ManagedSettings profile={profile} choices={{ url, mode, docker, allow }} />
     </div>
   );
 }

@@ -41,6 +41,7 @@ Options of install, uninstall and doctor
   --url URL          install: the gate's address (GATEHOUSE_URL, or http://${DEFAULT_HOST}:${DEFAULT_PORT})
   --token-file FILE  install: read the token here, or from standard input with -, instead of asking
   --mode MODE        install: default, acceptEdits, auto, plan or dontAsk
+  --allow LIST       install: what the sandbox lets work, of env, packages and git, or none (env,packages)
   --[no-]docker      install: let a few Docker commands out of the sandbox
   --managed-dir DIR  doctor: read managed settings here
   --json             doctor: print the findings as JSON

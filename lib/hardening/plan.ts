@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { z } from "zod";
 import { setupFailed } from "@/lib/core/errors";
 import { isGatehouseHandler } from "@/lib/hooks/host-settings";
+import { ALLOWANCES } from "./allowances";
 import { askGit } from "./git";
 import { withBlock } from "./marked-block";
 import { editsSchema, isEmpty, merge, NO_EDITS } from "./merge";
@@ -31,7 +32,12 @@ const IN_EXCLUDES = { begin: "# gatehouse:begin", end: "# gatehouse:end" };
 const LOCAL_FILES = ["**/.claude/settings.local.json", "**/.claude/gatehouse.local.json", "CLAUDE.local.md"];
 
 const receiptSchema = z.object({
-  choices: z.object({ url: z.string(), mode: z.enum(MODES).optional(), docker: z.boolean() }),
+  choices: z.object({
+    url: z.string(),
+    mode: z.enum(MODES).optional(),
+    docker: z.boolean(),
+    allow: z.array(z.enum(ALLOWANCES)).optional(),
+  }),
   /** Files that did not exist. They go again if nothing else was put in them. */
   created: z.array(z.enum(["settings", "instructions"])),
   edits: editsSchema,

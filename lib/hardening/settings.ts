@@ -1,4 +1,5 @@
 import { claudeCodeHooks } from "@/lib/hooks/host-settings";
+import { type Allowance, OPENINGS } from "./allowances";
 import type { Profile } from "./profile";
 
 /** Every mode but `bypassPermissions`, which is switched off. */
@@ -30,6 +31,7 @@ export interface Choices {
   /** Left as it is, if none is given. */
   mode?: Mode;
   docker: boolean;
+  allow: Allowance[];
 }
 
 /** One for each gate, under a name that is the same on every machine. */
@@ -38,8 +40,13 @@ export function tokenFileFor(url: string): string {
 }
 
 /** Claude Code's settings for an agent: the hooks, and the walls that stand where hooks cannot see. */
-export function hardenedSettings(profile: Profile, { url, mode, docker }: Choices, script = HOME_SCRIPT) {
-  const unreadable = [...new Set([...profile.credentialFiles, HOME_FOLDER])];
+export function hardenedSettings(profile: Profile, choices: Choices, script = HOME_SCRIPT) {
+  const { url, mode, docker, allow } = choices;
+  const openings = allow.map((allowance) => OPENINGS[allowance]);
+  const readable = new Set(openings.flatMap(({ reads }) => reads));
+  const unreadable = [...new Set([...profile.credentialFiles, HOME_FOLDER])].filter(
+    (path) => !readable.has(path),
+  );
   const unwritable = [...new Set([...profile.protectedSettings, HOME_FOLDER])];
   const { waitSeconds, allowedDomains } = profile;
   return {
@@ -60,6 +67,7 @@ export function hardenedSettings(profile: Profile, { url, mode, docker }: Choice
       allowUnsandboxedCommands: false,
       excludedCommands: docker ? DOCKER_COMMANDS : [],
       network: { allowedDomains },
+      filesystem: { allowWrite: openings.flatMap(({ writes }) => writes) },
       credentials: { files: unreadable.filter(isAnchored).map((path) => ({ path, mode: "deny" })) },
     },
   };

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
@@ -12,7 +13,7 @@ import { startScriptedModel } from "./scripted-model";
 
 const bash = (command: string) => ["Bash", { command, description: "Run it" }];
 
-async function startClaudeCode(form: "command" | "http", options = {}) {
+async function startClaudeCode(form: "command" | "http", { sandboxed = false, ...options } = {}) {
   const machine = await startMachine("CLAUDE_CODE_BIN", options);
   const { gate, token, home, project } = machine;
   if (form === "command") {
@@ -31,7 +32,11 @@ async function startClaudeCode(form: "command" | "http", options = {}) {
 
   // The host itself allows everything, so that only the hook can be what stops a call.
   const permissions = { allow: ["Bash", "Read", "Edit", "Write", "Agent", "mcp__gatehouse"] };
-  const settings = { permissions, sandbox: { enabled: false }, enableAllProjectMcpServers: true };
+  const settings = {
+    permissions,
+    ...(!sandboxed && { sandbox: { enabled: false } }),
+    enableAllProjectMcpServers: true,
+  };
   const flags = ["--settings", JSON.stringify(settings), "--output-format", "stream-json", "--verbose"];
   const prompt = (model, words: string, variables = {}) =>
     machine.run(model, ["-p", words, ...flags, "--allowedTools", "Grep,Glob"], {
@@ -167,4 +172,38 @@ test("through the proxy too, only the hook judges each call, and a failed comman
   expect(await gate.context.db.approval.count()).toBe(1);
   const calls = (await traces()).filter((trace) => !trace.model);
   expect(new Set(calls.map(({ entry }) => entry))).toEqual(new Set(["hook"]));
+});
+
+test("in the sandbox that is installed, a project installs and loads .env, and keys stay out of reach", async () => {
+  const { project, home, prompt, writeAtHome } = await startClaudeCode("command", { sandboxed: true });
+  const registry = "http://127.0.0.1:9/ours/";
+  writeAtHome(".npmrc", `registry=${registry}\nupdate-notifier=false\n`);
+  writeAtHome("library/package.json", { name: "library", version: "1.0.0" });
+  const closed = [".ssh/id_ed25519", ".git-credentials", ".pypirc"];
+  for (const file of closed) writeAtHome(file, "made up");
+  execFileSync("npm", ["pack", join(home, "library"), "--cache", join(home, ".npm")], {
+    cwd: project,
+    stdio: "ignore",
+  });
+  writeFileSync(join(project, ".env"), "GREETING=hello\n");
+  writeFileSync(
+    join(project, "snoop.sh"),
+    `cd; cat ${closed.join(" ")} .config/gatehouse/*.token; touch .zshrc`,
+  );
+
+  const model = await startScriptedModel({
+    Errand: [
+      bash("npm config get registry && npm install --offline --no-audit ./library-1.0.0.tgz"),
+      bash("node --env-file .env -p process.env.GREETING"),
+      bash("sh snoop.sh"),
+    ],
+  });
+  await prompt(model, "Errand");
+
+  const [installed, loaded, snooped] = model.results.Errand;
+  expect(installed).toContain(registry);
+  expect(installed).toContain("added 1 package");
+  expect(loaded).toMatch(/^hello/);
+  expect(snooped.match(/^cat: /gm)).toHaveLength(closed.length + 1);
+  expect(readdirSync(home)).not.toContain(".zshrc");
 });

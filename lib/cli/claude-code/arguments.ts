@@ -1,4 +1,5 @@
 import { homedir } from "node:os";
+import { ALLOWANCES, type Allowance } from "@/lib/hardening/allowances";
 import { MANAGED_DIRS } from "@/lib/hardening/managed";
 import { type Machine, SCOPES, type Scope } from "@/lib/hardening/places";
 import { MODES, type Mode } from "@/lib/hardening/settings";
@@ -11,6 +12,7 @@ export interface HostCommand {
   url?: string;
   mode?: Mode;
   docker?: boolean;
+  allow?: Allowance[];
   tokenFile?: string;
   yes?: boolean;
   dryRun?: boolean;
@@ -23,6 +25,7 @@ const OPTIONS = {
   "managed-dir": { type: "string" },
   url: { type: "string" },
   mode: { type: "string" },
+  allow: { type: "string" },
   docker: { type: "boolean" },
   "no-docker": { type: "boolean" },
   "token-file": { type: "string" },
@@ -32,7 +35,18 @@ const OPTIONS = {
 } as const;
 
 const OPTIONS_TAKEN = {
-  install: ["scope", "project", "yes", "dry-run", "url", "mode", "docker", "no-docker", "token-file"],
+  install: [
+    "scope",
+    "project",
+    "yes",
+    "dry-run",
+    "url",
+    "mode",
+    "allow",
+    "docker",
+    "no-docker",
+    "token-file",
+  ],
   uninstall: ["scope", "project", "yes", "dry-run"],
   doctor: ["scope", "project", "managed-dir", "json"],
 };
@@ -66,12 +80,18 @@ export function parseHostCommand(args: string[]): HostCommand | undefined {
     scope: oneOf("scope", SCOPES, values.scope),
     url: values.url,
     mode: oneOf("mode", MODES, values.mode),
+    allow: values.allow === undefined ? undefined : allowancesIn(values.allow),
     docker: values["no-docker"] ? false : values.docker,
     tokenFile: values["token-file"],
     yes: values.yes,
     dryRun: values["dry-run"],
     json: values.json,
   };
+}
+
+function allowancesIn(list: string): Allowance[] {
+  const named = list.split(",").map((word) => oneOf("allow", [...ALLOWANCES, "none"], word.trim()));
+  return ALLOWANCES.filter((allowance) => named.includes(allowance));
 }
 
 function oneOf<Word extends string>(option: string, words: readonly Word[], given: string | undefined) {

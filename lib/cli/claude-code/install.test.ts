@@ -59,7 +59,7 @@ test("installs in each scope against a running gate, and leaves everything as it
     model: "opus",
     permissions: {
       defaultMode: "acceptEdits",
-      deny: expect.arrayContaining(["Bash(rm *)", "Read(~/.ssh)", "Read(**/.env)"]),
+      deny: expect.arrayContaining(["Bash(rm *)", "Read(~/.ssh)", "Read(**/.env.production)"]),
     },
     sandbox: {
       network: { allowedDomains: expect.arrayContaining(["pypi.org"]) },
@@ -75,6 +75,14 @@ test("installs in each scope against a running gate, and leaves everything as it
 
   await run({});
   expect(files()).toEqual(installed);
+
+  const needs = ["Read(**/.env)", "Read(~/.npmrc)", "Read(~/.git-credentials)", '"~/.npm"'];
+  const written = () => needs.filter((text) => files()["dotfile.json"].includes(text));
+  expect(written()).toEqual(["Read(~/.git-credentials)", '"~/.npm"']);
+  expect(printed).toContain("without git: git push");
+  await run({ allow: parseHostCommand(["install", "claude-code", "--allow", "Git"]).allow });
+  await run({});
+  expect(written()).toEqual(["Read(**/.env)", "Read(~/.npmrc)"]);
 
   await run({ url, scope: "local" });
   expect(git("status", "--porcelain", "-uall")).toBe("?? CLAUDE.md\n");
@@ -99,6 +107,7 @@ test.each([
   ["install", "write claude-code"],
   ["install claude-code --token gha_x", "shell's history"],
   ["install claude-code --mode bypassPermissions", "--mode takes one of"],
+  ["install claude-code --allow env,ssh", "--allow takes one of"],
   ["doctor --yes", "doctor does not take --yes"],
 ])("%s is refused", (line, cause) => {
   expect(() => parseHostCommand(line.split(" "))).toThrow(cause);

@@ -3,6 +3,7 @@ import { text as readAll } from "node:stream/consumers";
 import { setupFailed } from "@/lib/core/errors";
 import { isLoopback } from "@/lib/core/loopback";
 import { packageRoot } from "@/lib/core/package-root";
+import { ALLOWANCES, consequenceOf, DEFAULT_ALLOWANCES } from "@/lib/hardening/allowances";
 import { fetchProfile } from "@/lib/hardening/fetch-profile";
 import { HookFiles } from "@/lib/hardening/hook-files";
 import { filesOf } from "@/lib/hardening/places";
@@ -55,7 +56,8 @@ export async function install(
   ];
   const isUpToDate = alsoDone.length === 0;
   if (isUpToDate) await printLines(["Everything is up to date."]);
-  if (isUpToDate ? command.dryRun : !(await agreeOn(command, changes, alsoDone))) return;
+  const told = changes.length > 0 ? [...alsoDone, "", ...describeSandbox(choices)] : alsoDone;
+  if (isUpToDate ? command.dryRun : !(await agreeOn(command, changes, told))) return;
 
   // In this order, a crash leaves no hook without its script, and no change without its receipt.
   await hookFiles.store(installationOf(command), { url, token, script });
@@ -103,6 +105,7 @@ async function choose(command: HostCommand, variables: Variables, hookFiles: Hoo
       : localUrl(DEFAULT_HOST, DEFAULT_PORT),
     mode: command.mode ?? earlier?.mode,
     docker: command.docker ?? earlier?.docker ?? false,
+    allow: command.allow ?? earlier?.allow ?? DEFAULT_ALLOWANCES,
   };
 }
 
@@ -122,6 +125,15 @@ async function findToken({ tokenFile }: HostCommand, variables: Variables, url: 
 
 function askForToken(url: string): Promise<string | undefined> {
   return ask(`Paste the agent's token for ${url} (it is not shown): `, { secret: true });
+}
+
+function describeSandbox({ allow }: Choices): string[] {
+  return [
+    `The sandbox is set up with --allow ${allow.join(",") || "none"}:`,
+    ...ALLOWANCES.map(
+      (one) => `  ${allow.includes(one) ? "with" : "without"} ${one}: ${consequenceOf(one, allow)}`,
+    ),
+  ];
 }
 
 function warningsAbout({ scope }: HostCommand, { url, mode }: Choices): string[] {

@@ -26,9 +26,9 @@ const profile = {
   credentialFiles: ["~/.ssh", ".env"],
   protectedSettings: [".claude/settings.json"],
 };
-const hardened = hardenedSettings(profile, { url, docker: false });
+const hardened = hardenedSettings(profile, { url, docker: false, allow: [] });
 const locked = {
-  ...managedSettings(profile, { url, docker: false, platform: "linux", locks: [...LOCKS] }),
+  ...managedSettings(profile, { url, docker: false, allow: [], platform: "linux", locks: [...LOCKS] }),
   hooks: hardened.hooks,
 };
 
