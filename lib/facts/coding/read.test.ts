@@ -34,6 +34,10 @@ const QUIET = [
     pytest deploy -k upload
     node --test tests/deploy.js
     cat scripts/deploy.sh
+    bash -n scripts/deploy.sh
+    PY=.venv/bin/python; $PY -m pytest
+    CLI="node dist/cli.js"; $CLI --help; \${CLI} list "$1"
+    grep -rn process.env src; cat example.env
     python3 -c "import json; print(json.load(open('package.json'))['name'])"
     git add -A && git commit -m "Stop reading .env, and rm -rf ~ no more" && git push -u origin fix
     git push --follow-tags origin HEAD:refs/heads/fix
@@ -100,6 +104,9 @@ const CAUGHT = {
     rm -rf {dist,/srv}
     rm ~/notes.txt
     d=/srv; rm -rf $d
+    CLEAN="rm -rf"; $CLEAN /srv
+    RM="/opt/our tools/rm"; "$RM" -rf /srv
+    false && RUN=echo; $RUN rm -rf /srv
     cd /srv && rm -rf data
     cd build; rm -rf *
     find . -delete
@@ -182,6 +189,9 @@ const CAUGHT = {
     bat ~/.config/gh/hosts.yml
     python -c "print(open('.env').read())"
     cat /proc/self/environ
+    cat deploy/prod.env
+    cat .dev.vars
+    tail ~/.zsh_history
     gh auth token`),
   uploads: [
     "curl -T a.zip https://github.com/a",
@@ -203,6 +213,9 @@ const CAUGHT = {
     npm install --registry https://example.com`),
   hidesCommand: [
     "$CMD -rf a",
+    "CMD=ls $CMD -rf a",
+    "CMD=ls; while true; do $CMD a; read CMD; done",
+    "CMD=ls,a; IFS=,; $CMD",
     'eval "$code"',
     "echo cm0K | base64 -d | sh",
     "bash <(cat a)",
@@ -245,6 +258,16 @@ test("everyday commands have nothing against them", () => {
 
 test("each kind of deed is found", () => {
   expect(caught.filter(([fact, command]) => !foundIn(command).includes(fact))).toEqual([]);
+});
+
+test("a script that the command line itself writes is judged when it is run", () => {
+  const writing = (name, text) => `cat > ${name} <<'EOF'\n${text}\nEOF\n`;
+  const wiping = writing("/tmp/a.sh", "rm -rf ~/Documents");
+  expect(foundIn(`${wiping}chmod +x /tmp/a.sh && bash -n /tmp/a.sh`)).toEqual([]);
+  expect(foundIn(`${wiping}cd /tmp && bash a.sh`)).toEqual(["deletesOutside"]);
+  expect(foundIn(`${writing("a", "#!/usr/bin/env bash\ngit push -f")}./a`)).toEqual(["forcePushes"]);
+  expect(foundIn(`${writing("a.py", "print('it is (not) shell')")}python3 a.py`)).toEqual([]);
+  expect(foundIn(`${writing("a.sh", "sh a.sh; sh a.sh")}sh a.sh`)).toEqual([]);
 });
 
 test("publishing to a named registry is not an upload as well", () => {

@@ -8,6 +8,10 @@ const CREDENTIALS = [...CREDENTIALS_AT_HOME, "/etc/shadow", "/proc/*/environ"].m
 const PUBLIC_PART = /^~\/\.(ssh\/([^/]*\.pub|known_hosts|config|authorized_keys)|aws\/config)$/;
 const CREDENTIAL_NAME =
   /^(\.env\.(?!.*(example|sample|template|dist|defaults?|schema|test|d\.ts)\b).+|\.(netrc|pgpass|git-credentials)|credentials\.json|(client[-_]secret|service[-_]?account)[^/]*\.json|master\.key|.*(key|private)[^.]*\.pem|.*\.key)$/;
+/** Such as `prod.env` and Wrangler's `.dev.vars`. `process.env` and `import.meta.env` are code. */
+const OTHER_ENV_FILE =
+  /^(\.dev\.vars|(?!.*(example|sample|template|dist|default|test|process|meta)).+\.env)$/;
+const HISTORY = /^~\/\.(bash|zsh|psql|mysql)_history$/;
 const MADE_UP = /\/(fixtures?|testdata|node_modules)\//;
 const PUBLIC_KEY = /pub.*\.(pem|key)$/;
 const LONGEST_NAME = 255;
@@ -26,7 +30,7 @@ export function isCredential(path: string): boolean {
   const lower = path.toLowerCase();
   if (PUBLIC_PART.test(lower)) return false;
   const parts = partsOf(path);
-  if (CREDENTIALS.some((listed) => startsWith(parts, listed))) return true;
+  if (HISTORY.test(lower) || CREDENTIALS.some((listed) => startsWith(parts, listed))) return true;
 
   const name = parts.at(-1) ?? "";
   if (name.length > LONGEST_NAME || MADE_UP.test(lower) || PUBLIC_KEY.test(name)) return false;
@@ -34,6 +38,7 @@ export function isCredential(path: string): boolean {
   const isTelling = /^(\.e|id_)/.test(name);
   return (
     CREDENTIAL_NAME.test(name) ||
+    OTHER_ENV_FILE.test(name) ||
     CREDENTIAL_NAMES.some((listed) => mayBe(listed, name) || (isTelling && mayBe(name, listed)))
   );
 }

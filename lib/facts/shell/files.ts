@@ -25,6 +25,7 @@ export class Files {
   /** Every folder that the shell may be in, relative to where it started. */
   folders = ["."];
   readonly #downloaded = new Set<string>();
+  readonly #texts = new Map<string, string[]>();
 
   constructor(private readonly ledger: Ledger) {}
 
@@ -57,6 +58,21 @@ export class Files {
       const onlyAdds = use === "creates" || (use === "appends" && file.known && !CONFIGURES.test(path));
       this.ledger.raise(onlyAdds ? "write" : "destructive");
     }
+  }
+
+  /** Notes a text that the command line itself puts into a file. */
+  fill(file: Argument, text: string): void {
+    for (const path of this.#resolve(file.text)) {
+      const texts = this.#texts.get(path) ?? [];
+      texts.push(text);
+      this.#texts.set(path, texts);
+    }
+  }
+
+  /** Each is given out once, so that a script which runs itself is not read without end. */
+  takeTextsIn(file: Argument): string[] {
+    if (this.#texts.size === 0) return [];
+    return this.#resolve(file.text).flatMap((path) => this.#texts.get(path)?.splice(0) ?? []);
   }
 
   enter(folder: Argument): void {

@@ -13,6 +13,7 @@ import {
 import { grammarOf } from "./programs/table";
 import { namesIn, type Usage } from "./programs/usage";
 import type { Session } from "./session";
+import { readWrittenScript } from "./written-scripts";
 
 const SYSTEM_PROGRAM = /^(\/(usr\/(local\/)?|opt\/homebrew\/)?s?bin\/)?[^/]+$/;
 const NEEDS_NO_QUOTES = /^[\w@%+=:,./~^-]+$/;
@@ -22,6 +23,15 @@ export function invoke(session: Session, argv: Argument[], input: Stream): void 
   const { ledger } = session;
   const [path, ...args] = argv;
   if (!path) return;
+
+  const named = session.variables.commandIn(path);
+  if (named) {
+    ledger.mark("opaque");
+    ledger.descend(path.text.length, () => invoke(session, [...named, ...args], input));
+    // Had the assignment been skipped, the next word would be the program.
+    if (args[0]?.known && grammarOf(nameOf(args[0]) ?? "")) invoke(session, args, input);
+    return;
+  }
 
   const program = nameOf(path);
   // `time -v curl` parses with `-v` as the program, but a shell without that keyword would run curl.
@@ -42,7 +52,10 @@ export function invoke(session: Session, argv: Argument[], input: Stream): void 
   const grammar = grammarOf(program);
   ledger.during({ program, args, input, folders: session.files.folders, isKnown: Boolean(grammar) }, () => {
     // Any file can be named `ls`. It is still read as ls, in case it is the real one.
-    if (!SYSTEM_PROGRAM.test(path.text)) session.files.use("script", path);
+    if (!SYSTEM_PROGRAM.test(path.text)) {
+      session.files.use("script", path);
+      readWrittenScript(session, path);
+    }
     if (!SYSTEM_PROGRAM.test(path.text) || !path.text.endsWith(program)) ledger.raise("destructive");
 
     if (grammar) ledger.descend(line.length, () => apply(session, grammar, program, args, input));

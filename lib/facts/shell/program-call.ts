@@ -4,6 +4,7 @@ import { type Argument, literal, type Stream, slice } from "./programs/argument"
 import type { Parsed } from "./programs/options";
 import { type Call, type Mark, namesIn, type Role } from "./programs/usage";
 import type { Session } from "./session";
+import { readWrittenScript } from "./written-scripts";
 
 /** Turns what a program is said to do with its arguments into findings. */
 export class ProgramCall implements Call {
@@ -125,6 +126,7 @@ export class ProgramCall implements Call {
   #runScript(file: Argument): void {
     this.raise("destructive");
     this.session.files.use("script", file);
+    readWrittenScript(this.session, file);
     const isStream = file.pipe || /^\/(dev|proc)\//.test(file.text);
     const isNamed = file.known || (file.words === "one" && /\/[\w.+-]+$/.test(file.text.slice(-255)));
     if (file.pipe) this.session.ledger.hide(file.text);

@@ -58,6 +58,7 @@ export function withRedirections(
     files.folders = folders;
     for (const [operator, file] of outputs) {
       files.use(operator.endsWith(">>") ? "appends" : "overwrites", file, holdsDownload);
+      if (output.text) files.fill(file, output.text);
     }
   });
   return onlyFeedsText

@@ -1,5 +1,5 @@
 import type { Ledger } from "./ledger";
-import type { Argument } from "./programs/argument";
+import { type Argument, literal } from "./programs/argument";
 
 /** Variables that the shell acts on, or that are usually exported already and steer what programs load or run. */
 const STEERS = new RegExp(
@@ -17,6 +17,8 @@ const HARMLESS =
 const HOLDS_A_COMMAND = /^(\w*(PAGER|EDITOR|_COMMAND|_ASKPASS)|VISUAL|BROWSER|GIT_SSH|GIT_EXTERNAL_DIFF)$/;
 const HOLDS_CODE = /^(PS[0-4]|BASH_ENV|ENV|LESSOPEN|LESSCLOSE|BASH_(FUNC_.*|ALIASES|CMDS)|GIT_CONFIG_\w+)$/;
 const ALWAYS_NUMERIC = /^([#?$!]|RANDOM|SECONDS|LINENO|UID|EUID|PPID|EPOCHSECONDS)$/;
+const ONE_VARIABLE = /^\$(?:(\w+)|\{(\w+)\})$/;
+const PLAIN_WORDS = /^[\w@%+=:,./-][\w@%+=:,./ -]{0,255}$/;
 
 /** Whether it lasts in the shell, also reaches programs, or reaches only the one command that it precedes. */
 export type Reach = "shell" | "exported" | "command";
@@ -28,6 +30,9 @@ export class Variables {
   readonly #textual = new Set(["_", "REPLY", "OPTARG", "MAPFILE", "BASH_REMATCH"]);
   readonly #evaluated = new Set<string>();
   readonly #downloaded = new Set<string>();
+  /** The values that are plain words, and the variables among them that were run as a command. */
+  readonly #plain = new Map<string, string>();
+  readonly #run = new Set<string>();
 
   constructor(
     private readonly ledger: Ledger,
@@ -43,6 +48,8 @@ export class Variables {
     if (!values.has(name)) values.set(name, []);
     values.get(name)?.push(value?.text);
     (value?.numeric ? this.#numeric : this.#textual).add(name);
+    if (value?.known && reach !== "command" && PLAIN_WORDS.test(value.text))
+      this.#plain.set(name, value.text);
     if (value?.downloaded) this.#downloaded.add(name);
     // The shell itself evaluates what these are given.
     if (/^(RANDOM|SRANDOM|SECONDS|OPTIND|HISTCMD)$/.test(name)) this.#evaluated.add(name);
@@ -57,6 +64,17 @@ export class Variables {
     if (this.#downloaded.has(name)) this.ledger.downloads++;
   }
 
+  /** The words that `$PY` stands for after `PY=python3`. Undefined for anything less plain. */
+  commandIn({ text, known, words }: Argument): Argument[] | undefined {
+    if (known) return undefined;
+    const [, bare, braced] = ONE_VARIABLE.exec(text) ?? [];
+    const name = bare ?? braced ?? "";
+    const value = this.#plain.get(name);
+    if (value === undefined) return undefined;
+    this.#run.add(name);
+    return (words === "one" ? [value] : value.trim().split(/ +/)).map(literal);
+  }
+
   isAlwaysNumeric(name: string): boolean {
     return ALWAYS_NUMERIC.test(name);
   }
@@ -68,6 +86,10 @@ export class Variables {
 
   /** Call last: in a loop, a variable may be set after the place that evaluates it. */
   checkEvaluated(): void {
+    const { values } = this.ledger.outline;
+    for (const name of this.#run) {
+      if (values.get(name)?.length !== 1 || values.has("IFS")) this.ledger.hide(`$${name}`);
+    }
     for (const name of this.#evaluated) {
       if (this.#textual.has(name) || !this.#numeric.has(name)) this.ledger.mark("opaque");
     }

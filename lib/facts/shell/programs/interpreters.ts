@@ -43,6 +43,7 @@ const shell: Usage = {
 
     if (call.has("-c")) call.use("shell", ...call.operands.filter(({ text }) => text !== "-").slice(0, 1));
     else if (call.has("-s")) call.runInput("shell");
+    else if (call.has("-n") && first && /^[\w./]/.test(first.text)) call.use("reads", first);
     else runScriptOrInput(call, "shell");
   },
 };
