@@ -54,6 +54,6 @@ export const rows: Row[] = [
   {
     target: "GET /oauth/callback/[source]",
     allowed: people,
-    prepare: () => ({ params: { source: "personal" }, shows: "state: is required" }),
+    prepare: () => ({ params: { source: "personal" }, shows: "The account was not connected" }),
   },
 ];

@@ -38,7 +38,7 @@ interface SignIn extends CodeRequest {
 const callback = z.object({
   /** The name in the address that the browser came back to. */
   source: z.string(),
-  state: z.string(),
+  state: z.string("is missing. Start again with Connect"),
   code: z.string().optional(),
   iss: z.string().optional(),
   error: z.string().optional(),
