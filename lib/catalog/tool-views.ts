@@ -7,6 +7,7 @@ import { type Page, pageQuery, toPage } from "@/lib/core/page";
 import { Content, Effect, ToolKind, ToolState, Zone } from "@/lib/db/generated/enums";
 import { parseStored } from "@/lib/json/stored";
 import type { JsonObject } from "@/lib/json/value";
+import { isBuiltInTool } from "./coding/names";
 import type { CatalogTool } from "./load";
 import { describeFault } from "./overlay/overlay";
 import { plantedSchema, plantedView } from "./planted";
@@ -161,7 +162,7 @@ async function readUnaccepted({ db }: Context, tools: CatalogTool[]): Promise<Ma
 /** Given where nobody has said, and where the effect that would apply is a read that does not look like one. */
 function suggestionFor(tool: CatalogTool, unaccepted: Unaccepted | undefined): Suggestion | null {
   const definition = unaccepted?.definition ?? tool.pinned?.definition;
-  if (tool.kind !== "tool" || tool.state === "withheld" || !definition) return null;
+  if (tool.kind !== "tool" || tool.state === "withheld" || !definition || isBuiltInTool(tool)) return null;
 
   const { effect, effectFrom } = unaccepted?.classification ?? tool;
   const suggestion = suggestEffect(tool.name, definition) ?? null;

@@ -3,6 +3,9 @@ import { expect, test } from "vitest";
 import { provideBuiltInSource } from "@/lib/catalog/client-sources";
 import { toGateCall, toToolInput } from "@/lib/catalog/coding/claude-code";
 import { updateClaudeCodeSource } from "@/lib/catalog/coding/source";
+import { withScores } from "@/lib/catalog/lint/scores";
+import { getOverlayView } from "@/lib/catalog/overlay/views";
+import { listTools } from "@/lib/catalog/tool-views";
 import { systemActor } from "@/lib/core/actor";
 import { runCaseFile } from "@/lib/policy-test/run";
 import { applyChange } from "@/lib/records/change";
@@ -40,6 +43,15 @@ test("a grant creates the source, an export needs no more, and an upgrade quaran
   await applyChange(context, systemActor, (change) => provideBuiltInSource(change, "claude-code", older));
   await updateClaudeCodeSource(context);
   expect(tools().map(({ pinned, state }) => state === "active" && pinned.pin)).toEqual(pins);
+});
+
+test("its tools get no suggestion, score or finding, which could only lead an admin to break them", async () => {
+  const context = await idleInstallation();
+  await applyConfig(context, await configFrom(CONFIG));
+  const { items } = await listTools(context, systemActor, {});
+  const scored = await withScores(context, systemActor, items);
+  expect(scored.filter(({ suggestion, score }) => suggestion || score !== undefined)).toEqual([]);
+  expect(await getOverlayView(context, systemActor, items[0].id)).toMatchObject({ findings: undefined });
 });
 
 test("its tools are known to validation and to policy tests", async () => {

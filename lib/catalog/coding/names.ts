@@ -12,3 +12,8 @@ export const CODING_SHELL = `${CLAUDE_CODE}__Bash`;
 export function namesCodingTools(pattern: string): boolean {
   return pattern.startsWith(`${CLAUDE_CODE}__`);
 }
+
+/** Gatehouse wrote its definition, which no agent is shown, so there is nothing in it to doubt or to tighten. */
+export function isBuiltInTool(tool: { sourceName: string; sourceKind: string }): boolean {
+  return tool.sourceName === CLAUDE_CODE && tool.sourceKind === "client";
+}

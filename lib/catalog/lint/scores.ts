@@ -1,11 +1,12 @@
 import type { Context } from "@/lib/context";
 import { type Actor, authorize } from "@/lib/core/actor";
+import { isBuiltInTool } from "../coding/names";
 import type { CatalogTool } from "../load";
 import { scoreOf } from "./finding";
 import { lint } from "./lint";
 
 export interface Scored {
-  /** From 0 to 100. Only active tools have one. */
+  /** From 0 to 100. Only active tools that are not built in have one. */
   score?: number;
 }
 
@@ -21,7 +22,8 @@ export async function withScores<Row extends { id: string }>(
 }
 
 function scoreOfTool(tool: CatalogTool | undefined): number | undefined {
-  if (tool?.kind !== "tool" || tool.state !== "active" || !tool.pinned) return undefined;
+  if (tool?.kind !== "tool" || tool.state !== "active" || !tool.pinned || isBuiltInTool(tool))
+    return undefined;
   const findings = lint(tool.pinned.definition, tool.overlaid?.overlay ?? {});
   return findings && scoreOf(findings);
 }

@@ -4,6 +4,7 @@ import { notFound } from "@/lib/core/errors";
 import { parseInput } from "@/lib/core/input";
 import { stringifyJson } from "@/lib/json/stringify";
 import type { JsonObject } from "@/lib/json/value";
+import { isBuiltInTool } from "../coding/names";
 import { type Finding, idOf, PENALTIES, scoreOf } from "../lint/finding";
 import { lint } from "../lint/lint";
 import { overlayOf, settingsOf } from "../tool-settings";
@@ -64,7 +65,7 @@ export async function getOverlayView(
   const overlay = openOverlay(context.keys, tool, stored);
   const managed = settingsOf(source.declaredToolSettings, tool.name).overlay !== undefined;
   return {
-    ...(await previewOf(definition, overlay)),
+    ...(await previewOf(tool, overlay)),
     toolId,
     revision: stored?.digest ?? "",
     managed,
@@ -85,20 +86,28 @@ export async function previewOverlay(
   const tool = await findAccepted(context, toolId);
   if (!tool) throw notFound("accepted tool");
   const { overlay, faults } = readOverlayText(text);
-  return overlay ? previewOf(tool.definition, overlay) : { faults };
+  return overlay ? previewOf(tool, overlay) : { faults };
 }
 
 async function findAccepted(context: Context, toolId: string) {
   const tool = (await context.snapshots.confirmed()).tools.find(({ id }) => id === toolId);
   if (tool?.kind !== "tool" || !tool.pinned) return undefined;
-  return { sourceId: tool.sourceId, name: tool.name, definition: tool.pinned.definition };
+  return {
+    sourceId: tool.sourceId,
+    name: tool.name,
+    definition: tool.pinned.definition,
+    isBuiltIn: isBuiltInTool(tool),
+  };
 }
 
-async function previewOf(definition: JsonObject, overlay: Overlay): Promise<OverlayPreview> {
+async function previewOf(
+  { definition, isBuiltIn }: { definition: JsonObject; isBuiltIn: boolean },
+  overlay: Overlay,
+): Promise<OverlayPreview> {
   const faults = await faultsOf(definition, overlay);
   if (faults.some(({ widens }) => !widens)) return { faults };
 
-  const findings = lint(definition, overlay);
+  const findings = isBuiltIn ? undefined : lint(definition, overlay);
   return {
     faults,
     shown: stringifyJson(pick(show(definition, overlay).definition, ["description", "inputSchema"]), 2),
