@@ -42,7 +42,14 @@ async function start(command: StartCommand, invocation: Invocation): Promise<voi
     void lifetime.ended.then(() => stopping.abort());
     const { signal } = stopping;
     const days = command.demo.historyDays;
-    await makeHistory({ ...storage, site, workspace: dataDir, days, signal, onDay: showDays(days) });
+    await makeHistory({
+      ...storage,
+      site,
+      workspace: dataDir,
+      days,
+      signal,
+      onDay: showDays(days, environment.log),
+    });
     if (signal.aborted) return;
   }
 

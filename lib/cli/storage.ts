@@ -84,7 +84,7 @@ async function tryStartEmbedded(dataDir: string, { environment, lifetime }: Invo
   lifetime.defer(lock.release);
 
   const secret = environment.secret ?? (await loadMasterKey(dataDir));
-  if (!holdsDatabase(dataDir)) console.error(`Creating a database in ${dataDir}`);
+  if (!holdsDatabase(dataDir)) environment.log.info(`Creating a database in ${dataDir}`);
   const database = await startEmbeddedDatabase(dataDir);
   lifetime.defer(database.stop);
   database.ended.then(() => {
