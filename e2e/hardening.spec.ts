@@ -11,7 +11,8 @@ test("an agent's managed settings are chosen and downloaded, and the doctor find
 }, testInfo) => {
   await page.goto("/agents");
   await page.getByRole("main").getByRole("link", { name: "laptop", exact: true }).click();
-  await page.getByRole("link", { name: "Hardening" }).click();
+  await page.getByRole("link", { name: "Set-up" }).click();
+  await page.getByRole("link", { name: "install the hooks" }).click();
   await untilInteractive(page);
 
   await page.getByLabel("Permission mode").selectOption("acceptEdits");

@@ -135,12 +135,12 @@ function ManagedSettings({ profile, choices }: { profile: Profile; choices: Choi
           />
         ))}
       </fieldset>
-      <CodeBlock label="managed settings" text={text} />
       <p className="text-muted">
         The file goes in <Code>{folder}</Code> with the hook beside it, where only an administrator can change
         them. Each person runs the first line, which stores their own token.
       </p>
       <CodeBlock label="set-up commands" text={steps.join("\n")} />
+      <CodeBlock label="managed settings" text={text} />
     </Section>
   );
 }

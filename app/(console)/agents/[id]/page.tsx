@@ -7,6 +7,7 @@ import { FirstCall } from "@/components/agents/first-call";
 import { FreshTokenCard } from "@/components/agents/fresh-token";
 import { GrantHistory } from "@/components/agents/grant-history";
 import { Hardening } from "@/components/agents/hardening";
+import { HooksNotice } from "@/components/agents/hooks-notice";
 import { chooseTab } from "@/components/agents/page-tabs";
 import { TokenSection } from "@/components/agents/token-section";
 import { WhitelistEditor } from "@/components/agents/whitelist/editor";
@@ -97,6 +98,7 @@ async function setupTab({ context, actor, query }: Request, agent: AgentView): P
   return (
     <div className="flex max-w-3xl flex-col gap-6">
       {tokenSection(actor, agent)}
+      {codingProfileOf(context, agent.id) && <HooksNotice />}
       <ClientSetup
         agent={agent}
         clientId={query.client}
