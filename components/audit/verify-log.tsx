@@ -78,7 +78,7 @@ function Verification({ verify, checkpoint }: { verify: Action<VerifiedStretch>;
           {found
             ? `Checked ${figure(found.records)} of about ${figure(found.estimatedTotal)} records`
             : "Checking…"}
-          <progress value={found?.records} max={found?.estimatedTotal} className="w-full accent-accent" />
+          <progress value={found?.records} max={found?.estimatedTotal} />
         </label>
       )}
       <FormActions>

@@ -33,7 +33,7 @@ export function Underway({ work: { progress, error }, onStop }: { work: LongWork
     <div className="flex items-end gap-3">
       <label className="flex flex-1 flex-col gap-1.5 text-muted tabular-nums">
         {progress ? `Replayed ${countOf(progress.calls, "call")}…` : "Reading the history…"}
-        <progress value={progress?.share} className="w-full accent-accent" />
+        <progress value={progress?.share} />
       </label>
       <Button onClick={onStop}>Stop</Button>
     </div>

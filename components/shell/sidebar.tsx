@@ -36,7 +36,8 @@ export function Sidebar({ person, screens, pendingApprovals, pause, show }: Side
         Go to…
         <Kbd keys={commandKeys} className="ml-auto max-md:hidden" />
       </Button>
-      <nav aria-label="Screens" className="flex flex-1 flex-col gap-px">
+      {/* In a low window only the screens scroll, so that the pause stays within reach. */}
+      <nav aria-label="Screens" className="-m-1 flex min-h-24 flex-1 flex-col gap-px overflow-y-auto p-1">
         {screens.map(({ label, href, icon: Icon, opensGroup }) => (
           <Link
             key={href}
@@ -44,7 +45,7 @@ export function Sidebar({ person, screens, pendingApprovals, pause, show }: Side
             onClick={() => show(undefined)}
             aria-current={href === section ? "page" : undefined}
             className={cn(
-              "flex h-10 items-center gap-2.5 rounded-md px-2 font-medium md:h-8",
+              "flex h-10 min-h-7 items-center gap-2.5 rounded-md px-2 font-medium md:h-8 md:min-h-6",
               href === section ? "bg-hover" : "text-muted hover:bg-hover hover:text-ink",
               opensGroup && "not-first:mt-2.5",
             )}

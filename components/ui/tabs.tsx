@@ -13,7 +13,7 @@ export function Tabs({ label, tabs }: { label: string; tabs: Tab[] }) {
   return (
     <nav
       aria-label={label}
-      className="flex shrink-0 gap-5 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)]"
+      className="flex shrink-0 flex-wrap gap-x-5 shadow-[inset_0_-1px_var(--color-line)]"
     >
       {tabs.map((tab) => (
         <Link

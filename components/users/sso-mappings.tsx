@@ -68,6 +68,7 @@ export function SsoMappings({ mappings, teams, onChange }: SsoMappingsProps) {
               onClick={() => onChange(mappings.toSpliced(position, 1))}
             >
               <X aria-hidden />
+              <span className="sm:hidden">Remove</span>
             </Button>
           </fieldset>
         );

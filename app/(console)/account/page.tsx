@@ -37,11 +37,14 @@ export default consolePage("any role", async ({ context, actor, sessionId }) => 
   const tokens = await listApiTokens(context, actor, actor.id);
   const accounts = await listOwnAccounts(context, actor);
   const sso = await findSsoSettings(context);
+  const personalTools = user.teamId
+    ? "your team’s tools"
+    : "only the tools that an admin grants it, since you are in no team";
   return (
     <div className="flex max-w-3xl flex-col gap-6">
       <PageHeader
         title="Your account"
-        description={`${user.isLinked ? "Single sign-on" : "An admin"} sets your name, role and groups.`}
+        description={`${user.isLinked ? "Single sign-on" : "An admin"} sets your name, role, groups and team.`}
         actions={
           sso &&
           !user.isLinked && (
@@ -56,7 +59,7 @@ export default consolePage("any role", async ({ context, actor, sessionId }) => 
       </Card>
       <Section
         title="Connected clients"
-        description="Give an MCP client this URL and sign in. It then acts as your personal agent, with your team’s tools."
+        description={`Give an MCP client this URL and sign in. It then acts as your personal agent, with ${personalTools}.`}
       >
         <CodeBlock text={mcpUrl(context.site)} label="MCP URL" />
         <ConnectionTable connections={connections} end={endConnectionAction} />

@@ -54,7 +54,7 @@ export default consolePage("see the catalog", async ({ context, actor, query }) 
           }
         >
           {add
-            ? "Connect an MCP server, confirm what its tools do, and grant them to an agent."
+            ? "Connect an MCP server, an API, a database, a folder or Claude Code. Then grant its tools to an agent."
             : "An admin can add one."}
         </EmptyState>
       </>

@@ -8,7 +8,7 @@ const steps = [
   {
     name: "source",
     title: "Add a source",
-    text: "A source is a system that offers tools, such as an MCP server. Gatehouse pins its tools and keeps its credentials.",
+    text: "A source offers tools: an MCP server, an API, a database, a folder, your own application or Claude Code. Gatehouse pins its tools and keeps its credentials.",
     action: { label: "Add a source", href: "/catalog/new" },
   },
   {
@@ -20,7 +20,7 @@ const steps = [
   {
     name: "call",
     title: "Make its first call",
-    text: "Point an MCP client at Gatehouse with the agent's token. Every call leaves a trace, and a destructive one waits here for a person.",
+    text: "Connect a client as the agent's Set-up tab shows. Every call leaves a trace, and a destructive one waits here for a person.",
     action: { label: "Connect an agent", href: "/agents" },
   },
 ];
