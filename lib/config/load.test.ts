@@ -220,6 +220,11 @@ limits: { jsonDepth: 0 }
     );
   });
 
+  it("name a kind of source that is a mapping", async () => {
+    const mistakes = await mistakesOf(configFrom("sources: { chat: { kind: { toString: 1 } } }"));
+    expect(mistakes.join()).toContain("The kinds of source are");
+  });
+
   it("name a file that is missing, or is not UTF-8", async () => {
     const file = join(temporaryFolder(), "gate.yaml");
     await expect(loadConfig(file, {})).rejects.toThrow(`${file} cannot be read: there is no such file`);

@@ -90,7 +90,7 @@ function readSettings(entry: Entry): SourceSettings | undefined {
   if (!schema) {
     const fault = fields.kind === undefined ? "is required" : "is not supported by this version";
     const names = kinds.map(({ shape }) => shape.kind.value);
-    const hint = didYouMean(closest(String(fields.kind).trim(), names));
+    const hint = typeof fields.kind === "string" ? didYouMean(closest(fields.kind.trim(), names)) : "";
     entry.document.refuse(
       child(entry, "kind").path,
       `${fault}. The kinds of source are: ${names.join(", ")}${hint}`,

@@ -68,7 +68,7 @@ export class StreamedQuestions {
 
 /** Takes a client's JSON-RPC response to the process that asked. */
 export async function sendAnswer(context: Context, sender: Sender, response: JsonObject): Promise<void> {
-  const questionId = String(response.id);
+  const questionId = typeof response.id === "string" ? response.id : "";
   const [asker = ""] = questionId.split(":", 1);
   if (!isId("prc", asker)) return;
   const answer = isJsonObject(response.result) ? response.result : undefined;

@@ -71,3 +71,13 @@ test.each([chat, responses, messages])(
     );
   },
 );
+
+test("an object in place of an event's type or a token is not taken for a text", () => {
+  const object = { toString: 1 };
+  expect(messages.frame({ type: object })).toBe('event: \ndata: {"type":{"toString":1}}\n\n');
+
+  const logprobs = { content: [{ token: object }, { bytes: [object] }] };
+  const reply = { choices: [{ message: { content: "Hi" }, logprobs }] };
+  expect(chat.guardWhole(reply, guard)[0].answer).toBe("HI");
+  expect(JSON.stringify(reply)).not.toContain("toString");
+});

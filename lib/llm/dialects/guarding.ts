@@ -1,7 +1,7 @@
 import { isJsonObject, type Json, type JsonObject, mapMembers } from "@/lib/json/value";
 import { isReasoningName } from "@/lib/masking/excerpt";
 import type { ReplyGuard, TextStream } from "./dialect";
-import { objectsIn } from "./reading";
+import { objectsIn, textOr } from "./reading";
 
 /** Members that hold no prose, and stop working if they are changed. */
 const OPAQUE = /^(?:type|id|role|data)$|_id$|signature|encrypted/;
@@ -39,7 +39,9 @@ export function guardUnknown(object: JsonObject, known: Set<string>, guard: Repl
 export function spellsOut(logprobs: Json | undefined, released: Json | undefined): boolean {
   const tokens = objectsIn(logprobs);
   const bytes = tokens.map(({ token, bytes }) =>
-    Array.isArray(bytes) ? Buffer.from(bytes as number[]) : Buffer.from(String(token)),
+    Array.isArray(bytes)
+      ? Buffer.from(bytes.filter((byte) => typeof byte === "number"))
+      : Buffer.from(textOr(token)),
   );
   return tokens.length === 0 || Buffer.concat(bytes).toString() === released;
 }

@@ -1,6 +1,7 @@
 import { stringifyJson } from "@/lib/json/stringify";
 import type { JsonObject } from "@/lib/json/value";
 import type { Failure } from "./dialect";
+import { textOr } from "./reading";
 
 const ERROR_TYPES: Record<number, string> = {
   401: "authentication_error",
@@ -28,5 +29,5 @@ export function dataFrame(event: JsonObject): string {
 }
 
 export function namedFrame(event: JsonObject): string {
-  return `event: ${String(event.type).replace(/[\r\n]/g, "")}\n${dataFrame(event)}`;
+  return `event: ${textOr(event.type).replace(/[\r\n]/g, "")}\n${dataFrame(event)}`;
 }

@@ -103,7 +103,9 @@ export class ResponsesRelay implements Relay {
   /** Some servers do not announce their parts. */
   #partOf(message: OpenMessage, { type, content_index = 0 }: JsonObject): OpenPart {
     const part = { type: textOr(type).includes("refusal") ? "refusal" : "output_text" };
-    return message.parts[Number(content_index)] ?? this.#startPart(message, part);
+    return (
+      message.parts[typeof content_index === "number" ? content_index : 0] ?? this.#startPart(message, part)
+    );
   }
 
   #say(open: OpenPart, chunk: string): void {
