@@ -47,7 +47,8 @@ const messages: Record<string, string> = {
   TOKEN_REFUSED:
     "The tool's source refused Gatehouse's token. The next call gets a new one. Check before repeating a change.",
   SOURCE_TIMEOUT: "The tool's source did not answer in time (limit callSeconds). Nothing was changed.",
-  SOURCE_MISBEHAVED: "The tool's source gave an answer that could not be understood. Nothing was changed.",
+  SOURCE_MISBEHAVED:
+    "The tool's source gave an answer that could not be understood, or is nested too deeply (limit jsonDepth). Nothing was changed.",
   RESULT_TOO_LARGE: "The result is too large (limit resultBytes). Ask for less.",
   CALL_CANCELLED: "The call was cancelled. Nothing was changed.",
   TOO_MANY_CALLS:

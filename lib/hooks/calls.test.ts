@@ -122,6 +122,8 @@ test("whatever goes wrong is a refusal with status 200", async () => {
 
   const huge = "word ".repeat(900_000);
   expect(verdictOf(await before("Write", { file_path: "a", content: huge }))).toBe("REQUEST_TOO_LARGE");
+  const unread = await before("Write", { file_path: "a", content: huge.repeat(4) });
+  expect(unread.reason).toContain("(limit requestBytes)");
 
   const withheld = await after("Bash", { command: "env" }, bashOutput(SECRET), {}, { token: "wrong" });
   expect(withheld.hookSpecificOutput.updatedToolOutput).toEqual(

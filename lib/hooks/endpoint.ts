@@ -69,7 +69,7 @@ async function readEvent(context: Context, request: HttpRequest, caller?: Caller
   const { limits } = context;
   const limit = caller && limits.resultBytes > limits.requestBytes ? "resultBytes" : "requestBytes";
   const bytes = await request.body(limits[limit]);
-  if (!bytes) throw tooLarge(context, limit);
+  if (!bytes) throw limit === "resultBytes" ? tooLargeForAnyEvent(context) : tooLarge(context, limit);
 
   const input = parseBody(context, bytes);
   if (!isJsonObject(input) || typeof input.hook_event_name !== "string") {
@@ -77,6 +77,15 @@ async function readEvent(context: Context, request: HttpRequest, caller?: Caller
   }
   const ownLimit = "tool_response" in input ? "resultBytes" : "requestBytes";
   return { input, excess: bytes.length > limits[ownLimit] ? tooLarge(context, ownLimit) : undefined };
+}
+
+/** It was not read, so either limit may be the one that it would have had. */
+function tooLargeForAnyEvent({ limits }: Context): GatehouseError {
+  return new GatehouseError(
+    "REQUEST_TOO_LARGE",
+    `The request is over ${limits.resultBytes} bytes for a result (limit resultBytes), ` +
+      `and over ${limits.requestBytes} for anything else (limit requestBytes).`,
+  );
 }
 
 async function rule(

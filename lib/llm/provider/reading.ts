@@ -72,6 +72,7 @@ export async function readEvents(
     onEvent({ event: type, data }) {
       isDone ||= data.startsWith("[DONE]");
       if (isDone || data === "") return;
+      if (Buffer.byteLength(data) > reading.mostBytes) throw tooLarge();
       const event = tryParseJson(withoutKey(reading.provider, data));
       if (!isJsonObject(event)) throw misbehaved("sent an event that is not a JSON object");
       if (event.error || (event.type ?? type) === "error") throw providerError(200, event, reading);
