@@ -3,6 +3,9 @@ import { createServer, type RequestListener, type Server } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
 import { setupFailed } from "@/lib/core/errors";
 
+/** Past Node's 511, a burst of new connections is reset before the gate can answer or refuse them. */
+const LISTEN_BACKLOG = 4096;
+
 export interface ReservedPort {
   /** The address at which this machine reaches the port. */
   url: string;
@@ -19,7 +22,7 @@ export async function reservePort(host: string, port: number): Promise<ReservedP
   return {
     url: localUrl(host, (placeholder.address() as AddressInfo).port),
     async handTo(server) {
-      await once(server.listen(placeholder), "listening");
+      await once(server.listen(placeholder, LISTEN_BACKLOG), "listening");
     },
   };
 }

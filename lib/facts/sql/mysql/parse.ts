@@ -10,6 +10,8 @@ const TIME_LIMIT_MS = 2000;
  */
 const THREAD = `
 const { parentPort, workerData } = require("node:worker_threads");
+// A panic would print to the log, and may quote the statement.
+console.error = () => {};
 const parser = require(workerData);
 const script = new (require("node:vm").Script)("parseNext()");
 const withoutNoise = (key, value) => (key === "span" || key.endsWith("_token") ? undefined : (value ?? undefined));
