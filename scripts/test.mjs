@@ -33,7 +33,12 @@ const CHECKS = {
     await ensureBuilt();
     run("tsx", ["soak/run.ts", ...(options.thorough ? [] : ["--short"])]);
   },
+  fuzz: () => run("tsx", ["soak/fuzz/run.ts"]),
+  limits: () => run("tsx", ["soak/limits/run.ts"]),
 };
+
+/** They judge time and memory, so they run only by name or with `--thorough`. */
+const THOROUGH_ONLY = ["fuzz", "limits"];
 
 const unknown = wanted.find((name) => !Object.hasOwn(CHECKS, name));
 if (unknown) {
@@ -44,7 +49,8 @@ if (unknown) {
 ensureDependencies({ development: true });
 await ensurePrismaClient();
 for (const [name, check] of Object.entries(CHECKS)) {
-  if (wanted.length > 0 && !wanted.includes(name)) continue;
+  const isDue = wanted.length > 0 ? wanted.includes(name) : options.thorough || !THOROUGH_ONLY.includes(name);
+  if (!isDue) continue;
   step(`Checking: ${name}`);
   await check();
 }
