@@ -43,12 +43,8 @@ const CONFIG = {
 const configuration: Target = {
   name: "configuration",
   samples: [toYaml(CONFIG), ...asJson(CONFIG)],
-  tokens: [
-    ...words("&a *a <<: !!binary !!set ? : | > [ ] { } # --- ${ A} ~ .inf * ( ) ! && args"),
-    "- ",
-    "a: ",
-  ],
-  read: (text) => withFile((path) => writeFile(path, text).then(() => loadConfig(path, { A: "a" }))),
+  tokens: [...words("&a *a <<: !!binary !!set ? : | > [ ] { } # --- ${ ~ .inf * ( ) ! && args"), "- ", "a: "],
+  read: (text) => withFile((path) => writeFile(path, text).then(() => loadConfig(path, {}))),
 };
 
 const MASTER_KEY = "a master key for backups";
