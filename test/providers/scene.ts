@@ -1,4 +1,5 @@
 import { onTestFinished } from "vitest";
+import { toolDefinition } from "@/lib/llm/dialects/reading";
 import { findPseudonyms } from "@/lib/masking/masks";
 import { startGate } from "../gate";
 import { addTestProvider, grantModels } from "../models";
@@ -35,6 +36,14 @@ export async function startProxy(agentFields: object = { waitSeconds: 0 }) {
   const agent = await gate.addAgent("bot", ["app__*", "crm__*"], agentFields);
   await grantModels(gate, agent.id, ["main/large*", "claude/large*"]);
 
+  /** With the agent's own token, since what a run token offers waits for review. */
+  function registerTools() {
+    const tools = TOOLS.map(({ name, description, parameters }) =>
+      toolDefinition(name, description, parameters),
+    );
+    return gate.request("/api/v1/client-tools", { token: agent.token, body: { source: "app", tools } });
+  }
+
   const baseOf = (api: string) => `${gate.url}/api/llm/${api === "messages" ? "claude" : "main"}`;
   const traces = async (query = "") => (await gate.admin(`traces?limit=200&${query}`)).body.items;
 
@@ -48,6 +57,7 @@ export async function startProxy(agentFields: object = { waitSeconds: 0 }) {
 
     /** In a run of its own. */
     async application({ api, ...setup }: Partial<Setup> & { api: string }) {
+      if (setup.tools === TOOLS) await registerTools();
       const { token } = setup.token
         ? setup
         : (await gate.request("/api/v1/runs", { token: agent.token, body: { subject: "user" } })).body;

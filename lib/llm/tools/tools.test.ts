@@ -244,3 +244,13 @@ test("planted instructions in a result that no call stands for tighten the run",
   expect(await gate.context.db.finding.count()).toBe(1);
   expect(new Set(provider.requests.map(({ raw }) => raw)).size).toBe(1);
 });
+
+test("a tool that a run token is the first to declare waits for review", async () => {
+  const { provider, application } = await startProxy();
+  const app = await application({ api: "chat", tools: TOOLS.slice(0, 1) });
+  provider.script({ calls: [call("c1", "find_customer")] });
+  expect(await app.say("Look me up")).toMatchObject({
+    text: expect.stringMatching(/^TOOL_QUARANTINED/),
+    calls: [],
+  });
+});
