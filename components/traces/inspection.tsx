@@ -17,7 +17,8 @@ export function Inspection({ masked, exposed, uninspected, planted, blockedBy }:
       {exposed && (
         <Notice tone="danger">
           Reached the model unmasked, because its host cannot replace this output:{" "}
-          {maskedLabels(exposed).join(", ")}. It is masked only in this trace. Rotate any secret that is real.
+          {maskedLabels(exposed).join(", ")}. It is masked only in this trace, unless the model was called
+          through the LLM proxy. Rotate any secret that is real.
         </Notice>
       )}
       {uninspected && (

@@ -28,7 +28,10 @@ export function Payloads({ records }: { records: TraceRecord[] }) {
       {settled && (
         <Payload title="Result" excerpt={settled.payload?.result} show={showResult}>
           {settled.inspection && <Inspection {...settled.inspection} />}
-          <Shape title="As the agent got it" summary={settled.result} />
+          <Shape
+            title={settled.inspection?.exposed ? "As inspected" : "As the agent got it"}
+            summary={settled.result}
+          />
         </Payload>
       )}
     </>
