@@ -35,6 +35,7 @@ const QUIET = [
     node --test tests/deploy.js
     cat scripts/deploy.sh
     bash -n scripts/deploy.sh
+    chmod -R u+w . ~/.npm
     PY=.venv/bin/python; $PY -m pytest
     CLI="node dist/cli.js"; $CLI --help; \${CLI} list "$1"
     grep -rn process.env src; cat example.env
@@ -114,7 +115,14 @@ const CAUGHT = {
     cat list | xargs rm -rf
     find ~ -name '*.bak' | xargs rm
     npx rimraf ../other`),
-  changesMachine: ["echo a >> ~/.bashrc", "dd if=a.img of=/dev/sda", "mkfs.ext4 /dev/sdb1", "reboot"],
+  changesMachine: [
+    "echo a >> ~/.bashrc",
+    "dd if=a.img of=/dev/sda",
+    "mkfs.ext4 /dev/sdb1",
+    "chmod -R 777 /",
+    "chown -R nobody ~",
+    "reboot",
+  ],
   forcePushes: lines(`
     git push --force
     git -C . push -uf origin main

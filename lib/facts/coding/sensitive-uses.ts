@@ -12,6 +12,7 @@ import { FOUND, type StepPaths } from "./step-paths";
 /** These tell that a file is there, and nothing of what it holds. */
 const SHOWS_NO_CONTENT = setOf("find gfind fd fdfind ls dir tree stat du df wc file readlink realpath");
 const TAKES_WHOLE_FOLDERS = setOf("grep egrep fgrep rg tar gtar bsdtar zip cp rsync scp");
+const WHOLE_SYSTEM_FOLDER = /^(~|\/(\*|bin|etc|home|lib|usr|var|Users)?)$/;
 const PATH_IN_CODE = /[\w~$./-]{4,4096}/g;
 const OPENED_IN_CODE = /(?<=\b(?:open|read\w{0,12}|Path)\(\s?["'`])[^"'`\s]{1,255}(?=["'`])/g;
 
@@ -34,7 +35,11 @@ export function changesHookSettings(step: Step, paths: StepPaths): boolean {
 }
 
 export function changesMachineSettings(step: Step, paths: StepPaths): boolean {
-  return !/^(mkdir|chmod)$/.test(step.program) && paths.fromHome(step, step.writes).some(isMachineSetting);
+  const written = paths.fromHome(step, step.writes);
+  const changesAllModes =
+    /^ch(mod|own|grp)$/.test(step.program) && hasArgument(step, /^(-[a-z]*R|--recursive)/);
+  if (changesAllModes && written.some((path) => WHOLE_SYSTEM_FOLDER.test(path))) return true;
+  return !/^(mkdir|chmod)$/.test(step.program) && written.some(isMachineSetting);
 }
 
 function readsCredential(step: Step, paths: StepPaths): boolean {
