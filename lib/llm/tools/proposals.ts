@@ -35,7 +35,9 @@ const LONGEST_NAME = 64;
 export async function judgeProposal(judging: Judging, call: ToolCall): Promise<Ruling> {
   const { context, caller, toolbox, attendance } = judging;
   const tool = toolbox.find(call.name);
-  const named = tool.judgedBy === "gate" || tool.known ? tool.exposedName : undefined;
+  // An agent learns of no tool that it neither offered nor is granted.
+  const isItsOwn = tool.known && (tool.pin !== undefined || caller.agent.whitelist.covers(tool.exposedName));
+  const named = tool.judgedBy === "gate" || isItsOwn ? tool.exposedName : undefined;
   const withheld = (outcome: Omit<Outcome, "id"> & { id?: string }): Ruling => {
     const { id: traceId, status, code, approvalId } = outcome;
     const shownName = named ? call.name : judging.output.text(call.name.slice(0, LONGEST_NAME));
@@ -90,10 +92,11 @@ function guardArguments(
 }
 
 /** The usual advice is to ask through a tool that only the gate's MCP clients have. */
-function notGranted({ known }: Tool, outcome: Omit<Outcome, "id">): Omit<Outcome, "id"> {
-  const message = known
-    ? `It works once an admin has reviewed and granted it, on the page of the source ${known.sourceName} in Gatehouse's catalog.`
-    : "No such tool is available to this agent. Use one from the tool list.";
+function notGranted({ known, pin }: Tool, outcome: Omit<Outcome, "id">): Omit<Outcome, "id"> {
+  const message =
+    known && pin
+      ? `It works once an admin has reviewed and granted it, on the page of the source ${known.sourceName} in Gatehouse's catalog.`
+      : "No such tool is available to this agent. Use one from the tool list.";
   return { ...outcome, message };
 }
 

@@ -191,6 +191,11 @@ test("a new application is one review away, the gate's own tools are not judged 
   });
   expect(await propose()).toMatch(/^APPROVAL_PENDING/);
 
+  // The answer does not tell whether another agent's source has such a tool.
+  provider.script({ calls: [call("c1", "erase")] });
+  const prying = await post("chat", {}, { headers: { "gatehouse-source": "fresh" } });
+  expect(await prying.text()).toMatch(/^(?!.*fresh).*TOOL_NOT_GRANTED/);
+
   const acting = [
     { type: "custom_tool_call", call_id: "1", name: "run", input: "ACT" },
     { type: "shell_call", call_id: "2", action: { commands: ["rm ACT"] } },
