@@ -12,7 +12,7 @@ import { checkPrompt } from "./check-prompt";
 import { claudeCode } from "./hosts/claude-code";
 import { codex } from "./hosts/codex";
 import { gemini } from "./hosts/gemini";
-import type { Host, Ruling } from "./hosts/host";
+import type { Host, HostEvent, Ruling } from "./hosts/host";
 import { inspectResult } from "./inspect-result";
 import { judgeCall } from "./judge-call";
 import { goesToTheGate } from "./own-tools";
@@ -97,10 +97,19 @@ async function rule(
 ): Promise<Ruling> {
   const event = host.read(input, (name) => request.header(name));
   if (!event) return {};
-  if (event.kind === "prompt") {
-    if (event.session) await noteHookedSession(context, caller, event.session);
-    return checkPrompt(caller, event);
-  }
+  const ruling = await ruleOn(context, caller, event, request);
+  const { session_id: session } = input;
+  if (typeof session === "string") await noteHookedSession(context, caller, session);
+  return ruling;
+}
+
+async function ruleOn(
+  context: Context,
+  caller: Caller,
+  event: HostEvent,
+  request: HttpRequest,
+): Promise<Ruling> {
+  if (event.kind === "prompt") return checkPrompt(caller, event);
   if (goesToTheGate(caller, event.use, request.header(hookHeaders.mcpServer))) return {};
   await ensureClaudeCodeSource(context);
   if (event.kind === "result") return inspectResult(context, caller, event);

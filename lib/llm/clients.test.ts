@@ -1,6 +1,7 @@
 import Anthropic from "@anthropic-ai/sdk";
 import { betaTool } from "@anthropic-ai/sdk/helpers/beta/json-schema";
 import { expect, test } from "vitest";
+import { MINUTE } from "@/lib/core/clock";
 import { hookPath } from "@/lib/hooks/wire";
 import { grantModels } from "@/test/models";
 import { addRules } from "@/test/policy";
@@ -126,6 +127,9 @@ test("proposals are left to hooks only in a session whose prompt they reported, 
   expect(provider.last.raw).toContain("[hidden:secret]");
   expect(await gate.context.db.record.count({ where: { kind: { startsWith: "call." } } })).toBe(0);
 
+  gate.clock.skip(2 * MINUTE);
+  expect((await propose(laptop, "hooked")).status).toBe("denied");
+  await report(agent, "another's");
   expect((await propose(laptop, "bare")).status).toBe("denied");
   expect((await propose(laptop, "another's")).status).toBe("denied");
   expect((await propose(agent, "another's")).status).toBe("pending");

@@ -11,14 +11,18 @@ const boundTo = (key: string) => `conversation note ${key}`;
 /** A subject holds ids that a provider chose, so only its digest is stored. */
 const keyOf = ({ keys }: Context, subject: string) => keys.digest("payload", `note ${subject}`);
 
-/** What a later turn needs to know, in whichever process it arrives. It is kept as long as a run's flow state. */
-export async function writeNotes(context: Context, notes: Map<string, object>): Promise<void> {
+/** What a later turn needs to know, in whichever process it arrives. By default it is kept as long as a run's flow state. */
+export async function writeNotes(
+  context: Context,
+  notes: Map<string, object>,
+  keptFor = REMEMBERED_FOR,
+): Promise<void> {
   const { gatePool, keys, clock } = context;
   const rowKeys = [...notes.keys()].map((subject) => keyOf(context, subject));
   const sealed = [...notes.values()].map((note, index) =>
     keys.seal(boundTo(rowKeys[index] as string), JSON.stringify(note)),
   );
-  const values = [rowKeys, sealed, new Date(clock.now() + REMEMBERED_FOR)];
+  const values = [rowKeys, sealed, new Date(clock.now() + keptFor)];
   await gatePool.query({ name: "write notes", text: WRITE, values });
 }
 

@@ -103,7 +103,6 @@ function readPrompt(input: JsonObject, header: Header): HostEvent {
     return {
       kind: "prompt",
       text,
-      session: typeof input.session_id === "string" ? input.session_id : undefined,
     };
   }
 

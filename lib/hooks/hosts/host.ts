@@ -33,8 +33,6 @@ export interface ResultEvent {
 export interface PromptEvent {
   kind: "prompt";
   text: string;
-  /** The conversation's id, if the host gives its model's API the same. */
-  session?: string;
 }
 
 export type HostEvent = CallEvent | ResultEvent | PromptEvent;

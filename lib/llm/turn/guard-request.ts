@@ -1,5 +1,4 @@
 import type { JsonObject } from "@/lib/json/value";
-import { findPseudonyms } from "@/lib/masking/masks";
 import type { Part, Place, ToolCall, ToolResult } from "../dialects/dialect";
 import { textAt } from "../dialects/reading";
 import type { Ingress, Origin } from "../guard/ingress";
@@ -38,15 +37,6 @@ async function guardResult(
   { texts }: ToolResult,
   seen: SeenResult | undefined,
 ): Promise<void> {
-  if (seen?.tool.judgedBy === "gate") {
-    // The gate has inspected it. Only its pseudonyms matter here, since later calls may have them restored.
-    const pseudonyms = texts.flatMap((place) =>
-      findPseudonyms(textAt(place)).map(({ pseudonym }) => pseudonym),
-    );
-    await ingress.text("tool", pseudonyms.join(" "));
-    return;
-  }
-
   const { instead, notices = [] } = seen?.remarks ?? {};
   const origin = seen && originOf(seen.tool);
   for (const place of texts) put(place, instead ?? (await ingress.text("tool", textAt(place), origin)));
