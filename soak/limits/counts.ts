@@ -90,6 +90,8 @@ export const countProbes: Probe[] = [
     setTo: 10_000,
     // How many fingerprints a text gives is known only roughly.
     margin: 5000,
+    // The call is held, and only the approver is told why.
+    says: "APPROVAL_PENDING",
     async attempt({ gate }, count) {
       const token = await gate.newRun();
       await gate.call("http__read", { bytes: 40 * count }, token);

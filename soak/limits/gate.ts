@@ -70,7 +70,9 @@ export class Gate {
 
   /** The token of a run that has used nothing yet. */
   async newRun(): Promise<string> {
-    return JSON.parse((await this.send("/v1/runs", {})).text).token;
+    const { status, text } = await this.send("/v1/runs", { subject: "limits" });
+    if (status >= 300) throw new Error(`No run was started: ${text}`);
+    return JSON.parse(text).token;
   }
 
   async stop(): Promise<void> {

@@ -15,7 +15,7 @@ import type { Surroundings } from "./probe";
 import { Upstreams } from "./upstreams";
 
 /** Within the project, so that the bundles find their packages. */
-const bundleOf = (main: string) => join(packageRoot(), `dist/limits-${main}.js`);
+const bundleOf = (main: string) => join(packageRoot(), `dist/limits-${process.pid}-${main}.js`);
 const MAINS = ["gate-main", "stdio-main"];
 
 /** A database, the upstreams, and one gate at a time. */
