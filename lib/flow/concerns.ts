@@ -11,7 +11,8 @@ export const denyingConcerns = {
 /** The rows that hold a call. Each is worded for the person who decides. */
 export const holdingConcerns = {
   confidential_text: "It carries text from a confidential read out of the organisation.",
-  flow_overflow: "The run has read more than is remembered, so nobody can tell what this call carries out.",
+  flow_overflow:
+    "The run has read more than is remembered (limit fingerprintsPerRun), so nobody can tell what this call carries out.",
   after_confidential_read:
     "It writes outside the organisation within 15 minutes of a confidential read, which it may paraphrase.",
   personal_data: "It carries personal data out of the organisation.",

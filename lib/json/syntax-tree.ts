@@ -22,7 +22,13 @@ export function parseSyntax(
   options: ParseOptions,
 ): { root: Node | undefined; fault?: { offset: number; cause: string } } {
   const errors: ParseError[] = [];
-  const root = parseTree(text, errors, options);
+  let root: Node | undefined;
+  try {
+    root = parseTree(text, errors, options);
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    return { root, fault: { offset: 0, cause: "it is nested too deeply" } };
+  }
   const [first] = errors;
   if (!first) return { root };
   const cause = CAUSES[printParseErrorCode(first.error)] ?? "a value is malformed";

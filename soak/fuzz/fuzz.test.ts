@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { findFaults } from "./fuzz";
+import { faultOf } from "./target";
 import { targets } from "./targets/all";
 
 const rounds = { seed: 1, numRuns: 60 };
@@ -16,4 +17,27 @@ test("a reader that trusts the shape of its input is found out", async () => {
     rounds,
   );
   expect([...faults.keys()].join()).toContain("TypeError");
+});
+
+const object = { toString: 1 };
+const report = "<task-notification><result>Done</result>";
+
+test.each([
+  ["messages-request", JSON.stringify({ system: object, messages: [{ role: "user", content: "Hi" }] })],
+  [
+    "hook-claude-code",
+    JSON.stringify({ hook_event_name: "UserPromptSubmit", tool_name: object, prompt: report }),
+  ],
+  [
+    "hook-gemini",
+    JSON.stringify({ hook_event_name: "BeforeTool", tool_name: "web_fetch", tool_input: { prompt: object } }),
+  ],
+  ["settings", `{"a":${"[".repeat(50_000)}`],
+])("%s reads or refuses an input that once made it throw", async (name, input) => {
+  expect(
+    await faultOf(
+      targets.find((target) => target.name === name),
+      input,
+    ),
+  ).toBeUndefined();
 });

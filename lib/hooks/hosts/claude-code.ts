@@ -68,7 +68,7 @@ export const claudeCode: Host = {
     if (question) Object.assign(specific, { permissionDecision: "ask", permissionDecisionReason: question });
     if (input) specific.updatedInput = { ...splitCaption(tool, objectOr(original)).caption, ...input };
     if (output !== undefined) {
-      const isPart = EDITING_TOOLS.has(String(tool)) && isJsonObject(output);
+      const isPart = typeof tool === "string" && EDITING_TOOLS.has(tool) && isJsonObject(output);
       Object.assign(specific, replacementOf(tool, isPart ? { ...objectOr(response), ...output } : output));
     }
     return { hookSpecificOutput: specific };

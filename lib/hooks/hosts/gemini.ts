@@ -82,7 +82,8 @@ function translate({ tool, input, workspace }: ToolUse): Partial<ToolUse> {
 
 /** The tool fetches every address in its prompt, and a call is judged by one. */
 function onlyUrlIn({ url = "", prompt = "" }: JsonObject): string {
-  const [first, ...others] = new Set(`${url} ${prompt}`.split(/\s+/).filter((word) => word.includes("://")));
+  const text = typeof url === "string" && typeof prompt === "string" ? `${url} ${prompt}` : "";
+  const [first, ...others] = new Set(text.split(/\s+/).filter((word) => word.includes("://")));
   if (first && others.length === 0) return first;
   throw new GatehouseError("INVALID_REQUEST", "Name exactly one URL in each call of web_fetch.");
 }

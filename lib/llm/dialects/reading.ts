@@ -134,7 +134,7 @@ export function appendText(holder: JsonObject, key: string, text: string): void 
   const before = holder[key];
   holder[key] = Array.isArray(before)
     ? [...before, { type: "text", text }]
-    : before
+    : typeof before === "string" && before
       ? `${before}\n\n${text}`
       : text;
 }
