@@ -94,7 +94,9 @@ const MARKERS = { begin: "<!-- begin -->", end: "<!-- end -->" };
 const withLines = (text: string, ...lines: string[]) => withBlock("CLAUDE.md", text, MARKERS, lines);
 
 test("a block is added once, and taken out to the byte", () => {
-  const texts = fc.array(fc.constantFrom("word", "\n", "\r\n", "\r", " ", "\uFEFF")).map((parts) => parts.join(""));
+  const texts = fc
+    .array(fc.constantFrom("word", "\n", "\r\n", "\r", " ", "\uFEFF"))
+    .map((parts) => parts.join(""));
   fc.assert(
     fc.property(texts, (text) => {
       const marked = withLines(text, "ours");
