@@ -12,7 +12,8 @@ export default defineConfig({
     globalSetup: "test/global-setup.ts",
     // Modules hold no state, and loading them again for each file would take a third of the run.
     isolate: false,
-    maxWorkers: Math.min(availableParallelism(), 4),
+    // Many tests wait for a process or a database, so one more than the cores keeps them busy.
+    maxWorkers: Math.min(availableParallelism() + 1, 4),
     // Generous, so that a busy machine fails no test.
     testTimeout: 60_000,
     hookTimeout: 60_000,

@@ -18,6 +18,8 @@ const routes = [
   "POST /api/oauth/register",
   "POST /api/oauth/token",
   "POST /api/oauth/revoke",
+  "GET /api/llm/{provider}/{path}",
+  "POST /api/llm/{provider}/{path}",
   `POST ${SLACK_CLICKS_PATH}`,
   ...Object.values(operations).map(({ route }) => route.replace(" ", " /api/v1")),
 ].map((route) => {
