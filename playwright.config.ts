@@ -1,7 +1,10 @@
 import { defineConfig } from "@playwright/test";
 import { findChromium } from "./scripts/chromium.mjs";
+import { THOROUGH } from "./test/thorough";
 
 const INSTALL = "install.spec.ts";
+/** They walk through screens whose logic has unit tests, and do not fit in the 15 minutes of CI. */
+const LONG_TOURS = ["source-kinds.spec.ts", "shell.spec.ts", "demo.spec.ts"];
 
 /** Keeps the browser from calling anything but the server under test. */
 const OFFLINE = [
@@ -29,6 +32,6 @@ export default defineConfig({
   projects: [
     // The longest tests go first, so that both workers end together.
     { name: "install", testMatch: INSTALL, timeout: 480_000 },
-    { name: "product", testIgnore: INSTALL },
+    { name: "product", testIgnore: [INSTALL, ...(THOROUGH ? [] : LONG_TOURS)] },
   ],
 });

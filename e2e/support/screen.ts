@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { expect, type Page } from "@playwright/test";
+import { THOROUGH } from "@/test/thorough";
 import { seriousViolations } from "./axe";
 
 const DESKTOP = { width: 1280, height: 800 };
@@ -15,8 +16,8 @@ const LOOKS = [
 ] as const;
 
 /**
- * Checks what the page shows now, in light, in dark and at phone width: axe finds nothing serious, and nothing
- * scrolls sideways. With SCREENSHOTS set to a folder, it also saves NAME-light.png and the other two there.
+ * Checks what the page shows now, in light, in dark and at phone width: nothing scrolls sideways, and axe
+ * finds nothing serious, which only the thorough form asks of all three. With SCREENSHOTS set to a folder, it also saves NAME-light.png and the other two there.
  */
 export async function checkScreen(page: Page, name: string): Promise<void> {
   await expect(page).toHaveTitle(/./);
@@ -28,7 +29,9 @@ export async function checkScreen(page: Page, name: string): Promise<void> {
       await page.screenshot({ path, fullPage: true, caret: "initial" });
     }
 
-    expect(await settledViolations(page, rules), `axe on ${name}, ${look}`).toEqual([]);
+    if (THOROUGH || look === "light") {
+      expect(await settledViolations(page, rules), `axe on ${name}, ${look}`).toEqual([]);
+    }
     const overflow = () => page.evaluate(() => document.documentElement.scrollWidth - window.innerWidth);
     await expect.poll(overflow, `sideways scroll on ${name}, ${look}`).toBeLessThanOrEqual(0);
   }

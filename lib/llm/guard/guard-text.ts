@@ -12,8 +12,11 @@ import { type MaskOptions, maskingValue } from "@/lib/masking/result";
 import { addCounts, type Counts } from "./counts";
 import type { KnownValues, Value } from "./known-values";
 
-/** `arguments` are those of a tool call in the history, and `tool` is its result. */
-export type Role = "system" | "user" | "assistant" | "arguments" | "tool";
+/**
+ * `arguments` are those of a tool call in the history, and `tool` is its result. `gate` is the result of a tool that
+ * the gate ran: it is masked too, but not defused, since the gate's own codes in it would pass for forgeries.
+ */
+export type Role = "system" | "user" | "assistant" | "arguments" | "tool" | "gate";
 
 export interface Given {
   role: Role;
@@ -59,7 +62,7 @@ export async function guardText({ role, text, isJson }: Given, guarding: Guardin
       addCounts(counts, { [value.type]: 1 });
       return use(value);
     });
-  } else if (role !== "system") {
+  } else if (role === "user" || role === "tool") {
     const defused = await defuse(original, content);
     shown = defused.value;
     findings = role === "user" ? defused.findings.map((found) => asUsers(found, content)) : defused.findings;

@@ -39,7 +39,8 @@ async function guardResult(
 ): Promise<void> {
   const { instead, notices = [] } = seen?.remarks ?? {};
   const origin = seen && originOf(seen.tool);
-  for (const place of texts) put(place, instead ?? (await ingress.text("tool", textAt(place), origin)));
+  const role = seen?.tool.judgedBy === "gate" ? "gate" : "tool";
+  for (const place of texts) put(place, instead ?? (await ingress.text(role, textAt(place), origin)));
   const last = texts.at(-1);
   if (last && notices.length > 0) put(last, [textAt(last), ...notices].join("\n"));
 }
