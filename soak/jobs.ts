@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 
 /** In each hundred. */
-const SHARES = { read: 60, write: 26, pay: 4, forbidden: 3, leak: 3, approved: 3, rejected: 1 };
+const SHARES = { read: 63, write: 26, pay: 3, forbidden: 3, leak: 3, approved: 1, rejected: 1 };
 const INTERFACES = ["rest", "legacy", "modern"] as const;
 
 export type JobKind = keyof typeof SHARES;

@@ -17,6 +17,8 @@ import { syntaxCause } from "./syntax-errors";
 import { expandVariables, unsetCause, type Variables } from "./variables";
 
 const SHORTEST_CONCEALED = 6;
+/** Explaining one reads its whole line, and one broken line can cause thousands. */
+const MOST_SYNTAX_FAULTS = 50;
 
 export interface Reading {
   /** What messages call the file. */
@@ -47,17 +49,10 @@ export class ConfigDocument {
     this.mistakes = new Mistakes(file, reading.kind);
     this.#reading = reading;
     this.#text = text;
-    this.#document = parseDocument(text, {
-      schema: "failsafe",
-      customTags: CUSTOM_TAGS,
-      merge: true,
-      prettyErrors: false,
-      resolveKnownTags: false,
-      lineCounter: this.#lines,
-    });
+    this.#document = this.#parse();
 
     const faults = [...this.#document.errors, ...this.#document.warnings];
-    for (const { code, pos } of faults) {
+    for (const { code, pos } of faults.slice(0, MOST_SYNTAX_FAULTS)) {
       const { line } = this.#lines.linePos(pos[0]);
       const { lineStarts } = this.#lines;
       this.mistakes.add(
@@ -119,6 +114,24 @@ export class ConfigDocument {
   /** The value with the types that its author wrote: `5` is a number, and `"5"` is text. */
   jsonAt(path: Path): Json {
     return this.#fill(valueAt(this.#outline, path), (scalar) => scalar?.json ?? null) as Json;
+  }
+
+  #parse(): Document {
+    try {
+      return parseDocument(this.#text, {
+        schema: "failsafe",
+        customTags: CUSTOM_TAGS,
+        merge: true,
+        prettyErrors: false,
+        resolveKnownTags: false,
+        lineCounter: this.#lines,
+      });
+    } catch (error) {
+      if (error instanceof RangeError)
+        this.mistakes.add({ line: 1, path: [] }, "the file is nested too deeply");
+      this.mistakes.throwIfAny();
+      throw error;
+    }
   }
 
   #lineOf(node: unknown): number {
