@@ -61,13 +61,13 @@ export async function offerClientTools(context: Context, offer: ClientOffer): Pr
     );
   }
 
-  await offerAsAgent(context, offeredBy, source, permitted(context, offeredBy.agent, source, listing));
+  await addNews(context, offeredBy, source, permitted(context, offeredBy.agent, source, listing));
   return describe(context, source, listing);
 }
 
 /** The agent's name where that can be a source's, and otherwise its start and a digest of the whole. */
-export function ownSourceName({ snapshots }: Pick<Context, "snapshots">, agentName: string): string {
-  const namesake = snapshots.latest.sources.find(({ name }) => name === agentName);
+export function ownSourceName(context: Pick<Context, "snapshots">, agentName: string): string {
+  const namesake = sourceNamed(context, agentName);
   const isFree = agentName !== CLAUDE_CODE && (!namesake || namesake.kind === "client");
   if (isFree && sourceNameSchema.safeParse(agentName).data === agentName) return agentName;
 
@@ -79,9 +79,7 @@ export function ownSourceName({ snapshots }: Pick<Context, "snapshots">, agentNa
 function permitted(context: Context, agent: OfferingAgent, name: string, listing: Listing): Listing {
   if (name === ownSourceName(context, agent.name)) return listing;
 
-  const isClient = context.snapshots.latest.sources.some(
-    (source) => source.name === name && source.kind === "client",
-  );
+  const isClient = sourceNamed(context, name)?.kind === "client";
   const granted = describe(context, name, listing).filter(({ exposedName }) =>
     agent.whitelist.covers(exposedName),
   );
@@ -98,7 +96,7 @@ function permitted(context: Context, agent: OfferingAgent, name: string, listing
     : listingOf(offers.map(({ definition }) => definition));
 }
 
-async function offerAsAgent(
+async function addNews(
   context: Context,
   { agent, run }: Offerer,
   name: string,
@@ -106,7 +104,6 @@ async function offerAsAgent(
 ): Promise<void> {
   const known = toolsOf(context, name);
   const news = [...listing.offers.values()].filter((offer) => !isKnown(known.get(offer.name), offer));
-  const findSource = () => context.snapshots.latest.sources.find((source) => source.name === name);
   if (news.length === 0) return;
 
   const { toolsPerSource } = context.limits;
@@ -117,8 +114,9 @@ async function offerAsAgent(
     );
   }
 
-  if (!findSource()) await applyChange(context, systemActor, (change) => createClientSource(change, name));
-  const source = findSource();
+  if (!sourceNamed(context, name))
+    await applyChange(context, systemActor, (change) => createClientSource(change, name));
+  const source = sourceNamed(context, name);
   // A run token may be in the hands of an end user, who must not decide what a tool is.
   const offering = { agentId: agent.id, needsReview: run.id !== agent.id };
   if (source?.kind === "client") await syncCatalog(context, source, listing, offering);
@@ -144,6 +142,10 @@ export function stateOfVersion(tool: CatalogTool, pin: string): ToolState {
   if (tool.state === "missing") return "missing";
   if (tool.pinned?.pin === pin) return "active";
   return tool.offeredPin === pin ? tool.state : "quarantined";
+}
+
+function sourceNamed({ snapshots }: Pick<Context, "snapshots">, name: string) {
+  return snapshots.latest.sources.find((source) => source.name === name);
 }
 
 function toolsOf({ snapshots }: Context, source: string): Map<string, CatalogTool> {

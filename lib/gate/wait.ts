@@ -60,12 +60,12 @@ async function awaitOutcome<Claimed>(
         return { ...ids, ...answerWith("denied", "APPROVAL_USED") };
       }
       if (hasEnded(call.status)) return { ...ids, ...(await deliver(context, caller, call, call.status)) };
-      if (call.status === "approved") {
-        const claimed = await claim?.();
+      if (call.status === "approved" && claim) {
+        const claimed = await claim();
         if (claimed) return claimed;
-        if (!claim && isRunByCaller(context, call))
-          return { ...ids, ...answerWith("pending", "CALL_APPROVED") };
-        if (!claim) startApproved(context, callId);
+      } else if (call.status === "approved") {
+        if (isRunByCaller(context, call)) return { ...ids, ...answerWith("pending", "CALL_APPROVED") };
+        startApproved(context, callId);
       }
 
       const giveUpAt = call.status === "pending" || claim ? deadline : deadline + TIME_TO_RUN;
