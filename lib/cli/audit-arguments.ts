@@ -14,7 +14,12 @@ export interface VerifyCommand {
   key?: string;
 }
 
-export type AuditCommand = VerifyCommand | { action: "checkpoint" | "export" | "key"; dataDir: string };
+export interface LogCommand {
+  action: "checkpoint" | "export" | "key";
+  dataDir: string;
+}
+
+export type AuditCommand = VerifyCommand | LogCommand;
 
 const OPTIONS = {
   "data-dir": { type: "string" },

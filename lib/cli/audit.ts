@@ -3,21 +3,16 @@ import { makeCheckpoint } from "@/lib/audit/checkpoints";
 import { exportLog } from "@/lib/audit/export";
 import { describeFault } from "@/lib/audit/faults";
 import type { Context } from "@/lib/context";
-import type { AuditCommand } from "./audit-arguments";
-import { runVerify } from "./audit-verify";
+import type { LogCommand } from "./audit-arguments";
 import { counted, printLines, warn } from "./output";
 import { RecordCounter } from "./progress";
 import type { Invocation } from "./storage";
 import { visitInstallation } from "./visit";
 
-/** Resolves to the exit status. */
-export async function runAuditCommand(command: AuditCommand, invocation: Invocation): Promise<number> {
+export async function printFromLog({ action, dataDir }: LogCommand, invocation: Invocation): Promise<void> {
   const signal = invocation.lifetime.interruption;
-  if (command.action === "verify") return runVerify(command, signal);
-
-  const context = await visitInstallation(command.dataDir, invocation);
-  await { checkpoint: printCheckpoint, export: printExport, key: printKey }[command.action](context, signal);
-  return 0;
+  const context = await visitInstallation(dataDir, invocation);
+  await { checkpoint: printCheckpoint, export: printExport, key: printKey }[action](context, signal);
 }
 
 async function printKey({ keys }: Context): Promise<void> {

@@ -1,13 +1,12 @@
 import { exportConfig } from "@/lib/config/export";
 import { loadConfig } from "@/lib/config/load";
 import { applyAndReview, previewConfig, type Review, warningsAbout } from "@/lib/config/review";
-import { validateConfig } from "@/lib/config/validate";
 import type { ConfigCommand } from "./file-arguments";
 import { counted, print, printLines, WOULD_CHANGE, warn } from "./output";
 import type { Invocation } from "./storage";
 import { visitInstallation } from "./visit";
 
-/** Resolves to the exit status. */
+/** Exports, previews or applies. Resolves to the exit status. */
 export async function runConfigCommand(command: ConfigCommand, invocation: Invocation): Promise<number> {
   const { variables } = invocation.environment;
   if (command.action === "export") {
@@ -17,22 +16,7 @@ export async function runConfigCommand(command: ConfigCommand, invocation: Invoc
     return 0;
   }
 
-  const config = await loadConfig(command.file, variables, { secretsOptional: command.withoutSecrets });
-  if (command.action === "validate") {
-    const { offers, warnings } = await validateConfig(config, command);
-    const { file, sources, teams, agents, rules } = config;
-    const unlisted = sources.map(({ name }) => name).filter((name) => !offers.has(name));
-    const contents = Object.entries({ source: sources, team: teams, agent: agents, rule: rules });
-    warn(warnings);
-    await printLines([
-      `${file} is valid: ${contents.map(([noun, { length }]) => counted(length, noun)).join(", ")}.`,
-      ...(unlisted.length > 0
-        ? [`Only a connection can tell the names of the tools of ${unlisted.join(", ")}.`]
-        : []),
-    ]);
-    return 0;
-  }
-
+  const config = await loadConfig(command.file, variables);
   const context = await visitInstallation(command.dataDir, invocation);
   const isPreview = command.action === "diff";
   const review = await (isPreview ? previewConfig : applyAndReview)(context, config);

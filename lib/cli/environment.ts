@@ -1,7 +1,7 @@
 import { type Network, parseNetwork } from "@/lib/auth/client-address";
 import { setupFailed } from "@/lib/core/errors";
 import { consoleLog, jsonLog, type Log } from "@/lib/core/log";
-import { TELEMETRY_SECRETS } from "@/lib/telemetry/settings";
+import { TELEMETRY_SECRETS } from "@/lib/telemetry/secrets";
 import { SHORTEST_SECRET } from "./arguments";
 
 export const MAKE_A_SECRET = "Make one with: openssl rand -base64 32";

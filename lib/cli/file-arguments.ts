@@ -7,10 +7,16 @@ import {
   resolvePath,
 } from "./arguments";
 
-export type ConfigCommand = { name: "config"; dataDir: string } & (
-  | { action: "export" }
-  | { action: "validate" | "diff" | "apply"; file: string; withoutSecrets: boolean; partial: boolean }
-);
+export interface ConfigFileCommand {
+  name: "config";
+  action: "validate" | "diff" | "apply";
+  dataDir: string;
+  file: string;
+  withoutSecrets: boolean;
+  partial: boolean;
+}
+
+export type ConfigCommand = ConfigFileCommand | { name: "config"; action: "export"; dataDir: string };
 
 export interface PolicyTestCommand {
   name: "policy";
@@ -85,5 +91,5 @@ export function parseFileCommand(args: string[]): FileCommand | undefined {
     return { name, action, dataDir };
   }
   if (!file || files.length > 1) throw misuse(`${title} takes one file.`);
-  return { name, action: action as "validate" | "diff" | "apply", file, dataDir, withoutSecrets, partial };
+  return { name, action: action as ConfigFileCommand["action"], file, dataDir, withoutSecrets, partial };
 }

@@ -1,42 +1,31 @@
+// A command's own code is imported once it is chosen: loading them all would take longer than most of them run.
 import { isGatehouseError } from "@/lib/core/errors";
 import { consoleLog } from "@/lib/core/log";
 import { packageVersion } from "@/lib/core/package-root";
-import { isMisuse, parseCommand, type StartCommand } from "./arguments";
-import { runAuditCommand } from "./audit";
-import { parseAuditCommand } from "./audit-arguments";
-import { runBackup, runRestore } from "./backup";
+import { isMisuse, parseCommand } from "./arguments";
+import { type AuditCommand, parseAuditCommand } from "./audit-arguments";
 import { parseHostCommand } from "./claude-code/arguments";
-import { runHostCommand } from "./claude-code/run";
-import { runConfigCommand } from "./config";
-import { takeEnvironment } from "./environment";
 import { type FileCommand, parseFileCommand } from "./file-arguments";
 import { help } from "./help";
 import { Lifetime } from "./lifetime";
-import { runPolicyReplay } from "./policy-replay";
-import { runPolicyTest } from "./policy-test";
-import { resetPassword } from "./reset-password";
-import { runRotateKey } from "./rotate-key";
+import type { LoadConsole } from "./start";
 import type { Invocation } from "./storage";
 import { parseUpkeepCommand, type UpkeepCommand } from "./upkeep-arguments";
 
-/** Resolves once the server is up. It is passed in because it joins `lib` to `app`, which `lib` cannot see. */
-type StartServer = (command: StartCommand, invocation: Invocation) => Promise<void>;
-
 /** Runs one command to its end, and returns the exit status: 1 for a failure, 2 for a wrong command line. */
-export async function runCommandLine(args: string[], startServer: StartServer): Promise<number> {
+export async function runCommandLine(args: string[], loadConsole: LoadConsole): Promise<number> {
   const lifetime = new Lifetime();
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => lifetime.end());
   try {
     const hostCommand = parseHostCommand(args);
-    if (hostCommand) return await runHostCommand(hostCommand);
+    if (hostCommand) return await (await import("./claude-code/run")).runHostCommand(hostCommand);
     const upkeepCommand = parseUpkeepCommand(args);
-    if (upkeepCommand) return await runUpkeepCommand(upkeepCommand, lifetime);
+    if (upkeepCommand) return await runUpkeepCommand(upkeepCommand, await invoke(lifetime));
     const fileCommand = parseFileCommand(args);
-    if (fileCommand) return await runFileCommand(fileCommand, lifetime);
+    if (fileCommand) return await runFileCommand(fileCommand, await invoke(lifetime));
     const auditCommand = parseAuditCommand(args);
-    if (auditCommand)
-      return await runAuditCommand(auditCommand, { environment: takeEnvironment(process.env), lifetime });
-    await dispatch(args, startServer, lifetime);
+    if (auditCommand) return await runAuditCommand(auditCommand, await invoke(lifetime));
+    await dispatch(args, loadConsole, lifetime);
     return 0;
   } catch (error) {
     return report(error);
@@ -45,22 +34,36 @@ export async function runCommandLine(args: string[], startServer: StartServer): 
   }
 }
 
-async function runUpkeepCommand(command: UpkeepCommand, lifetime: Lifetime): Promise<number> {
-  const invocation = { environment: takeEnvironment(process.env), lifetime };
-  if (command.name === "rotate-key") await runRotateKey(command.dataDir, invocation);
-  else await (command.name === "backup" ? runBackup : runRestore)(command, invocation);
+async function invoke(lifetime: Lifetime): Promise<Invocation> {
+  const { takeEnvironment } = await import("./environment");
+  return { environment: takeEnvironment(process.env), lifetime };
+}
+
+async function runUpkeepCommand(command: UpkeepCommand, invocation: Invocation): Promise<number> {
+  if (command.name === "rotate-key")
+    await (await import("./rotate-key")).runRotateKey(command.dataDir, invocation);
+  else if (command.name === "backup") await (await import("./backup")).runBackup(command, invocation);
+  else await (await import("./backup")).runRestore(command, invocation);
   return 0;
 }
 
-function runFileCommand(command: FileCommand, lifetime: Lifetime): Promise<number> {
-  const invocation = { environment: takeEnvironment(process.env), lifetime };
-  if (command.name === "replay") return runPolicyReplay(command, invocation);
-  return command.name === "config"
-    ? runConfigCommand(command, invocation)
-    : runPolicyTest(command, invocation);
+async function runFileCommand(command: FileCommand, invocation: Invocation): Promise<number> {
+  if (command.name === "replay")
+    return (await import("./policy-replay")).runPolicyReplay(command, invocation);
+  if (command.name === "policy") return (await import("./policy-test")).runPolicyTest(command, invocation);
+  if (command.action === "validate")
+    return (await import("./config-validate")).runValidate(command, invocation);
+  return (await import("./config")).runConfigCommand(command, invocation);
 }
 
-async function dispatch(args: string[], startServer: StartServer, lifetime: Lifetime): Promise<void> {
+async function runAuditCommand(command: AuditCommand, invocation: Invocation): Promise<number> {
+  if (command.action === "verify")
+    return (await import("./audit-verify")).runVerify(command, invocation.lifetime.interruption);
+  await (await import("./audit")).printFromLog(command, invocation);
+  return 0;
+}
+
+async function dispatch(args: string[], loadConsole: LoadConsole, lifetime: Lifetime): Promise<void> {
   const command = parseCommand(args);
   if (command.name === "help") return console.log(help());
   if (command.name === "version") return console.log(packageVersion());
@@ -70,10 +73,11 @@ async function dispatch(args: string[], startServer: StartServer, lifetime: Life
     delete process.env.DATABASE_URL;
     delete process.env.GATEHOUSE_SECRET;
   }
-  const invocation = { environment: takeEnvironment(process.env), lifetime };
-  if (command.name === "reset-password") return resetPassword(command, invocation);
+  const invocation = await invoke(lifetime);
+  if (command.name === "reset-password")
+    return (await import("./reset-password")).resetPassword(command, invocation);
 
-  await startServer(command, invocation);
+  await (await import("./start")).start(command, invocation, loadConsole);
   const failure = await lifetime.ended;
   if (failure) throw failure;
   invocation.environment.log.info("Gatehouse is stopping.");

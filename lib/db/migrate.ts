@@ -1,6 +1,5 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { runner } from "node-pg-migrate";
 import type pg from "pg";
 import { setupFailed } from "@/lib/core/errors";
 import { packageRoot } from "@/lib/core/package-root";
@@ -14,6 +13,15 @@ export function migrationsFolder(): string {
 
 /** Applies what is missing, or the first `count` of that, all or nothing. Processes that start together take turns. */
 export async function migrate(databaseUrl: string, count?: number): Promise<void> {
+  const known = await knownMigrations();
+  const applied = await withClient(databaseUrl, appliedMigrations);
+  if (known.some((name) => !applied.includes(name))) await applyMissing(databaseUrl, count);
+  await refuseNewerDatabase(databaseUrl, known);
+}
+
+async function applyMissing(databaseUrl: string, count?: number): Promise<void> {
+  // It is slow to load, and most starts have nothing to apply.
+  const { runner } = await import("node-pg-migrate");
   const quiet = () => {};
   await runner({
     databaseUrl,
@@ -27,12 +35,10 @@ export async function migrate(databaseUrl: string, count?: number): Promise<void
   }).catch((error: Error) => {
     throw setupFailed(`The database could not be migrated: ${error.message.split("\n")[0]}`);
   });
-  await refuseNewerDatabase(databaseUrl);
 }
 
 /** An older Gatehouse would not enforce what a newer one has stored. */
-async function refuseNewerDatabase(databaseUrl: string): Promise<void> {
-  const known = await knownMigrations();
+async function refuseNewerDatabase(databaseUrl: string, known: string[]): Promise<void> {
   const unknown = (await withClient(databaseUrl, appliedMigrations)).find((name) => !known.includes(name));
   if (unknown)
     throw setupFailed(`A newer Gatehouse has migrated this database (${unknown}). Run that version.`);

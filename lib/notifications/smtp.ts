@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { connect } from "node:net";
 import { domainToASCII } from "node:url";
-import { createTransport, type NodemailerError, type SendMailOptions } from "nodemailer11";
+import type { NodemailerError, SendMailOptions } from "nodemailer11";
 import { isLoopback } from "@/lib/core/loopback";
 import { connectionFailure, DeliveryFailure } from "./attempt";
 import type { EmailSettings } from "./settings";
@@ -27,6 +27,7 @@ export async function submitMail(
   addresses: string[],
   signal: AbortSignal,
 ): Promise<Map<string, number>> {
+  const { createTransport } = await import("nodemailer11");
   const { host, port, tls } = connectionOf(settings);
   // Nodemailer cannot be aborted, but a socket can.
   const socket = connect({ host, port, signal }).on("error", () => {});

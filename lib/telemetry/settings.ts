@@ -3,14 +3,6 @@ import { webhookSecretSchema } from "@/lib/notifications/settings";
 
 const SHORTEST_TOKEN = 16;
 
-export const TELEMETRY_SECRETS = [
-  "GATEHOUSE_METRICS_TOKEN",
-  "GATEHOUSE_SIEM_URL",
-  "GATEHOUSE_SIEM_SECRET",
-  "GATEHOUSE_SIEM_AUTHORIZATION",
-  "OTEL_EXPORTER_OTLP_HEADERS",
-];
-
 /** What one process reports, and to whom. Everything is off unless it is set. */
 export interface TelemetrySettings {
   metricsToken?: string;

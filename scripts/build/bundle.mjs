@@ -23,6 +23,16 @@ export function bundleOptions(outfile, plugins = []) {
 }
 
 /**
+ * The `gatehouse` command. It is split at each `import()`, so that a command loads only the packages that it uses.
+ * @param {string} outdir
+ * @returns {import("esbuild").BuildOptions}
+ */
+export function commandBundleOptions(outdir) {
+  const { outfile: _, ...shared } = bundleOptions("");
+  return { ...shared, outdir, splitting: true, chunkNames: "chunks/[name]-[hash]" };
+}
+
+/**
  * `gatehouse connect`, which loads none of the server.
  * @param {string} outfile
  * @returns {import("esbuild").BuildOptions}

@@ -1,6 +1,7 @@
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { root, run, step } from "../run.mjs";
-import { bundleOptions, connectBundleOptions, hookBundleOptions } from "./bundle.mjs";
+import { commandBundleOptions, connectBundleOptions, hookBundleOptions } from "./bundle.mjs";
 import { ensureDependencies } from "./dependencies.mjs";
 import { findLinks } from "./links.mjs";
 import { ensurePrismaClient } from "./prisma-client.mjs";
@@ -20,7 +21,14 @@ const SETTINGS = [
 export async function ensureBuilt() {
   const stamp = new Stamp(root, {
     inputs: [...SOURCES, ...SETTINGS, "scripts/build"],
-    outputs: ["dist/server.js", "dist/connect.js", "dist/hook.js", "dist/sdk/index.js", ".next/BUILD_ID"],
+    outputs: [
+      "dist/server.js",
+      "dist/chunks",
+      "dist/connect.js",
+      "dist/hook.js",
+      "dist/sdk/index.js",
+      ".next/BUILD_ID",
+    ],
     file: "dist/.stamp",
   });
   ensureDependencies({ development: !stamp.fresh });
@@ -30,9 +38,10 @@ export async function ensureBuilt() {
   await stamp.renew(async () => {
     step("Building the server");
     const esbuild = await import("esbuild");
+    rmSync(join(root, "dist/chunks"), { recursive: true, force: true });
     // esbuild has printed its errors by then.
     const bundles = [
-      bundleOptions("dist/server.js"),
+      commandBundleOptions("dist"),
       connectBundleOptions("dist/connect.js"),
       hookBundleOptions("dist/hook.js"),
     ];

@@ -1,0 +1,8 @@
+/** Every command takes these out of its environment. */
+export const TELEMETRY_SECRETS = [
+  "GATEHOUSE_METRICS_TOKEN",
+  "GATEHOUSE_SIEM_URL",
+  "GATEHOUSE_SIEM_SECRET",
+  "GATEHOUSE_SIEM_AUTHORIZATION",
+  "OTEL_EXPORTER_OTLP_HEADERS",
+];
