@@ -3,10 +3,10 @@ import {
   isAlias,
   isMap,
   isNode,
-  isPair,
   isScalar,
   isSeq,
   LineCounter,
+  type Pair,
   parseDocument,
 } from "yaml";
 import type { Json } from "@/lib/json/value";
@@ -42,6 +42,9 @@ export class ConfigDocument {
   readonly #reading: Reading;
   readonly #text: string;
   readonly #scalars: WrittenScalar[] = [];
+  /** The entries of each mapping, by key. With it and `#anchors`, no look-up reads the file again. */
+  readonly #entries = new Map<unknown, Map<string, Pair>>();
+  readonly #anchors = new Set<string>();
   /** The file with its aliases and merges resolved, and each scalar as its position in `#scalars`. */
   readonly #outline: unknown;
 
@@ -60,7 +63,7 @@ export class ConfigDocument {
         syntaxCause(code, text.slice(lineStarts[line - 1], lineStarts[line])),
       );
     }
-    if (faults.some(({ code }) => code !== "DUPLICATE_KEY")) this.mistakes.throwIfAny();
+    this.mistakes.throwIfAny();
 
     this.#prepare(this.#document.contents, []);
     this.#outline = this.#toOutline();
@@ -72,7 +75,7 @@ export class ConfigDocument {
     let node: unknown = this.#document.contents;
     let line = this.#lineOf(node);
     for (const step of path) {
-      const pair = isMap(node) && node.items.findLast(({ key }) => isScalar(key) && key.value === step);
+      const pair = this.#entries.get(node)?.get(String(step));
       node = pair ? pair.value : isSeq(node) && node.items[Number(step)];
       if (!pair && !node) break;
       line = this.#lineOf(pair ? pair.key : node);
@@ -124,6 +127,8 @@ export class ConfigDocument {
         merge: true,
         prettyErrors: false,
         resolveKnownTags: false,
+        // The library's own check takes quadratic time.
+        uniqueKeys: false,
         lineCounter: this.#lines,
       });
     } catch (error) {
@@ -140,15 +145,16 @@ export class ConfigDocument {
 
   #prepare(node: unknown, path: Path): void {
     const refuse = (cause: string) => this.mistakes.add({ line: this.#lineOf(node), path }, cause);
+    if (isNode(node) && node.anchor) this.#anchors.add(node.anchor);
 
     if (isSeq(node)) {
       for (const [index, item] of node.items.entries()) this.#prepare(item, [...path, index]);
     } else if (isMap(node)) {
-      for (const pair of node.items) this.#prepare(pair, path);
-    } else if (isPair(node)) {
-      this.#prepareEntry(node.key, node.value, path);
+      const entries = new Map<string, Pair>();
+      this.#entries.set(node, entries);
+      for (const pair of node.items) this.#prepareEntry(pair, entries, path);
     } else if (isAlias(node)) {
-      if (!node.resolve(this.#document)) refuse(syntaxCause("BAD_ALIAS"));
+      if (!this.#anchors.has(node.source)) refuse(syntaxCause("BAD_ALIAS"));
     } else if (isScalar(node)) {
       const { variables, secretsOptional } = this.#reading;
       const known = variables && secretsOptional ? withStandIns(variables, node, path) : variables;
@@ -158,7 +164,8 @@ export class ConfigDocument {
     }
   }
 
-  #prepareEntry(key: unknown, value: unknown, parent: Path): void {
+  #prepareEntry(pair: Pair, entries: Map<string, Pair>, parent: Path): void {
+    const { key, value } = pair;
     const refuse = (cause: string) => this.mistakes.add({ line: this.#lineOf(key), path: parent }, cause);
     if (!isScalar(key) || key.source === undefined) {
       refuse(syntaxCause("NON_STRING_KEY"));
@@ -166,6 +173,12 @@ export class ConfigDocument {
     }
     const { text: name, faults } = expandVariables(key.source, this.#reading.variables && {});
     if (name !== key.source) key.value = name;
+    if (key.anchor) this.#anchors.add(key.anchor);
+    // A merge key's value is a symbol, and there may be several.
+    if (entries.has(name) && key.value === name)
+      this.mistakes.add({ line: this.#lineOf(key), path: [] }, syntaxCause("DUPLICATE_KEY"));
+    entries.set(name, pair);
+
     if (name === "__proto__") refuse("__proto__ cannot be a key");
     else if (faults.length > 0) refuse("variables are read in values, not in keys");
     else this.#prepare(value, [...parent, name]);

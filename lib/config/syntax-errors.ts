@@ -12,6 +12,5 @@ const SLIPS: [line: RegExp, cause: string][] = [
 ];
 
 export function syntaxCause(code: ErrorCode, line = ""): string {
-  const slip = code === "DUPLICATE_KEY" ? undefined : SLIPS.find(([pattern]) => pattern.test(line));
-  return slip?.[1] ?? yamlCause(code);
+  return SLIPS.find(([pattern]) => pattern.test(line))?.[1] ?? yamlCause(code);
 }
