@@ -1,5 +1,6 @@
 import { unstable_rethrow } from "next/navigation";
-import { GatehouseError, isGatehouseError } from "@/lib/core/errors";
+import type { GatehouseError } from "@/lib/core/errors";
+import { toOwnError } from "@/lib/http/failure";
 import { getContext } from "@/lib/http/shared-context";
 
 /**
@@ -8,8 +9,5 @@ import { getContext } from "@/lib/http/shared-context";
  */
 export function toShownError(attempt: string, error: unknown): GatehouseError {
   unstable_rethrow(error);
-  if (isGatehouseError(error)) return error;
-
-  getContext().log.error(attempt, error);
-  return new GatehouseError("INTERNAL_ERROR", "Something went wrong in Gatehouse. Its log has the cause.");
+  return toOwnError(getContext().log, attempt, error);
 }

@@ -13,6 +13,8 @@ export function connectionSettings(url: string): pg.ClientConfig {
     application_name: "gatehouse",
     connectionTimeoutMillis: 10 * SECOND,
     keepAlive: true,
+    // A server that fails over says no goodbye, and the system would first look for it after two hours.
+    keepAliveInitialDelayMillis: 10 * SECOND,
   };
 }
 

@@ -1,10 +1,11 @@
 import { ensureClaudeCodeSource } from "@/lib/catalog/coding/source";
 import type { Context } from "@/lib/context";
-import { GatehouseError, isGatehouseError } from "@/lib/core/errors";
+import { GatehouseError } from "@/lib/core/errors";
 import { authenticate, type Caller } from "@/lib/gate/authenticate";
 import { parseBody, tooLarge } from "@/lib/http/body";
 import { bearerToken, openEndpoint } from "@/lib/http/endpoint";
 import { type Endpoint, type HttpRequest, jsonReply } from "@/lib/http/exchange";
+import { toOwnError } from "@/lib/http/failure";
 import { replyWhenReady } from "@/lib/http/keep-alive";
 import { isJsonObject, type JsonObject } from "@/lib/json/value";
 import { noteHookedSession } from "@/lib/llm/tools/hooked-sessions";
@@ -120,7 +121,5 @@ async function ruleOn(
 }
 
 function refusalFor({ log }: Context, error: unknown): Ruling {
-  if (isGatehouseError(error)) return { refusal: reasonOf(error) };
-  log.error("A hook", error);
-  return { refusal: "INTERNAL_ERROR: Gatehouse failed. Its log says where." };
+  return { refusal: reasonOf(toOwnError(log, "A hook", error)) };
 }

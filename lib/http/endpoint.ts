@@ -4,9 +4,10 @@ import { MCP_PATH, RESOURCE_METADATA_PATH, resourceAt } from "@/lib/auth/mcp-res
 import { scopeOf } from "@/lib/auth/scopes";
 import type { Context } from "@/lib/context";
 import { type Actor, adminTokenActor } from "@/lib/core/actor";
-import { GatehouseError, isGatehouseError } from "@/lib/core/errors";
+import { GatehouseError } from "@/lib/core/errors";
 import { authenticate, authenticateConnection, type Caller } from "@/lib/gate/authenticate";
 import { type Endpoint, type HttpReply, type HttpRequest, jsonReply } from "./exchange";
+import { toOwnError } from "./failure";
 import { checkHostAndOrigin } from "./origin";
 
 type Handler<Principal> = (
@@ -116,15 +117,7 @@ const EXTRA_HEADERS: Record<number, Record<string, string>> = {
   503: { "retry-after": "1" },
 };
 
-/** Any error but ours may quote a payload, so the caller learns only that there was one. */
 export function errorReply(context: Context, error: unknown): HttpReply {
-  if (!isGatehouseError(error)) {
-    context.log.error("A request", error);
-    return errorReply(
-      context,
-      new GatehouseError("INTERNAL_ERROR", "The request failed. The server's log says where."),
-    );
-  }
-  const { code, message, httpStatus } = error;
+  const { code, message, httpStatus } = toOwnError(context.log, "A request", error);
   return jsonReply({ error: { code, message } }, httpStatus, EXTRA_HEADERS[httpStatus]);
 }

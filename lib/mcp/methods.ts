@@ -1,5 +1,5 @@
-import { INTERNAL_ERROR, METHOD_NOT_FOUND } from "@modelcontextprotocol/server";
-import { isGatehouseError } from "@/lib/core/errors";
+import { METHOD_NOT_FOUND } from "@modelcontextprotocol/server";
+import { toOwnError } from "@/lib/http/failure";
 import { callOffer } from "./calls";
 import type { Exchange } from "./exchange";
 import { listOffers } from "./lists";
@@ -39,9 +39,7 @@ export async function serve(exchange: Exchange): Promise<void> {
     else if (method === "ping") exchange.succeed({});
     else exchange.fail({ code: METHOD_NOT_FOUND, message: "Method not found" });
   } catch (error) {
-    if (isGatehouseError(error)) return exchange.fail(toRpcError(error));
-    exchange.context.log.error("An MCP request", error);
-    exchange.fail({ code: INTERNAL_ERROR, message: "The request failed. The server's log says where." });
+    exchange.fail(toRpcError(toOwnError(exchange.context.log, "An MCP request", error)));
   }
 }
 

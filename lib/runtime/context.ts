@@ -5,6 +5,7 @@ import { newId } from "@/lib/core/ids";
 import { consoleLog, type Log } from "@/lib/core/log";
 import { openDatabase, openGatePool } from "@/lib/db/client";
 import { loadKeys } from "@/lib/db/installation";
+import { quietInOutage } from "@/lib/db/outage";
 import { Signals } from "@/lib/db/signals";
 import { FlowState } from "@/lib/flow/flow-state";
 import { CallsInFlight } from "@/lib/gate/in-flight";
@@ -35,7 +36,8 @@ export async function openContext(
   options: ContextOptions,
   stopping = new AbortController().signal,
 ): Promise<Context & { close(): Promise<void> }> {
-  const { databaseUrl, adminToken, site, clock = systemClock, log = consoleLog } = options;
+  const { databaseUrl, adminToken, site, clock = systemClock } = options;
+  const log = quietInOutage(options.log ?? consoleLog, clock);
   const processId = newId("prc", clock.now());
   const db = openDatabase(databaseUrl, log);
   const gatePool = openGatePool(databaseUrl, log);
