@@ -6,7 +6,7 @@ import { to as copyTo } from "pg-copy-streams";
 import { setupFailed } from "@/lib/core/errors";
 import { Keys } from "@/lib/crypto/keys";
 import { renameDurably } from "@/lib/db/embedded/secret-file";
-import { readSealedRoots } from "@/lib/db/installation";
+import { requireSealedRoots } from "@/lib/db/installation";
 import { ArchiveWriter } from "./archive";
 import {
   copyTarget,
@@ -48,10 +48,8 @@ export async function backUp(job: Job): Promise<Manifest> {
 function writeSnapshot(archive: ArchiveWriter, { databaseUrl, secret, now, onRows }: Job): Promise<Manifest> {
   return withConnection(databaseUrl, async (client) => {
     await client.query("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
-    const sealedRoots = await readSealedRoots(client);
-    if (!sealedRoots) throw setupFailed("This database holds no installation of Gatehouse.");
     // Under any other key, the backup could be read but not used.
-    Keys.unseal(secret, sealedRoots);
+    Keys.unseal(secret, await requireSealedRoots(client));
 
     const manifest = { takenAt: now.toISOString(), ...(await describeDatabase(client)) };
     await archive.writeSection([Buffer.from(JSON.stringify(manifest))]);

@@ -1,7 +1,9 @@
 import type pg from "pg";
 import { commandLineActor } from "@/lib/core/actor";
 import { Keys } from "@/lib/crypto/keys";
-import { readSealedRoots } from "@/lib/db/installation";
+import { requireSealedRoots } from "@/lib/db/installation";
+import { sealAnswer } from "@/lib/gate/kept-answer";
+import { answerWith } from "@/lib/gate/messages";
 import { Chain } from "@/lib/records/chain";
 import type { Entry } from "@/lib/records/entry";
 import { insertStatement } from "@/lib/records/insert";
@@ -40,6 +42,7 @@ export interface Disarmed {
 
 /** The installation may have gone on after the backup, so whatever was still to happen then may have happened. */
 export async function disarm(client: pg.Client, manifest: Manifest, { secret, now }: Job): Promise<Disarmed> {
+  const keys = Keys.unseal(secret, await requireSealedRoots(client));
   const count = async (text: string, ...values: unknown[]) =>
     (await client.query(text, values)).rowCount ?? 0;
   const disarmed = {
@@ -50,6 +53,7 @@ export async function disarm(client: pg.Client, manifest: Manifest, { secret, no
   for (const { name } of manifest.tables) {
     if (ONE_TIME_CREDENTIALS.includes(name)) await client.query(`DELETE FROM ${name}`);
   }
+  await answerClaimedKeys(client, keys);
   // These are transaction numbers of the other server.
   await client.query("UPDATE flow_reads SET written_by = 0");
 
@@ -58,9 +62,21 @@ export async function disarm(client: pg.Client, manifest: Manifest, { secret, no
     actorId: commandLineActor.id,
     data: { takenAt: manifest.takenAt, ...disarmed, via: commandLineActor.via },
   };
-  const keys = Keys.unseal(secret, (await readSealedRoots(client)) ?? new Uint8Array());
   const rows = [new Chain(keys, now.getTime()).link(entry, now.getTime())];
   const { text, values } = insertStatement({ entries: [entry], rows, processId: NO_PROCESS });
   await client.query(text, values);
   return disarmed;
+}
+
+/** A key whose call has no record yet would count as unused, and a retry would run that call again. */
+async function answerClaimedKeys(client: pg.Client, keys: Keys): Promise<void> {
+  const { rows } = await client.query(
+    "SELECT key, call_id FROM idempotency_keys WHERE process_id IS NOT NULL",
+  );
+  for (const { key, call_id: callId } of rows) {
+    await client.query("UPDATE idempotency_keys SET process_id = NULL, sealed_answer = $2 WHERE key = $1", [
+      key,
+      sealAnswer(keys, callId, answerWith("unknown", "OUTCOME_UNKNOWN")),
+    ]);
+  }
 }

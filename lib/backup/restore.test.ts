@@ -7,11 +7,12 @@ import { Keys } from "@/lib/crypto/keys";
 import { withClient } from "@/lib/db/client";
 import { appliedMigrations, knownMigrations, migrate } from "@/lib/db/migrate";
 import { tamper } from "@/test/audit";
-import { createEmptyDatabase } from "@/test/database";
+import { createDatabase, createEmptyDatabase } from "@/test/database";
 import { MASTER_KEY, startGate } from "@/test/gate";
 import { eventually, getCall, startScene, storyOf } from "@/test/scene";
 import { temporaryFolder } from "@/test/temporary-folder";
 import { backUp } from "./backup";
+import { describeDatabase } from "./contents";
 import { restore } from "./restore";
 
 const job = (databaseUrl: string, file: string, rest = {}) => ({
@@ -44,6 +45,13 @@ test("a backup of a running gate restores whole or not at all, and nothing that 
     INSERT INTO channels (id, name, kind, sealed_settings, created_at) VALUES ('c', 'c', 'webhook', '', now());
     INSERT INTO deliveries (id, channel_id, type, event, due_at, created_at) VALUES ('d', 'c', 'alert', '{}', '2999-01-01', now())`,
   );
+  // One key has its answer. The other is claimed for a call that has yet to write its first record.
+  const put = (on, key) => on.call(token, "app__put", {}, { headers: { "idempotency-key": key } });
+  const [answered, claimed] = [await put(gate, "answered"), await put(gate, "claimed")];
+  await db.idempotencyKey.updateMany({
+    where: { callId: claimed.id },
+    data: { callId: "call_unrecorded", processId: gate.context.processId, sealedAnswer: null, eraseAt: null },
+  });
   const saved = await makeCheckpoint(gate.context);
 
   const folder = temporaryFolder();
@@ -61,6 +69,10 @@ test("a backup of a running gate restores whole or not at all, and nothing that 
   writeFileSync(`${file}.cut`, readFileSync(file).subarray(0, -1));
   await expect(restore(job(databaseUrl, `${file}.cut`))).rejects.toThrow("cut short");
   expect(await query(databaseUrl, "SELECT FROM records UNION ALL SELECT FROM agents")).toEqual([]);
+
+  await query(databaseUrl, "CREATE TABLE theirs AS SELECT 1 AS n");
+  await expect(restore(job(databaseUrl, file))).rejects.toThrow('"theirs" holds rows');
+  await query(databaseUrl, "DROP TABLE theirs");
 
   const now = new Date(gate.clock.now());
   const restored = await restore(job(databaseUrl, file, { now }));
@@ -82,7 +94,9 @@ test("a backup of a running gate restores whole or not at all, and nothing that 
   expect(await after.context.db.delivery.findMany({ where: { id: "d" } })).toMatchObject([
     { status: "skipped" },
   ]);
-  expect(upstream.calls).toHaveLength(2);
+  expect(await put(after, "answered")).toEqual(answered);
+  expect((await put(after, "claimed")).status).toBe("unknown");
+  expect(upstream.calls).toHaveLength(4);
 
   expect((await after.call(token, "app__get")).status).toBe("done");
   expect(await verifyRecords(after.context, { saved })).toMatchObject({ faults: [], chains: 3 });
@@ -110,4 +124,18 @@ test("a backup of an older schema is upgraded, and one of a newer schema is refu
   await restore(job(target, join(folder, "older")));
   expect(await withClient(target, appliedMigrations)).toEqual(await knownMigrations());
   expect(await query(target, "SELECT name, models FROM agents")).toEqual([{ name: "bot", models: [] }]);
+});
+
+test("no table is new to disarm.ts: decide whether its rows could make something happen twice, and then name it here", async () => {
+  const disarmed = `approvals connections deliveries dispatches flow_reads held_calls idempotency_keys password_links
+    sessions source_sign_ins standing_approvals`;
+  const restoredAsTheyWere = `agents alerts api_tokens budget_spends call_tallies capture_windows captures channels
+    checkpoints clearances contract_versions contracts conversation_notes counted_records dismissed_definitions
+    dismissed_passages drill_schedule erasures exported_chains findings grant_events granted_tools grants installation
+    masking_settings payload_batches policy_versions providers quotable records revoked_tokens sign_in_throttles
+    single_sign_on source_accounts source_faults sources tallied_chains teams tool_uses tools users votes`;
+  const { tables } = await withClient(await createDatabase(), describeDatabase);
+  expect(tables.map(({ name }) => name).sort()).toEqual(
+    `${disarmed} ${restoredAsTheyWere}`.split(/\s+/).sort(),
+  );
 });

@@ -94,6 +94,14 @@ async function load(client: pg.Client, archive: ArchiveReader, manifest: Manifes
   const alterEach = (change: string) =>
     client.query(names.map((name) => `ALTER TABLE ${name} ${change}`).join(";"));
 
+  // A backup holds every table of its schema, so one that is not Gatehouse's may be here too.
+  for (const name of names) {
+    if ((await client.query(`SELECT FROM ${name} LIMIT 1`)).rowCount)
+      throw setupFailed(
+        `The table ${name} holds rows, and a restore adds to none. Restore into an empty database.`,
+      );
+  }
+
   // Foreign keys are checked once at the end, so that the order of tables and rows does not matter.
   const { rows: foreignKeys } = await client.query(FOREIGN_KEYS, [names]);
   for (const { table, name } of foreignKeys)

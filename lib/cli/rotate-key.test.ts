@@ -1,4 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
+import { Keys } from "@/lib/crypto/keys";
+import { withClient } from "@/lib/db/client";
 import { opensDatabase } from "@/lib/db/installation";
 import { createDatabase } from "@/test/database";
 import { takeEnvironment } from "./environment";
@@ -24,6 +26,11 @@ test("rotate-key can be run again by someone who does not know whether it went t
     );
     return output.mock.lastCall[0];
   }
+
+  await expect(rotate(OLD, NEW)).rejects.toThrow("holds no installation");
+  await withClient(url, (client) =>
+    client.query("INSERT INTO installation (sealed_root_key) VALUES ($1)", [Keys.createSealedRoot(OLD)]),
+  );
 
   await expect(rotate(OLD)).rejects.toThrow("GATEHOUSE_NEW_SECRET");
   expect(await rotate(OLD, NEW)).toContain("Rotated.");

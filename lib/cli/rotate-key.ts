@@ -2,10 +2,11 @@ import { existsSync } from "node:fs";
 import { fingerprintOf, publicKeyOf } from "@/lib/audit/checkpoint";
 import { rotateKey } from "@/lib/audit/rotate-key";
 import { setupFailed } from "@/lib/core/errors";
+import { withClient } from "@/lib/db/client";
 import { layoutOf } from "@/lib/db/embedded/layout";
 import { settleMasterKey } from "@/lib/db/embedded/next-master-key";
 import { createSecretFile, readSecretFile } from "@/lib/db/embedded/secret-file";
-import { opensDatabase } from "@/lib/db/installation";
+import { opensDatabase, requireSealedRoots } from "@/lib/db/installation";
 import { signingCounter } from "./audit";
 import { MAKE_A_SECRET } from "./environment";
 import { printLines } from "./output";
@@ -18,6 +19,7 @@ export async function runRotateKey(dataDir: string, invocation: Invocation): Pro
   const storage = await tryOpenStorage(dataDir, invocation, { asItIs: true });
   if (!storage) throw setupFailed(`Gatehouse is running on ${dataDir}. Stop it first.`);
   const { databaseUrl, secret } = storage;
+  await withClient(databaseUrl, requireSealedRoots);
 
   const given = environment.newSecret;
   if (given && (await opensDatabase(databaseUrl, given)))

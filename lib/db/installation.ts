@@ -1,4 +1,5 @@
 import type pg from "pg";
+import { setupFailed } from "@/lib/core/errors";
 import { Keys } from "@/lib/crypto/keys";
 import { type Database, hasTable, withClient } from "./client";
 
@@ -16,6 +17,13 @@ export async function loadKeys(db: Database, masterKey: string): Promise<Keys> {
 export async function readSealedRoots(client: pg.Client): Promise<Uint8Array | undefined> {
   if (!(await hasTable(client, "installation"))) return undefined;
   return (await client.query("SELECT sealed_root_key FROM installation")).rows[0]?.sealed_root_key;
+}
+
+/** For a command whose success on a mistyped DATABASE_URL would mislead. */
+export async function requireSealedRoots(client: pg.Client): Promise<Uint8Array> {
+  const sealedRoots = await readSealedRoots(client);
+  if (!sealedRoots) throw setupFailed("This database holds no installation of Gatehouse.");
+  return sealedRoots;
 }
 
 export async function opensDatabase(url: string, masterKey: string): Promise<boolean> {

@@ -1,22 +1,30 @@
+import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { editWhitelist } from "@/lib/agents/grants";
 import { updateAgent } from "@/lib/agents/manage-agents";
+import { rotateKey } from "@/lib/audit/rotate-key";
 import { setUserDisabled } from "@/lib/auth/manage-users";
+import { backUp } from "@/lib/backup/backup";
+import { restore } from "@/lib/backup/restore";
 import { MINUTE, SECOND } from "@/lib/core/clock";
 import { answerConsent, askConsent } from "@/lib/oauth/consent";
 import { applyChange } from "@/lib/records/change";
+import { openContext } from "@/lib/runtime/context";
 import { tryTool } from "@/lib/trial/try-tool";
 import { TestClock } from "@/test/clock";
-import { startGate } from "@/test/gate";
+import { createEmptyDatabase } from "@/test/database";
+import { MASTER_KEY, startGate } from "@/test/gate";
 import { connectClient } from "@/test/mcp-clients";
 import { signInClient } from "@/test/oauth-client";
-import { dumpDatabase, getCall, textOf } from "@/test/scene";
+import { dumpDatabase, eventually, getCall, textOf } from "@/test/scene";
 import { addSignedIn } from "@/test/sessions";
+import { temporaryFolder } from "@/test/temporary-folder";
 import { documentOf } from "@/test/upstreams/api";
 import { logInAt, OAUTH_CLIENT, startProtectedUpstream, TOKEN_SECONDS } from "@/test/upstreams/oauth";
 import { updateSource } from "../manage-sources";
 import { disconnectAccount, listOwnAccounts } from "./manage";
 import { finishSignIn, startSignIn } from "./sign-in";
+import { openGrant } from "./store";
 
 const NOT_CONNECTED = "ACCOUNT_NOT_CONNECTED";
 
@@ -106,6 +114,34 @@ test("a shared account is discovered, registered and connected, and refreshed on
   const kept = (await dumpDatabase(gate)) + gate.logged + replica.logged;
   expect(authority.issued).toHaveLength(10);
   expect(authority.issued.filter((secret) => kept.includes(secret))).toEqual([]);
+});
+
+test("an account outlives a restore and a rotation, and a sign-in that was under way does not", async () => {
+  const { gate, upstream, admin, connect, logIn, expireTokens } = await startScene(mcpWith("shared"));
+  const { token } = await gate.addAgent("bot", ["app__*"]);
+  await connect(admin, "service", false);
+  await logIn(admin, "another", false);
+  const { clock } = gate;
+  const file = join(temporaryFolder(), "backup");
+  const job = { file, secret: MASTER_KEY, now: new Date(clock.now()), onRows() {} };
+  await backUp({ ...job, databaseUrl: gate.databaseUrl });
+  await gate.stop();
+
+  const databaseUrl = await createEmptyDatabase();
+  await restore({ ...job, databaseUrl });
+  const command = await openContext({ databaseUrl, secret: MASTER_KEY, site: gate.context.site, clock });
+  onTestFinished(command.close);
+  expect(await command.db.sourceSignIn.count()).toBe(0);
+  const secret = `new ${MASTER_KEY}`;
+  // The restore's own connection may take a moment to end.
+  await eventually(() => rotateKey(command, secret));
+
+  const after = await startGate({ databaseUrl, clock, secret });
+  expireTokens();
+  await eventually(async () => expect(answerOf(await after.call(token, "app__get")).account).toBe("service"));
+  expect(upstream.authority.refreshes).toBe(1);
+  const renewed = await after.context.db.sourceAccount.findFirst();
+  expect(() => openGrant(command.keys, renewed)).toThrow("cannot be decrypted");
 });
 
 test("each person's calls use their own account and MCP session, and nobody else's", async () => {
