@@ -44,8 +44,6 @@ export class SiemExport {
       for (const backlog of await findUnexported(db)) {
         while (!stopping.aborted && (await this.#sendPage(backlog)));
       }
-      if (this.#pause > 0) log.info("Records reach the SIEM again.");
-      this.#pause = 0;
     } catch (error) {
       if (this.#pause === 0 && !stopping.aborted) log.error("Exporting records", error);
       const asked = (isDeliveryFailure(error) && error.advice.quietMs) || 0;
@@ -69,6 +67,8 @@ export class SiemExport {
 
       await this.#post(`${chain}_${after + 1}_${seq}`, `[${page.map(({ text }) => text).join(",")}]`);
       await db.exportedChain.upsert({ where: { chain }, create: { chain, seq }, update: { seq } });
+      if (this.#pause > 0) this.#context.log.info("Records reach the SIEM again.");
+      this.#pause = 0;
       return seq < through;
     };
     return this.#context.db.$transaction(send, { timeout: 2 * ANSWER_WITHIN });

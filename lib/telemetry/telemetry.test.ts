@@ -8,11 +8,13 @@ import { jsonLog } from "@/lib/core/log";
 import { ADMIN_TOKEN, startGate } from "@/test/gate";
 import { startWebhookReceiver, WEBHOOK_SECRET } from "@/test/receivers";
 import { readTelemetrySettings } from "./settings";
+import { SiemExport } from "./siem";
 
 const METRICS_TOKEN = "the-metrics-token-of-the-tests";
 const TRACE_ID = "4bf92f3577b34da6a3ce929d0e0e4736";
 const PARENT_ID = "00f067aa0ba902b7";
 const TELLTALE = "marmalade-sandwich";
+const RECOVERED = "Records reach the SIEM again.";
 const PAYLOADS = /marmalade|fernmail/;
 
 async function startWith(variables) {
@@ -124,6 +126,25 @@ describe("telemetry", () => {
       expect(headers.authorization).toBe("Splunk abc");
       expect(body).not.toMatch(PAYLOADS);
     }
+  });
+
+  it("does not take another replica's turn at the SIEM for the end of an outage", async () => {
+    const receiver = await startWebhookReceiver([500]);
+    onTestFinished(receiver.stop);
+    const gate = await startGate();
+    await gate.addAgent("bot", []);
+    const siem = new SiemExport(gate.context, { url: receiver.settings.url, secret: WEBHOOK_SECRET });
+    await siem.sendWhatIsNew();
+    gate.clock.skip(2 * SECOND);
+
+    await gate.context.db.$transaction(async (db) => {
+      await db.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('exported_chains'), hashtext(chain)) FROM records`;
+      await siem.sendWhatIsNew();
+    });
+    expect(gate.logged.join()).toContain("HTTP 500");
+    expect(gate.logged).not.toContain(RECOVERED);
+    await siem.sendWhatIsNew();
+    expect(gate.logged).toContain(RECOVERED);
   });
 
   it("logs JSON lines that leave out a library's message", () => {
