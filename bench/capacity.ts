@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Agent, request } from "undici";
-import { legacyClient, type Target } from "./clients";
+import { scrapeMetrics } from "@/test/metrics";
+import { legacyClient } from "./clients";
 import { measure, quantile } from "./load";
 import type { Servers } from "./servers";
 import { commandFor } from "./stdio-link";
@@ -73,7 +74,7 @@ async function measureWaiting(servers: Servers): Promise<string> {
   const rules = [{ name: "held", tools: ["app__write"], verdict: "hold" }];
   const gate = await servers.gatehouse({ sources, rules }, { GATEHOUSE_METRICS_TOKEN: servers.adminToken });
   const target = gate("/api/v1/calls", "app");
-  const gauge = (name: string) => readGauge(target, servers.adminToken, name);
+  const gauge = async (name: string) => (await scrapeMetrics(target.url, servers.adminToken))(name);
   const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
   async function post(path: string, token: string | undefined, message: object) {
     const options = { dispatcher, method: "POST", headers: { authorization: `Bearer ${token}` } };
@@ -120,13 +121,6 @@ async function measureWaiting(servers: Servers): Promise<string> {
       ],
     ],
   );
-}
-
-async function readGauge({ url }: Target, token: string, name: string): Promise<number> {
-  const { body } = await request(new URL("/api/metrics", url), {
-    headers: { authorization: `Bearer ${token}` },
-  });
-  return Number(new RegExp(`^${name} (\\d+)`, "m").exec(await body.text())?.[1]);
 }
 
 /** From the command to a healthy gate, with the embedded database. The first start creates it. */

@@ -14,7 +14,7 @@ export interface Circumstances {
 
 /** Each resolves when what it broke is running again. */
 export const faults: Record<string, (circumstances: Circumstances) => Promise<unknown>> = {
-  "kill -9 a replica": ({ victim }) => victim.end("SIGKILL").then(() => victim.start()),
+  "kill -9 a replica": ({ victim }) => victim.killAndStart(),
   "freeze a replica": ({ victim, lastsMs }) => freeze(victim, lastsMs),
 
   async "restart PostgreSQL"({ cluster, lastsMs }) {
@@ -29,7 +29,7 @@ export const faults: Record<string, (circumstances: Circumstances) => Promise<un
     ),
 
   "hang the upstream": ({ cluster, lastsMs }) => freeze(cluster.upstream, lastsMs),
-  "kill -9 the upstream": ({ cluster: { upstream } }) => upstream.end("SIGKILL").then(() => upstream.start()),
+  "kill -9 the upstream": ({ cluster }) => cluster.upstream.killAndStart(),
 
   async "stall readers"({ cluster, lastsMs }) {
     const sockets = Array.from({ length: STALLED_READERS }, () => askWithoutReading(cluster));

@@ -1,3 +1,4 @@
+import { scrapeMetrics } from "@/test/metrics";
 import type { Cluster } from "./cluster";
 
 const MEGABYTE = 2 ** 20;
@@ -15,13 +16,11 @@ export class MemoryWatch {
 
   async sample(answered: number): Promise<void> {
     const { replicas, tokens } = this.#cluster;
-    const headers = { authorization: `Bearer ${tokens.metrics}` };
-    const text = await (await fetch(`${replicas[0].url}/api/metrics`, { headers })).text();
-    const megabytes = (name: string) => Number(new RegExp(`^${name} (\\d+)`, "m").exec(text)?.[1]) / MEGABYTE;
+    const read = await scrapeMetrics(replicas[0].url, tokens.metrics);
     this.#samples.push({
       answered,
-      heap: megabytes('nodejs_heap_space_size_used_bytes\\{space="old"\\}'),
-      resident: megabytes("process_resident_memory_bytes"),
+      heap: read('nodejs_heap_space_size_used_bytes{space="old"}') / MEGABYTE,
+      resident: read("process_resident_memory_bytes") / MEGABYTE,
     });
   }
 
@@ -35,6 +34,6 @@ export class MemoryWatch {
     const peak = Math.round(Math.max(...this.#samples.map(({ resident }) => resident)));
     const [, second = 0, , last = Number.NaN] = floors;
     const text = `The old heap's floor in each quarter: ${floors.join(", ")} MB. Resident at most: ${peak} MB.`;
-    return { text, isFlat: last - second <= FLAT_WITHIN_MB };
+    return { text, isFlat: floors.every(Number.isFinite) && last - second <= FLAT_WITHIN_MB };
   }
 }

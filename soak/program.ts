@@ -48,6 +48,14 @@ export class Program {
     this.#child?.kill(signal);
   }
 
+  /** It must not have ended by itself, which a restart would hide. */
+  async killAndStart(): Promise<void> {
+    this.signal("SIGKILL");
+    const [, signal] = await this.#exited;
+    if (signal !== "SIGKILL") throw new Error(`A server had crashed. See ${this.#settings.logFile}`);
+    await this.start();
+  }
+
   /** Resolves with the exit code. */
   async end(signal: NodeJS.Signals): Promise<unknown> {
     this.signal(signal);

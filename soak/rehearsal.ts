@@ -71,8 +71,11 @@ export const rehearsals: Record<string, (cluster: Cluster, context: Context) => 
     await cluster.stopDatabase();
     await sleep(JUST_OVER_A_SECOND);
     for (const { url } of cluster.replicas) {
-      assert.equal(await call(url, cluster.tokens.rehearser, "inside__read", { n: -6 }), undefined);
+      const body = JSON.stringify({ tool: "inside__read", arguments: { n: -6 } });
+      await assertUnavailable(`${url}/api/v1/calls`, cluster.tokens.rehearser, { method: "POST", body });
     }
+    // This one is served by Next, which has its own copy of the code that knows an outage.
+    await assertUnavailable(`${cluster.replicas[0].url}/api/v1/admin/traces`, cluster.tokens.admin);
     assert.equal(await hasRun(cluster, "read -6"), false);
     await cluster.startDatabase();
     await Promise.all(cluster.replicas.map((replica) => replica.ready()));
@@ -90,6 +93,12 @@ export const rehearsals: Record<string, (cluster: Cluster, context: Context) => 
     }
   },
 };
+
+async function assertUnavailable(url: string, token: string, init?: RequestInit): Promise<void> {
+  const response = await fetch(url, { ...init, headers: { authorization: `Bearer ${token}` } });
+  assert.match(await response.text(), /GATE_UNAVAILABLE/);
+  assert.deepEqual([response.status, response.headers.has("retry-after")], [503, true]);
+}
 
 async function hasRun({ upstreamLog }: Cluster, line: string): Promise<boolean> {
   return (await readFile(upstreamLog, "utf8")).split("\n").includes(line);
