@@ -71,6 +71,8 @@ export async function start(
   prepareSignIn(runtime);
   logStrayErrors(runtime.log);
   const server = createGateServer(runtime, pages.watch(runtime, await loadConsole(reserved.url)));
+  // Once the port serves, losing the database must not end the process.
+  const link = await createFirstAdminLink(runtime);
   await reserved.handTo(server);
   // No new connection is taken while the runtime lets the running calls finish.
   lifetime.defer(() => server.close());
@@ -80,7 +82,6 @@ export async function start(
     lifetime.defer(demo.startAgent(reserved.url));
     log.info(`\nOpen this one-time link to enter the demo:\n  ${demo.link}\n`);
   }
-  const link = await createFirstAdminLink(runtime);
   if (link) log.info(`\nOpen this one-time link to create the first admin:\n  ${link}\n`);
   if (site.url !== reserved.url) log.info(`Listening on ${reserved.url}`);
   log.info(`Gatehouse is ready at ${site.url}`);
