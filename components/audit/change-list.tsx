@@ -1,11 +1,14 @@
 import { ChevronRight } from "lucide-react";
-import { CodeBlock } from "@/components/ui/code";
+import { Code, CodeBlock } from "@/components/ui/code";
 import type { Filter } from "@/components/ui/filter-bar";
 import { AbsoluteTime } from "@/components/ui/time";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { Actor } from "@/lib/core/actor";
 import type { ChangeSubject, ChangeView } from "@/lib/insights/changes";
 import { describeChange } from "./sentences";
+
+/** A record can list every tool of a source, and a page holds fifty records. */
+const MOST_CHARACTERS = 10_000;
 
 const subjectLabels: Record<ChangeSubject, string> = {
   agent: "Agents",
@@ -67,12 +70,26 @@ export function ChangeList({ changes, nameOf }: { changes: ChangeView[]; nameOf(
                 </span>
               </summary>
               <div className="px-3 pb-3">
-                <CodeBlock label={`record ${change.id}`} text={JSON.stringify(change, null, 2)} />
+                <RecordText change={change} />
               </div>
             </details>
           </li>
         );
       })}
     </ol>
+  );
+}
+
+function RecordText({ change }: { change: ChangeView }) {
+  const text = JSON.stringify(change, null, 2);
+  return (
+    <>
+      <CodeBlock label={`record ${change.id}`} text={text.slice(0, MOST_CHARACTERS).toWellFormed()} />
+      {text.length > MOST_CHARACTERS && (
+        <p className="mt-2 text-muted text-xs">
+          This is the start of a long record. <Code>gatehouse audit export</Code> prints all of it.
+        </p>
+      )}
+    </>
   );
 }

@@ -8,7 +8,7 @@ import { type Page, pageQuery, toPage } from "@/lib/core/page";
 import type { Prisma } from "@/lib/db/generated/client";
 import { AgentStatus } from "@/lib/db/generated/enums";
 import { byId } from "./fields";
-import { countUsable } from "./whitelist-views";
+import { indexActive } from "./whitelist-views";
 
 export interface Named {
   id: string;
@@ -110,6 +110,7 @@ async function readAgents(
   });
   const lastCalls = await readLastCalls(context, rows);
   const { agents, tools } = await context.snapshots.confirmed();
+  const active = indexActive(tools);
 
   return rows.map(
     ({
@@ -135,7 +136,7 @@ async function readAgents(
       mayRequest,
       managed,
       token: personal ? "personal" : tokenManaged ? "file" : tokenHash ? "console" : "none",
-      toolCount: countUsable(tools, agents.get(id)?.whitelist),
+      toolCount: active.coveredBy(agents.get(id)?.whitelist).length,
       lastCallAt: lastCalls.get(id) ?? null,
       observeUntil: observeUntil && observeUntil.getTime() > context.clock.now() ? observeUntil : null,
     }),

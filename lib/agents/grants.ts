@@ -134,6 +134,16 @@ export async function declareWhitelist(change: Change, holder: Holder, patterns:
   });
 }
 
+/** Whether `declareWhitelist` would leave these grants of one holder as they are. */
+export function isDeclared(grants: Grant[], patterns: string[]): boolean {
+  const declared = new Set(patterns);
+  const managed = grants.filter((grant) => grant.managed);
+  return (
+    managed.length === declared.size &&
+    managed.every(({ pattern, expiresAt }) => declared.has(pattern) && !expiresAt)
+  );
+}
+
 /** Grants in the configuration file are left for it to remove. */
 export function removeGrantsOfSource(change: Change, prefix: string): Promise<void> {
   // Prisma passes `_` through to LIKE as a wildcard.

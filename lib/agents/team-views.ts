@@ -4,7 +4,7 @@ import { notFound } from "@/lib/core/errors";
 import { isId } from "@/lib/core/ids";
 import type { Named } from "./agent-views";
 import { Whitelist } from "./whitelist";
-import { countUsable } from "./whitelist-views";
+import { indexActive } from "./whitelist-views";
 
 export interface TeamView extends Named {
   managed: boolean;
@@ -24,13 +24,13 @@ export async function listTeams(
     include: { grants: { select: { pattern: true } }, _count: { select: { agents: true } } },
     orderBy: { name: "asc" },
   });
-  const { tools } = await context.snapshots.confirmed();
+  const active = indexActive((await context.snapshots.confirmed()).tools);
   return teams.map(({ id, name, managed, grants, _count }) => ({
     id,
     name,
     managed,
     agentCount: _count.agents,
-    toolCount: countUsable(tools, new Whitelist(grants.map(({ pattern }) => pattern))),
+    toolCount: active.coveredBy(new Whitelist(grants.map(({ pattern }) => pattern))).length,
   }));
 }
 

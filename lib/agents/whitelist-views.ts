@@ -3,6 +3,7 @@ import { type Actor, authorize, may } from "@/lib/core/actor";
 import { notFound } from "@/lib/core/errors";
 import type { Effect, ToolKind, ToolState } from "@/lib/db/generated/enums";
 import type { Holder } from "./grants";
+import { NameIndex } from "./name-index";
 import { Whitelist } from "./whitelist";
 
 /** A whole catalog goes to the browser, and a row shows no more than this. */
@@ -67,7 +68,11 @@ export async function findSampleTool(
   const { agents, tools } = await context.snapshots.confirmed();
   const whitelist = agents.get(agentId)?.whitelist;
   const reads = tools.filter(
-    (tool) => tool.kind === "tool" && tool.effect === "read" && isUsable(tool, whitelist),
+    (tool) =>
+      tool.kind === "tool" &&
+      tool.effect === "read" &&
+      tool.state === "active" &&
+      whitelist?.covers(tool.exposedName),
   );
   const needsNothing = reads.find(({ pinned }) => !Object(pinned?.definition.inputSchema).required?.length);
   return (needsNothing ?? reads[0])?.listedName;
@@ -84,17 +89,11 @@ export async function checkHolder({ db }: Context, actor: Actor, holder: Holder)
   return agent.teamId;
 }
 
-interface Offered {
-  exposedName: string;
-  state: ToolState;
-}
-
-export function countUsable(tools: Offered[], whitelist: Whitelist | undefined): number {
-  return tools.filter((tool) => isUsable(tool, whitelist)).length;
-}
-
-function isUsable({ state, exposedName }: Offered, whitelist: Whitelist | undefined): boolean {
-  return state === "active" && whitelist?.covers(exposedName) === true;
+/** What can be used now, by whoever is granted it. */
+export function indexActive<Tool extends { exposedName: string; state: ToolState }>(
+  tools: Tool[],
+): NameIndex<Tool> {
+  return new NameIndex(tools.filter(({ state }) => state === "active"));
 }
 
 function opening(text: string): string {

@@ -48,6 +48,11 @@ export class Whitelist {
     return this.grantFor(exposedName) !== undefined;
   }
 
+  /** Those that are in force. */
+  patterns(): string[] {
+    return [...this.#ends.keys()].filter((pattern) => this.#holds(pattern));
+  }
+
   /** Whether it covers any name that starts like this. */
   coversAnyUnder(prefix: string): boolean {
     return (

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { editWhitelist } from "@/lib/agents/grants";
+import { indexActive } from "@/lib/agents/whitelist-views";
 import type { Context } from "@/lib/context";
 import { type Actor, authorize } from "@/lib/core/actor";
 import { notFound } from "@/lib/core/errors";
@@ -46,13 +47,13 @@ export async function listAgentReach(
 ): Promise<AgentReach[]> {
   authorize(actor, "see every agent");
   const { agents, tools } = await context.snapshots.confirmed();
-  const active = tools.filter((tool) => tool.sourceId === sourceId && tool.state === "active");
+  const active = indexActive(tools.filter((tool) => tool.sourceId === sourceId));
   return [...agents.values()]
     .filter(({ status }) => status !== "revoked")
     .map(({ id, name, whitelist }) => ({
       id,
       name,
-      granted: active.filter((tool) => whitelist.covers(tool.exposedName)).length,
+      granted: active.coveredBy(whitelist).length,
     }))
     .sort((a, b) => a.name.localeCompare(b.name));
 }

@@ -32,6 +32,6 @@ export function dropped<Row extends { name: string; managed: boolean }>(
   return [...rows.values()].filter((row) => row.managed && !kept.has(row.name));
 }
 
-function byName<Row extends { name: string }>(rows: Row[]): Map<string, Row> {
+export function byName<Row extends { name: string }>(rows: Row[]): Map<string, Row> {
   return new Map(rows.map((row) => [row.name, row]));
 }

@@ -1,4 +1,4 @@
-import { isWildcard } from "@/lib/agents/whitelist";
+import { NameIndex } from "@/lib/agents/name-index";
 import { HealthReporter } from "@/lib/catalog/health";
 import type { CatalogTool } from "@/lib/catalog/load";
 import { prefixOf } from "@/lib/catalog/names";
@@ -37,8 +37,9 @@ export function reportStrayNames(context: Context, config: LoadedConfig): Promis
 export function strayNames(config: LoadedConfig, tools: CatalogTool[]): (Fault & { sourceId: string })[] {
   // A tool that was quarantined in advance does not show that its source has answered.
   const listed = listedSources(tools.filter(({ state, pinned }) => state !== "missing" || pinned));
+  const patterns = declaredPatterns(config);
   return [...listed].flatMap(({ id, name, offered }) =>
-    [...straySettings(config, name, offered), ...strayPatterns(config, name, offered)].map((stray) => ({
+    [...straySettings(config, name, offered), ...strayPatterns(patterns, name, offered)].map((stray) => ({
       ...stray,
       sourceId: id,
     })),
@@ -80,12 +81,15 @@ function* straySettings(config: LoadedConfig, source: string, offered: CatalogTo
   }
 }
 
-function* strayPatterns(config: LoadedConfig, source: string, offered: CatalogTool[]): Generator<Fault> {
+function* strayPatterns(
+  patterns: ReturnType<typeof declaredPatterns>,
+  source: string,
+  offered: CatalogTool[],
+): Generator<Fault> {
+  const [prefix, index] = [prefixOf(source), new NameIndex(offered)];
   const names = new Set(offered.map(({ exposedName }) => exposedName));
-  for (const { path, pattern } of declaredPatterns(config)) {
-    if (!pattern.startsWith(prefixOf(source)) || names.has(pattern)) continue;
-    if (isWildcard(pattern) && offered.some((tool) => tool.exposedName.startsWith(pattern.slice(0, -1))))
-      continue;
+  for (const { path, pattern } of patterns) {
+    if (!pattern.startsWith(prefix) || index.hasAny(pattern)) continue;
     yield { path, cause: `${pattern} matches nothing that ${source} offers${hintFor(pattern, names)}` };
   }
 }

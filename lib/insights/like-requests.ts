@@ -1,4 +1,4 @@
-import { mayDecide } from "@/lib/approvals/rights";
+import { type Entitlement, mayDecide } from "@/lib/approvals/rights";
 import { type ApprovalView, getApproval, listApprovals } from "@/lib/approvals/views";
 import type { Context } from "@/lib/context";
 import type { Actor } from "@/lib/core/actor";
@@ -35,8 +35,13 @@ export async function getLikeRequests(context: Context, actor: Actor, id: string
   const { items, next } = await listApprovals(context, actor, query);
 
   const like: LikeRequest[] = [];
+  // They share their agent, so the right to decide one depends only on its requirements.
+  const rights = new Map<string, Entitlement>();
   for (const request of items.filter((each) => each.likeKey === likeKey)) {
     const { revision, summary, origins, preview } = request;
+    const terms = JSON.stringify(request.requirements);
+    const right = rights.get(terms) ?? (await mayDecide(context.db, actor, request));
+    rights.set(terms, right);
     like.push({
       id: request.id,
       revision,
@@ -44,14 +49,13 @@ export async function getLikeRequests(context: Context, actor: Actor, id: string
       origins,
       argumentsText: preview ? stringifyJson(preview.arguments) : undefined,
       subject: preview?.subject,
-      leftOut: await whyLeftOut(context, actor, request),
+      leftOut: whyLeftOut(right, actor, request),
     });
   }
   return { agent, tool, reasons, items: like, hasMore: Boolean(next) };
 }
 
-async function whyLeftOut({ db }: Context, actor: Actor, request: ApprovalView): Promise<string | undefined> {
-  const right = await mayDecide(db, actor, request);
+function whyLeftOut(right: Entitlement, actor: Actor, request: ApprovalView): string | undefined {
   if (!right.allowed) return right.why;
   if (request.summary?.grave !== undefined)
     return "Too grave to approve with others. Open it and type its word.";

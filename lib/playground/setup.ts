@@ -1,6 +1,7 @@
+import { NameIndex } from "@/lib/agents/name-index";
 import type { Context } from "@/lib/context";
 import { type Actor, authorize } from "@/lib/core/actor";
-import { listDefinitions, usableTools } from "@/lib/gate/list-tools";
+import { isUsable, listDefinitions } from "@/lib/gate/list-tools";
 import type { GateAgent, Snapshot } from "@/lib/gate/snapshot";
 import { WAIT_TOOL, WITHDRAW_TOOL } from "@/lib/gate/wait-tool";
 import type { JsonObject } from "@/lib/json/value";
@@ -41,6 +42,7 @@ export async function listPlaygroundAgents(
     orderBy: { name: "asc" },
   });
 
+  const catalog = new NameIndex(snapshot.tools.filter(({ kind }) => kind === "tool"));
   const agents = rows.flatMap(({ id, models: patterns }) => {
     const agent = snapshot.agents.get(id);
     const providers = names.flatMap((name) => {
@@ -51,7 +53,7 @@ export async function listPlaygroundAgents(
       return own.length > 0 ? { name, models } : [];
     });
     if (!agent || agent.status === "revoked" || providers.length === 0) return [];
-    const tools = usableTools(snapshot, agent, "tool").length;
+    const tools = catalog.coveredBy(agent.whitelist).filter((tool) => isUsable(tool, agent)).length;
     return { id, name: agent.name, tools, leftOut: Math.max(0, tools - MOST_TOOLS), providers };
   });
   return { agents, hasProviders: names.length > 0 };

@@ -30,23 +30,24 @@ export function readCases(section: Entry, snapshot: Snapshot): Case[] {
   const entries = listedEntries(section);
   if (entries.length === 0) section.document.refuse(section.path, "must list at least one case");
 
+  const known = namesIn(snapshot);
   return entries.map((entry, index) => {
-    const { name = `case ${index + 1}`, calls = [] } = readCase(entry, snapshot) ?? {};
+    const { name = `case ${index + 1}`, calls = [] } = readCase(entry, known) ?? {};
     return { name, calls };
   });
 }
 
-function readCase(entry: Entry, snapshot: Snapshot): Partial<Case> | undefined {
+function readCase(entry: Entry, known: KnownNames): Partial<Case> | undefined {
   if (!isMapping(entry.value) || !("calls" in entry.value)) {
-    const call = readPart(entry, singleCaseSchema, snapshot);
+    const call = readPart(entry, singleCaseSchema, known);
     return call && { name: call.name, calls: complete(entry, call) };
   }
 
-  const sequence = readPart(entry, sequenceSchema, snapshot);
+  const sequence = readPart(entry, sequenceSchema, known);
   if (!sequence) return undefined;
   const { name, time, calls: _, ...shared } = sequence;
   const calls = listedEntries(child(entry, "calls")).flatMap((callEntry, index) => {
-    const call = readPart(callEntry, callSchema, snapshot);
+    const call = readPart(callEntry, callSchema, known);
     const start = index === 0 ? { time } : {};
     return call
       ? complete(callEntry, { ...shared, ...start, ...call, answers: { ...shared.answers, ...call.answers } })
@@ -58,12 +59,12 @@ function readCase(entry: Entry, snapshot: Snapshot): Partial<Case> | undefined {
 function readPart<Schema extends z.ZodType<Partial<WrittenCall>>>(
   entry: Entry,
   schema: Schema,
-  snapshot: Snapshot,
+  known: KnownNames,
 ) {
   refuseBlankKeys(entry);
   refuseBlankKeys(child(entry, "expect"));
   const part = check(entry, schema, KEYS);
-  if (part) refuseUnknownNames(entry, part, snapshot);
+  if (part) refuseUnknownNames(entry, part, known);
   return part;
 }
 
@@ -75,30 +76,33 @@ function refuseBlankKeys({ document, path, value }: Entry): void {
   }
 }
 
-function refuseUnknownNames({ document, path }: Entry, call: Partial<WrittenCall>, snapshot: Snapshot): void {
-  function lookUp(keys: string[], name: string | undefined, known: Iterable<string>, cause: string): void {
-    const names = [...known];
-    if (name !== undefined && !names.includes(name))
+type KnownNames = ReturnType<typeof namesIn>;
+
+function namesIn({ agents, toolsByName, policy: { rules } }: Snapshot) {
+  return {
+    agents: new Set(agents.keys()),
+    tools: new Set(toolsByName.tool.keys()),
+    rules: new Set([...rules.map(({ name }) => name), ...codingRuleNames]),
+    consulting: new Set(rules.filter(({ consult }) => consult).map(({ name }) => name)),
+  };
+}
+
+function refuseUnknownNames({ document, path }: Entry, call: Partial<WrittenCall>, known: KnownNames): void {
+  function lookUp(keys: string[], name: string | undefined, names: Set<string>, cause: string): void {
+    if (name !== undefined && !names.has(name))
       document.refuse([...path, ...keys], cause + hintFor(name, names));
   }
-  const { rules } = snapshot.policy;
-  const consulting = rules.filter(({ consult }) => consult).map(({ name }) => name);
 
-  lookUp(["agent"], call.agent, snapshot.agents.keys(), "names no agent");
+  lookUp(["agent"], call.agent, known.agents, "names no agent");
   lookUp(
     ["tool"],
     call.tool,
-    snapshot.toolsByName.tool.keys(),
+    known.tools,
     "names no known tool. One that only its source can list goes under tools",
   );
-  lookUp(
-    ["expect", "rule"],
-    call.expect?.rule,
-    [...rules.map(({ name }) => name), ...codingRuleNames],
-    "names no rule",
-  );
+  lookUp(["expect", "rule"], call.expect?.rule, known.rules, "names no rule");
   for (const name of Object.keys(call.answers ?? {})) {
-    lookUp(["answers", name], name, consulting, "names no rule that consults a decision point");
+    lookUp(["answers", name], name, known.consulting, "names no rule that consults a decision point");
   }
 }
 

@@ -5,13 +5,14 @@ import { codingRules } from "./coding/rules";
 import { type CompiledRule, compileRule } from "./compile-rule";
 import type { StoredRule } from "./rule";
 import { type Agent, coversAgent } from "./scope";
+import { ScopeIndex } from "./scope-index";
 
 /** One version of the rules, compiled. Version 0 has none. The built-in rules belong to every version, and are not among `rules`. */
 export class Policy {
   readonly version: number;
   readonly rules: StoredRule[];
   readonly language = new RuleLanguage();
-  readonly #compiled: CompiledRule[];
+  readonly #scopes: ScopeIndex<CompiledRule>;
   readonly #aboutModels: { compiled: CompiledRule; models: Whitelist }[];
   #builtIn: CompiledRule[] | undefined;
   readonly #byTool = new Map<string, CompiledRule[]>();
@@ -19,8 +20,9 @@ export class Policy {
   constructor(version: number, rules: StoredRule[]) {
     this.version = version;
     this.rules = rules;
-    this.#compiled = rules.map((rule) => compileRule(this.language, rule));
-    this.#aboutModels = this.#compiled.flatMap((compiled) => {
+    const all = rules.map((rule) => compileRule(this.language, rule));
+    this.#scopes = new ScopeIndex(all);
+    this.#aboutModels = all.flatMap((compiled) => {
       const { models } = compiled.rule;
       return models
         ? { compiled, models: new Whitelist(models.map((pattern) => pattern.toLowerCase())) }
@@ -45,7 +47,7 @@ export class Policy {
   rulesOfTool(exposedName: string): CompiledRule[] {
     let forTool = this.#byTool.get(exposedName);
     if (!forTool) {
-      forTool = this.#compiled.filter(({ tools }) => tools.covers(exposedName));
+      forTool = this.#scopes.covering(exposedName);
       if (namesCodingTools(exposedName)) {
         this.#builtIn ??= codingRules.map((rule) => compileRule(this.language, rule));
         forTool.push(...this.#builtIn);

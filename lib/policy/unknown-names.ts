@@ -1,4 +1,4 @@
-import { isWildcard } from "@/lib/agents/whitelist";
+import { NameIndex } from "@/lib/agents/name-index";
 import type { Context } from "@/lib/context";
 import { providerOf } from "@/lib/models/names";
 import type { Rule } from "./rule";
@@ -28,18 +28,8 @@ export function unknownNameFinder(
   names: ScopeNames,
 ): (rule: Pick<Rule, "tools" | "models" | "agents" | "teams">) => string[] {
   const [agents, teams] = [new Set(names.agents), new Set(names.teams)];
-  const covers = new Map(["*", ...names.tools].map((name) => [name, true]));
-
-  function coversAny(pattern: string): boolean {
-    if (!covers.has(pattern) && isWildcard(pattern)) {
-      const prefix = pattern.slice(0, -1);
-      covers.set(
-        pattern,
-        names.tools.some((name) => name.startsWith(prefix)),
-      );
-    }
-    return covers.get(pattern) === true;
-  }
+  const tools = new NameIndex(names.tools.map((exposedName) => ({ exposedName })));
+  const coversAny = (pattern: string) => pattern === "*" || tools.hasAny(pattern);
 
   return (rule) => [
     ...(rule.tools ?? []).filter((pattern) => !coversAny(pattern)).map((name) => `the tool ${name}`),

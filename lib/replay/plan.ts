@@ -69,7 +69,7 @@ export class Plans {
     const { agents, toolsByName } = this.#snapshot;
     const known = agentId === NO_AGENT.id ? { ...NO_AGENT, team: "" } : agents.get(agentId);
     const isForAgent = ({ rule }: ComparedRule) => coversAgent(rule, known ?? NOBODY);
-    const recorded = this.#versions.rulesOf(details.policyVersion).filter(({ tools }) => tools.covers(tool));
+    const recorded = this.#versions.rulesOfTool(details.policyVersion, tool);
     const byName = new Map(recorded.map(({ rule }) => [rule.name, rule]));
     const byQuestion = new Map<string, Rule[]>();
     for (const { question, rule } of recorded)

@@ -5,6 +5,7 @@ import { codingRules, conditionOf, replacedBy } from "@/lib/policy/coding/rules"
 import { type CompiledRule, stageOf } from "@/lib/policy/compile-rule";
 import type { Rule } from "@/lib/policy/rule";
 import { toolsOf } from "@/lib/policy/scope";
+import { ScopeIndex } from "@/lib/policy/scope-index";
 import { readRules } from "@/lib/policy/store";
 
 /** A rule as replay compares it with those of other versions. */
@@ -53,7 +54,7 @@ function keyOf(parts: unknown[]): string {
 /** The versions of the policy that traces name, each read once. */
 export class Versions {
   readonly #context: Context;
-  readonly #loaded = new Map<number, ComparedRule[]>();
+  readonly #loaded = new Map<number, { rules: ComparedRule[]; scopes: ScopeIndex<ComparedRule> }>();
 
   constructor(context: Context) {
     this.#context = context;
@@ -62,15 +63,14 @@ export class Versions {
   async load(versions: number[]): Promise<void> {
     const { db, keys } = this.#context;
     for (const version of new Set(versions)) {
-      if (!this.#loaded.has(version))
-        this.#loaded.set(version, [...(await readRules(db, keys, version)), ...codingRules].map(compared));
+      if (this.#loaded.has(version)) continue;
+      const rules = [...(await readRules(db, keys, version)), ...codingRules].map(compared);
+      this.#loaded.set(version, { rules, scopes: new ScopeIndex(rules) });
     }
   }
 
-  rulesOf(version: number): ComparedRule[] {
-    const rules = this.#loaded.get(version);
-    if (!rules) throw new Error("A version was used before it was loaded.");
-    return rules;
+  rulesOfTool(version: number, tool: string): ComparedRule[] {
+    return this.#of(version).scopes.covering(tool);
   }
 
   /** The budgets that may have spent something before this moment. */
@@ -81,6 +81,12 @@ export class Versions {
     });
     const version = _max.version ?? 0;
     await this.load([version]);
-    return this.rulesOf(version).flatMap(({ rule }) => (rule.budget && !rule.models ? rule : []));
+    return this.#of(version).rules.flatMap(({ rule }) => (rule.budget && !rule.models ? rule : []));
+  }
+
+  #of(version: number) {
+    const loaded = this.#loaded.get(version);
+    if (!loaded) throw new Error("A version was used before it was loaded.");
+    return loaded;
   }
 }
