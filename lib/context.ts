@@ -10,6 +10,7 @@ import type { Signals } from "@/lib/db/signals";
 import type { Demo } from "@/lib/demo/demo";
 import type { FlowState } from "@/lib/flow/flow-state";
 import type { CallsInFlight } from "@/lib/gate/in-flight";
+import type { KnownTokens } from "@/lib/gate/known-tokens";
 import type { Snapshots } from "@/lib/gate/snapshots";
 import type { GrantLedger } from "@/lib/grant-ledger/ledger";
 import type { GuardCache } from "@/lib/llm/guard/cache";
@@ -37,6 +38,7 @@ export interface Context {
   snapshots: Snapshots;
   sources: Sources;
   toolFinder: ToolFinder;
+  knownTokens: KnownTokens;
   inFlight: CallsInFlight;
   flow: FlowState;
   guardCache: GuardCache;

@@ -1,11 +1,12 @@
 import { SECOND } from "@/lib/core/clock";
+import { Roster } from "@/lib/core/roster";
 import type { CallerChannel, ConnectionHost, Delivery, SourceFault } from "./connector";
 import { cancelled, systemCodeOf, timedOut, unavailable } from "./faults";
 
 /** Gives a connection's calls what `Connection.call` promises: they never reject, and they end in time. */
 export class TimedCalls {
   readonly #host: ConnectionHost;
-  readonly #running = new Set<(fault: SourceFault) => void>();
+  readonly #running = new Roster<(fault: SourceFault) => void>();
   #closed = false;
 
   constructor(host: ConnectionHost) {
@@ -27,7 +28,7 @@ export class TimedCalls {
       const end = (delivery: Delivery) => {
         cancelTimer();
         channel.signal?.removeEventListener("abort", onCancel);
-        this.#running.delete(lose);
+        this.#running.remove(number);
         resolve(delivery);
       };
       const lose = (fault: SourceFault) => {
@@ -40,7 +41,7 @@ export class TimedCalls {
       );
 
       channel.signal?.addEventListener("abort", onCancel);
-      this.#running.add(lose);
+      const number = this.#running.add(lose);
       work(giveUp.signal).then(end, (error) =>
         lose(unavailable(`The call failed (${systemCodeOf(error)}).`)),
       );
@@ -49,6 +50,6 @@ export class TimedCalls {
 
   close(): void {
     this.#closed = true;
-    for (const lose of this.#running) lose(unavailable("The connection was closed during the call."));
+    for (const lose of this.#running.members) lose(unavailable("The connection was closed during the call."));
   }
 }

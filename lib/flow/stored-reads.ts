@@ -12,12 +12,12 @@ export function toStoredRead(keys: Keys, read: Read, remembrance: Remembrance): 
   const { sourceId, confidential, at } = read;
   const stored = { sourceId, confidential, opensWindow, overflowed, at };
   if (!hasContents)
-    return { ...stored, expiresAt: at + (overflowed ? REMEMBERED_FOR : WINDOW + WINDOW_SLACK) };
+    return { expiresAt: at + (overflowed ? REMEMBERED_FOR : WINDOW + WINDOW_SLACK), ...stored };
 
   const length = Buffer.alloc(LENGTH_BYTES);
   length.writeUInt32LE(fingerprints.length);
   const contents = Buffer.concat([length, fingerprints, Buffer.from(JSON.stringify(pseudonyms ?? {}))]);
-  return { ...stored, expiresAt: at + REMEMBERED_FOR, sealed: keys.seal(boundTo(read), contents) };
+  return { expiresAt: at + REMEMBERED_FOR, sealed: keys.seal(boundTo(read), contents), ...stored };
 }
 
 export function openContents(

@@ -1,4 +1,4 @@
-import { RUN_TOKEN_PREFIX, type Run, readRunToken } from "@/lib/agents/runs";
+import type { Run } from "@/lib/agents/runs";
 import { readAccessToken } from "@/lib/auth/connection-tokens";
 import type { Context } from "@/lib/context";
 import { GatehouseError } from "@/lib/core/errors";
@@ -22,17 +22,17 @@ export async function authenticate(context: Context, token: string): Promise<Cal
   const started = performance.now();
   const snapshot = await context.snapshots.confirmed();
 
-  const minted = token.startsWith(RUN_TOKEN_PREFIX) ? readRunToken(context.keys, token) : undefined;
-  const agent = snapshot.agentsByTokenHash.get(minted?.mintedBy ?? context.keys.digest("token", token));
+  const { tokenHash, run } = context.knownTokens.read(token, snapshot.agentsByTokenHash);
+  const agent = snapshot.agentsByTokenHash.get(tokenHash);
   if (!agent || agent.status === "revoked") {
     throw new GatehouseError("UNAUTHENTICATED", "The token is not an agent's, or was rotated or revoked.");
   }
-  if (minted && minted.run.expiresAt <= context.clock.now()) {
+  if (run && run.expiresAt <= context.clock.now()) {
     throw new GatehouseError("UNAUTHENTICATED", "The run token has expired. Start a new run.");
   }
 
   const micros = Math.round((performance.now() - started) * 1000);
-  return { agent, run: minted?.run ?? { id: agent.id, ownerId: agent.ownerId }, snapshot, micros };
+  return { agent, run: run ?? { id: agent.id, ownerId: agent.ownerId }, snapshot, micros };
 }
 
 /** Takes the access token of a client that a person has connected. */

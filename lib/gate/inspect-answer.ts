@@ -47,8 +47,10 @@ async function inspect(
   const error = raw.error && (await inspector.refusal(raw.error));
   const said = result ?? (error as JsonObject | undefined);
 
-  const answer =
-    inspector.blockedBy && said ? answerWith("failed", "RESULT_BLOCKED") : { ...raw, result, error };
+  const answer: Answer =
+    inspector.blockedBy && said
+      ? answerWith("failed", "RESULT_BLOCKED")
+      : { status: raw.status, code: raw.code, message: raw.message, result, error };
   const details: CallDetails = {
     code: answer.code,
     result: result && summarizeResult(keys, result),

@@ -195,11 +195,7 @@ export class Inspector {
   }
 
   #noteMasked({ result, counts, uninspected, blockedBy }: Masked<Json>): Json {
-    const fate = this.#call.isIrreplaceable ? "exposed" : "masked";
-    for (const [type, count = 0] of Object.entries(counts)) {
-      const earlier = this.#details?.[fate];
-      this.#note({ [fate]: { ...earlier, [type]: (earlier?.[type] ?? 0) + count } });
-    }
+    for (const [type, count = 0] of Object.entries(counts)) this.#count(type, count);
     if (uninspected.length > 0) this.#note({ uninspected });
     if (blockedBy && !this.#call.isIrreplaceable) {
       this.blockedBy = blockedBy;
@@ -213,7 +209,14 @@ export class Inspector {
     return restorations ? hideRestored(value, restorations) : value;
   }
 
+  #count(type: string, count: number): void {
+    const fate = this.#call.isIrreplaceable ? "exposed" : "masked";
+    const counts = this.#details?.[fate] ?? {};
+    counts[type] = (counts[type] ?? 0) + count;
+    this.#note({ [fate]: counts });
+  }
+
   #note(details: InspectionDetails): void {
-    this.#details = { ...this.#details, ...details };
+    this.#details = Object.assign(this.#details ?? {}, details);
   }
 }

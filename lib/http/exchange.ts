@@ -28,12 +28,14 @@ export interface HttpReply {
 /** Never rejects. */
 export type Endpoint = (context: Context, request: HttpRequest) => Promise<HttpReply>;
 
-const JSON_HEADERS = { "content-type": "application/json", "cache-control": "no-store" };
-
 export function jsonReply(value: unknown, status = 200, headers?: Record<string, string>): HttpReply {
   return jsonTextReply(stringifyJson(value), status, headers);
 }
 
 export function jsonTextReply(body: string, status = 200, headers?: Record<string, string>): HttpReply {
-  return { status, headers: headers ? { ...JSON_HEADERS, ...headers } : JSON_HEADERS, body };
+  return {
+    status,
+    headers: { "content-type": "application/json", "cache-control": "no-store", ...headers },
+    body,
+  };
 }

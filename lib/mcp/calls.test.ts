@@ -87,7 +87,7 @@ test("a quick call is plain JSON, and a silent one becomes a stream that is kept
 
   expect(textOf((await stream.last).result)).toBe("released");
   expect((await plain).isStream).toBe(false);
-  expect(gate.context.mcp.exchanges.size).toBe(0);
+  expect(gate.context.mcp.exchanges.members).toHaveLength(0);
 });
 
 test("a call past a limit is told which", async () => {

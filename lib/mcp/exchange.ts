@@ -4,8 +4,7 @@ import { SECOND } from "@/lib/core/clock";
 import { type Caller, isStillAuthenticated } from "@/lib/gate/authenticate";
 import { KEEP_ALIVE_EVERY } from "@/lib/http/keep-alive";
 import { stringifyJson } from "@/lib/json/stringify";
-import type { JsonObject } from "@/lib/json/value";
-import { objectOr } from "@/lib/json/value";
+import { isJsonObject, type JsonObject } from "@/lib/json/value";
 import type { Client } from "./client";
 import type { Outlet } from "./outlet";
 import {
@@ -43,6 +42,7 @@ export class Exchange {
   readonly request: RpcRequest;
   readonly outlet: Outlet;
   work: Work | undefined;
+  readonly #number: number;
   #silenceEndsAt: number;
   #watchesConnection = false;
   #finished = false;
@@ -54,7 +54,7 @@ export class Exchange {
     this.request = request;
     this.outlet = outlet;
     this.#silenceEndsAt = context.clock.now() + STREAM_AFTER;
-    context.mcp.exchanges.add(this);
+    this.#number = context.mcp.exchanges.add(this);
   }
 
   get isFinished(): boolean {
@@ -66,13 +66,13 @@ export class Exchange {
   }
 
   succeed(result: JsonObject, cacheHints?: typeof CACHE_HINTS): void {
-    const complete = this.client.era === "modern" ? { ...cacheHints, ...this.#stamped(result) } : result;
+    const complete = this.client.era === "modern" ? this.#stamped(result, cacheHints) : result;
     this.finish(resultResponse(this.request.id, stringifyJson(complete)));
   }
 
   /** For a list whose items are already written as JSON. */
   succeedWithList(member: string, items: string[], nextCursor: string | undefined): void {
-    const modern = this.client.era === "modern" && { ...CACHE_HINTS, ...this.#stamped({}) };
+    const modern = this.client.era === "modern" && this.#stamped({}, CACHE_HINTS);
     const rest = stringifyJson({ nextCursor, ...modern }).slice(1, -1);
     this.finish(resultResponse(this.request.id, `{"${member}":[${items.join(",")}]${rest && ","}${rest}}`));
   }
@@ -86,7 +86,7 @@ export class Exchange {
   finish(response: RpcResponse | undefined): void {
     if (this.#finished) return;
     this.#finished = true;
-    this.context.mcp.exchanges.delete(this);
+    this.context.mcp.exchanges.remove(this.#number);
     this.outlet.finish(response);
   }
 
@@ -120,8 +120,9 @@ export class Exchange {
     }
   }
 
-  #stamped(result: JsonObject): JsonObject {
-    const _meta = { ...objectOr(result._meta), [SERVER_INFO_META_KEY]: this.context.mcp.serverInfo };
-    return { resultType: "complete", ...result, _meta };
+  #stamped(result: JsonObject, cacheHints?: typeof CACHE_HINTS): JsonObject {
+    const stamp = { [SERVER_INFO_META_KEY]: this.context.mcp.serverInfo };
+    const _meta = isJsonObject(result._meta) ? { ...result._meta, ...stamp } : stamp;
+    return { resultType: "complete", ...cacheHints, ...result, _meta };
   }
 }

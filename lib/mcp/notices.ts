@@ -17,7 +17,7 @@ export async function takeNotice(context: Context, sender: Sender, message: Json
 
 /** Tells whether the request was here. */
 export function cancelRequest(context: Context, letter: Letter & { kind: "cancel" }): boolean {
-  const matches = [...context.mcp.exchanges].filter(
+  const matches = context.mcp.exchanges.members.filter(
     ({ request, client, caller }) =>
       request.id === letter.requestId &&
       client.era === "legacy" &&

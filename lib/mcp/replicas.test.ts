@@ -59,7 +59,7 @@ test("a cancel reaches its call through another replica, and no other session's 
   for (const [index, name] of names.entries()) {
     expect((await wire(replica, ...clients[name]).cancel()).status).toBe(202);
     expect(await calls[index]).toBeUndefined();
-    expect(gate.context.mcp.exchanges.size).toBe(3 - index);
+    expect(gate.context.mcp.exchanges.members).toHaveLength(3 - index);
     await eventually(() =>
       expect(names.filter((m) => signals[m].aborted)).toEqual(names.slice(0, index + 1)),
     );
@@ -75,7 +75,7 @@ test("a legacy client's disconnect does not cancel its call", async () => {
   controller.abort();
   await responseTo(call).catch(() => {});
   gate.clock.advance(6000);
-  await eventually(() => expect([...gate.context.mcp.exchanges][0].outlet.isStreaming).toBe(true));
+  await eventually(() => expect(gate.context.mcp.exchanges.members[0].outlet.isStreaming).toBe(true));
 
   slow.open();
   await eventually(async () => expect((await gate.admin("traces")).body.items[0].status).toBe("done"));

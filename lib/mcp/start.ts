@@ -29,14 +29,14 @@ export function startMcp(context: Context): () => Promise<void> {
   });
   const stopTending = repeat(clock, TEND_EVERY, async () => {
     const now = clock.now();
-    for (const exchange of mcp.exchanges) exchange.tend(now);
+    for (const exchange of mcp.exchanges.members) exchange.tend(now);
     tendListeners(context);
   });
 
   return async () => {
     await stopTending();
     for (const question of mcp.questions.values()) question.settle();
-    for (const exchange of mcp.exchanges) exchange.fail(STOPPED);
+    for (const exchange of mcp.exchanges.members) exchange.fail(STOPPED);
     await mcp.mail.flush();
   };
 }

@@ -1,5 +1,6 @@
 import type { Context } from "@/lib/context";
 import { packageVersion } from "@/lib/core/package-root";
+import { Roster } from "@/lib/core/roster";
 import type { ChangeListener } from "./changes";
 import type { Exchange } from "./exchange";
 import { ListedDefinitions } from "./listed-definitions";
@@ -16,7 +17,7 @@ export class McpState {
   readonly mail: Mail;
   readonly definitions = new ListedDefinitions();
   /** Requests that await their response. */
-  readonly exchanges = new Set<Exchange>();
+  readonly exchanges = new Roster<Exchange>();
   /** Streams that await changes of lists, by run. */
   readonly listeners = new Map<string, Set<ChangeListener>>();
   /** Questions that legacy clients have yet to answer, by request id. */

@@ -117,10 +117,10 @@ export class RuleLanguage {
   variablesOf({ agent, run, tool, args, facts, now }: RuleInput): Variables {
     const groups = Object.entries(facts).map(([name, values]) => [name, this.#typed(name, values)]);
     return {
-      ...this.#callerVariables({ agent, run, now }),
       tool: this.#typed("tool", tool),
       facts: this.#typed("facts", Object.fromEntries(groups)),
       args: toCel(args),
+      ...this.#callerVariables({ agent, run, now }),
     };
   }
 

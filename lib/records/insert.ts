@@ -94,7 +94,7 @@ export function insertStatement({ entries, rows, processId, payloads }: Commit):
 
 function clearancesOf(entries: Partial<CallEntry>[]): string {
   const clearances = entries.flatMap(({ opensClearance, traceId, agentId, runId, tool }) =>
-    opensClearance ? { ...opensClearance, traceId, agentId, runId, tool } : [],
+    opensClearance ? { traceId, agentId, runId, tool, ...opensClearance } : [],
   );
   return JSON.stringify(clearances);
 }
@@ -105,10 +105,10 @@ function readValues(entries: Partial<CallEntry>[]): Value[] {
   const reads = entries.flatMap(({ read, runId, traceId, tool }) => {
     if (!read) return [];
     const { sealed, ...columns } = read;
-    if (!sealed) return { ...columns, runId, traceId, tool };
+    if (!sealed) return { runId, traceId, tool, ...columns };
     sealedParts.push(sealed);
     end += sealed.length;
-    return { ...columns, runId, traceId, tool, start: end - sealed.length, bytes: sealed.length };
+    return { runId, traceId, tool, start: end - sealed.length, bytes: sealed.length, ...columns };
   });
   return [JSON.stringify(reads), Buffer.concat(sealedParts)];
 }

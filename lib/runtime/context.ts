@@ -9,6 +9,7 @@ import { quietInOutage } from "@/lib/db/outage";
 import { Signals } from "@/lib/db/signals";
 import { FlowState } from "@/lib/flow/flow-state";
 import { CallsInFlight } from "@/lib/gate/in-flight";
+import { KnownTokens } from "@/lib/gate/known-tokens";
 import { loadSnapshot } from "@/lib/gate/snapshot";
 import { Snapshots } from "@/lib/gate/snapshots";
 import { grantLedger } from "@/lib/grant-ledger/ledger";
@@ -58,6 +59,7 @@ export async function openContext(
       snapshots,
       sources: new Sources(),
       toolFinder: new ToolFinder(),
+      knownTokens: new KnownTokens(basics.keys),
       inFlight: new CallsInFlight(basics),
       flow: new FlowState(basics),
       guardCache: new GuardCache(clock),

@@ -127,7 +127,7 @@ export class Transport {
       signal.addEventListener("abort", onAbort);
 
       this.#agent.dispatch(
-        { ...request, idempotent: false, headersTimeout: 0, bodyTimeout: 0 },
+        { idempotent: false, headersTimeout: 0, bodyTimeout: 0, ...request },
         {
           onRequestStart(controller) {
             started = controller;

@@ -76,7 +76,7 @@ export class McpConnection implements Connection {
     const options = { patienceMs: this.host.limits().callSeconds * SECOND, call };
 
     const send = (continuation?: JsonObject, receipt?: string) =>
-      this.request(method, { ...params, ...continuation }, options, receipt);
+      this.request(method, continuation ? { ...params, ...continuation } : params, options, receipt);
     // A later round may come after the first receipt has expired.
     const signAndSend = async (continuation?: JsonObject) =>
       send(continuation, await call.receipts?.sign(bindMcp(operation)));
@@ -126,7 +126,7 @@ export class McpConnection implements Connection {
           };
         return meta ? { ...params, _meta: meta } : params;
       },
-      headers ? { ...options, headers } : options,
+      headers ? { headers, ...options } : options,
     );
   }
 

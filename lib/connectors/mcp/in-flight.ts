@@ -1,4 +1,5 @@
 import type { Clock } from "@/lib/core/clock";
+import { Roster } from "@/lib/core/roster";
 import type { SourceFault } from "../connector";
 import type { Pending } from "./pending";
 
@@ -6,7 +7,7 @@ import type { Pending } from "./pending";
 export class InFlight {
   private readonly clock: Clock;
   private readonly onLate: (pending: Pending) => void;
-  private readonly requests = new Map<unknown, Pending>();
+  private readonly requests = new Roster<Pending>();
   /** Runs with a call that was given up, and until when the source is taken to be still working on it. */
   private readonly lingeringRuns = new Map<string, number>();
   /** The first two runs that ever called, which is enough to tell whether there was more than one. */
@@ -18,18 +19,23 @@ export class InFlight {
     this.onLate = onLate;
   }
 
+  /** The id of the request that is added next. */
+  get nextId(): number {
+    return this.requests.nextNumber;
+  }
+
   get(id: unknown): Pending | undefined {
-    return this.requests.get(id);
+    return typeof id === "number" ? this.requests.get(id) : undefined;
   }
 
   add(pending: Pending): void {
-    this.requests.set(pending.id, pending);
+    this.requests.add(pending);
     if (pending.options.call && this.firstRuns.size < 2) this.firstRuns.add(pending.options.call.runId);
     this.extend(pending);
   }
 
   remove(pending: Pending): void {
-    this.requests.delete(pending.id);
+    this.requests.remove(pending.id);
   }
 
   /** Starts the request's count again. */
@@ -49,7 +55,7 @@ export class InFlight {
   /** The calls that a message tied to no request may come from. None, if they are not all of one run. */
   callsOfSoleRun(): Pending[] {
     this.forgetOldRuns();
-    const calls = [...this.requests.values()].filter(({ options, sent }) => options.call && sent);
+    const calls = this.requests.members.filter(({ options, sent }) => options.call && sent);
     const runs = new Set([...calls.map(({ options }) => options.call?.runId), ...this.lingeringRuns.keys()]);
     return runs.size === 1 ? calls : [];
   }
@@ -59,7 +65,7 @@ export class InFlight {
   }
 
   failAll(fault: SourceFault): void {
-    for (const pending of this.requests.values()) pending.fail(fault);
+    for (const pending of this.requests.members) pending.fail(fault);
     this.alarm?.cancel();
     this.alarm = undefined;
   }
@@ -80,7 +86,7 @@ export class InFlight {
   private failLateRequests(): void {
     this.alarm = undefined;
     const now = this.clock.now();
-    for (const pending of this.requests.values()) {
+    for (const pending of this.requests.members) {
       if (pending.openQuestions > 0) continue;
       if (pending.deadline <= now) this.onLate(pending);
       else this.wakeBy(pending.deadline);

@@ -30,7 +30,6 @@ export class Peer<Wire extends Transport = Transport> {
   announcesCancellation = false;
 
   private readonly host: ConnectionHost;
-  private lastId = 0;
   private closing: Promise<void> | undefined;
 
   constructor(host: ConnectionHost, createTransport: (host: TransportHost) => Wire) {
@@ -57,7 +56,7 @@ export class Peer<Wire extends Transport = Transport> {
     if (obstacle) return Promise.resolve({ kind: "not_sent", fault: obstacle });
 
     return new Promise((resolve) => {
-      const id = ++this.lastId;
+      const id = this.inFlight.nextId;
       const cancel = () => pending.fail(CANCELLED);
       const pending = new Pending(id, options, (delivery) => {
         signal?.removeEventListener("abort", cancel);

@@ -156,7 +156,7 @@ class MysqlSession implements Session {
     this.#isRunning = true;
     let reply: Reply | undefined;
     try {
-      reply = await exchange(this.#client, statement, { ...options, hasTrueOrigin });
+      reply = await exchange(this.#client, statement, { hasTrueOrigin, ...options });
       return reply;
     } finally {
       this.#isRunning = reply?.isComplete === false;

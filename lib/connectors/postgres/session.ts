@@ -174,7 +174,7 @@ export class PostgresSession implements Session {
   }
 
   #setup({ timeoutMs }: Bounds, scope: Scope): string {
-    return setAll({ ...this.#settings, statement_timeout: String(timeoutMs) }, scope);
+    return setAll({ statement_timeout: String(timeoutMs), ...this.#settings }, scope);
   }
 
   async #outcomeOf({ fields, buffer }: Reply, catalogue: ColumnCatalogue): Promise<Outcome> {

@@ -28,7 +28,7 @@ export function answerWith(outcome: Outcome, { maxRows, maxBytes }: Bounds): Del
     ...(cutBy && { notice: `More rows were left out at the ${limit}. ${advice}` }),
   });
   const origins = columns.flatMap(({ origin }, index) => (origin ? [[names[index], origin]] : []));
-  return { ...answer, origins: Object.fromEntries(origins) };
+  return { origins: Object.fromEntries(origins), ...answer };
 }
 
 export function* objectsOf({ columns, rows }: Outcome): Generator<JsonObject> {

@@ -29,11 +29,14 @@ export interface Step extends Record<StepList, string[]> {
 const SAYS_WHERE =
   /^(-[CnR]|--(namespace|(kube-)?context|cluster|profile|project|region|stage|stack|env|app|scope|token|repo|tag|workspace|filter|prefix|cwd|dir))$/;
 
-export function newStep(use: Pick<Step, "program" | "args" | "input" | "folders" | "isKnown">): Step {
+export function newStep({
+  program,
+  ...use
+}: Pick<Step, "program" | "args" | "input" | "folders" | "isKnown">): Step {
   return {
-    ...use,
     // `npx vercel@latest` runs vercel.
-    program: use.program.replace(/(?<=.)@.*/s, ""),
+    program: program.replace(/(?<=.)@.*/s, ""),
+    ...use,
     words: use.args.flatMap(({ text }, position) =>
       /^[-+]/.test(text) || SAYS_WHERE.test(use.args[position - 1]?.text ?? "") ? [] : text,
     ),

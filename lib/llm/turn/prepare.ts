@@ -95,7 +95,7 @@ export async function prepare(
   if (!admission.admitted) throw refusal(trace, admission);
   trace.noteDecision(admission.details);
   const typed = dialect.threads && ingress.typedPseudonyms;
-  return { ...admission, conversation, toolbox, output: ingress.output(), terms, typed };
+  return { conversation, toolbox, output: ingress.output(), terms, typed, ...admission };
 }
 
 function modelOf({ body }: TurnRequest): string {

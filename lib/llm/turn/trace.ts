@@ -67,7 +67,7 @@ export class ModelTrace {
   async #append(kind: CallEntry["kind"], status: TraceStatus): Promise<void> {
     const { traceId, tool } = this.identity;
     const ingress = this.#ingress;
-    const data = { ...this.#details, model: this.model, steps: this.stopwatch.take() };
+    const data = { model: this.model, steps: this.stopwatch.take(), ...this.#details };
     const read = ingress?.keepsPseudonyms
       ? ingress.guard.toRemember({ traceId, tool: tool ?? "" })
       : undefined;

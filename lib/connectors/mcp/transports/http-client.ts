@@ -43,7 +43,7 @@ export interface HttpListener {
 export class HttpClient {
   readonly url: URL;
   private readonly pool: Pool;
-  private readonly headers: Record<string, string> = { "user-agent": "gatehouse" };
+  private readonly headers: Record<string, string> = {};
   readonly tokens: Tokens | undefined;
   private readonly tokenTransport: Transport | undefined;
   private path: string;
@@ -83,7 +83,7 @@ export class HttpClient {
     const dispatch = (path: string, redirects: number) => {
       let movedTo: string | undefined;
       const { method, body, silenceMs = 0 } = request;
-      const headers = { ...this.headers, ...request.headers };
+      const headers = { "user-agent": "gatehouse", ...this.headers, ...request.headers };
       if (token) headers.authorization = `Bearer ${token}`;
       this.pool.dispatch(
         { method, path, headers, body, idempotent: false, headersTimeout: silenceMs, bodyTimeout: silenceMs },

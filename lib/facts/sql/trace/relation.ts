@@ -42,7 +42,7 @@ export const openRelation = (parts: Partial<Relation>): Relation => ({
 });
 
 export function flowOf(column: string, table?: string): Flow {
-  const source = { ...(table !== undefined && { table: table.toLowerCase() }), column: column.toLowerCase() };
+  const source = { column: column.toLowerCase(), ...(table !== undefined && { table: table.toLowerCase() }) };
   return new Map([[`${source.table}\0${source.column}`, source]]);
 }
 

@@ -30,7 +30,7 @@ export function lineageOf(texts: ParsedText[], facts: SqlFacts): Lineage {
   try {
     const results = texts.flatMap((text) => resultsOf(text, relations));
     const isUnordered = results.length > 1 || results.some(({ isExact }) => !isExact);
-    return { ...summarise(relations.sideBySide(results), relations), isUnordered };
+    return Object.assign(summarise(relations.sideBySide(results), relations), { isUnordered });
   } catch (error) {
     if (error instanceof Untraceable) return untraced(facts);
     throw error;
