@@ -12,6 +12,7 @@ export interface Revision {
   /** The request, and the revision of it that was edited. */
   of: { id: string; revision: number };
   question: Question;
+  editedDigest: string;
 }
 
 /** Puts the edited call in the old one's place. Votes on earlier revisions stop counting, and no time is gained. */
@@ -19,7 +20,7 @@ export async function revise(
   context: Context,
   { db, record }: RecordedTransaction,
   actor: Actor,
-  { of, question }: Revision,
+  { of, question, editedDigest }: Revision,
 ): Promise<void> {
   const approval = await lockUndecided(context, db, actor, of);
   const { id: approvalId, call } = approval;
@@ -27,7 +28,7 @@ export async function revise(
 
   const columns = callColumns(context, call.id, question, now);
   const expiresAt = new Date(Math.min(columns.expiresAt.getTime(), call.expiresAt.getTime()));
-  await db.heldCall.updateMany({ where: { id: call.id }, data: { ...columns, expiresAt } });
+  await db.heldCall.updateMany({ where: { id: call.id }, data: { ...columns, expiresAt, editedDigest } });
   await db.approval.updateMany({
     where: { id: approvalId },
     data: { ...approvalColumns(context, approval, question, now), revision: { increment: 1 } },

@@ -132,7 +132,8 @@ async function judgeEdit(
   const sideEffects = [...untouched].filter(
     (name) => !isSameJson(request.arguments[name], memberOf(call.arguments, name)),
   );
-  return { of: { id: approval.id, revision: approval.revision }, question, sideEffects };
+  const of = { id: approval.id, revision: approval.revision };
+  return { of, question, editedDigest: judgement.argumentsDigest, sideEffects };
 }
 
 /** People edit the arguments as they would run. What the gate put there, and they left alone, it puts there again. */

@@ -42,6 +42,20 @@ describe("an outcome that is never learnt", () => {
     expect(upstream.calls).toHaveLength(4);
   });
 
+  test("an edited call counts as a repeat by either of its arguments", async () => {
+    const { gate, upstream, token } = await startScene([hangingOnce("drop", "destructive")]);
+    const lost = await gate.call(token, "app__drop", { m: "asked" }, NO_WAIT);
+    await gate.decide(lost.approvalId, "approve", { arguments: { m: "edited" } });
+    await eventually(() => expect(upstream.calls).toHaveLength(1));
+    gate.clock.advance(61 * SECOND);
+    expect((await getCall(gate, token, lost.id, 10)).status).toBe("unknown");
+
+    const reasons = async (m) => reasonsFor(gate, await gate.call(token, "app__drop", { m }, NO_WAIT));
+    expect(await reasons("asked")).toEqual(["destructive", "follows_unknown"]);
+    expect(await reasons("edited")).toEqual(["destructive", "follows_unknown"]);
+    expect(await reasons("other")).toEqual(["destructive"]);
+  });
+
   test("a read that times out has simply failed", async () => {
     const { gate, upstream, token } = await startScene([hangingOnce("get", "read")]);
     const first = gate.call(token, "app__get");

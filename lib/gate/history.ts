@@ -1,3 +1,4 @@
+import { dispatchesWithDigest } from "@/lib/approvals/unknown-calls";
 import type { Context } from "@/lib/context";
 import { coalesce } from "@/lib/core/coalesce";
 import { processIsGone } from "@/lib/db/signals";
@@ -24,9 +25,8 @@ const QUERY = `
   SELECT
     (SELECT id FROM held_calls WHERE open_key = asked."openKey") AS "heldCallId",
     ARRAY(
-      SELECT call_id FROM dispatches
-      WHERE arguments_digest = asked."argumentsDigest" AND agent_id = asked."agentId" AND tool = asked.tool
-        AND (unknown OR ${IS_ABANDONED})
+      SELECT call_id FROM ${dispatchesWithDigest('asked."argumentsDigest"')}
+      WHERE agent_id = asked."agentId" AND tool = asked.tool AND (unknown OR ${IS_ABANDONED})
     ) AS "unknownCallIds"
   FROM ROWS FROM (json_to_recordset($3::json) AS ("openKey" text, "agentId" text, tool text, "argumentsDigest" text))
     WITH ORDINALITY AS asked("openKey", "agentId", tool, "argumentsDigest", position)

@@ -1,6 +1,7 @@
 import { decidersOf, mayDecide } from "@/lib/approvals/rights";
 import { whyNoStanding } from "@/lib/approvals/standing/candidate";
 import { findApproval, isOpen, type OpenApproval } from "@/lib/approvals/undecided";
+import { findUnknownCalls } from "@/lib/approvals/unknown-calls";
 import { type ApprovalDetail, getApproval, listApprovals } from "@/lib/approvals/views";
 import { nameActors } from "@/lib/auth/users";
 import { effectVaries } from "@/lib/catalog/effect-varies";
@@ -77,7 +78,7 @@ export async function getApprovalCard(context: Context, actor: Actor, id: string
   const triedBy = approval.preview?.triedBy ?? null;
   const stored = await findApproval(context.db, id);
   if (!stored) throw notFound("approval");
-  const { pin, argumentsDigest } = stored.call;
+  const { pin, argumentsDigest, editedDigest } = stored.call;
   const now = context.clock.now();
   const open = isOpen(stored, now);
   const recorded = await asRecorded(context, approval, stored);
@@ -85,10 +86,7 @@ export async function getApprovalCard(context: Context, actor: Actor, id: string
   const [pinnedTool, policy, unknownCalls, waiting, earlierCalls, likeCalls, editedBy] = await Promise.all([
     findPinnedTool(context, tool, pin),
     findHeldByPolicy(context, actor, recorded),
-    context.db.dispatch.findMany({
-      where: { agentId, tool, argumentsDigest, unknown: true, callId: { not: callId } },
-      orderBy: { callId: "desc" },
-    }),
+    findUnknownCalls(context.db, { agentId, tool, argumentsDigest: editedDigest ?? argumentsDigest }),
     listApprovals(context, actor, { status: "pending", order: "oldest", limit: 2 }),
     listEarlierTraces(context, recorded, EARLIER_CALLS),
     findLikeCalls(context, approval),
@@ -106,7 +104,7 @@ export async function getApprovalCard(context: Context, actor: Actor, id: string
     policy,
     decidedByName: decidedBy && nameOf(decidedBy),
     triedByName: triedBy && nameOf(triedBy),
-    unknownCallIds: unknownCalls.map((call) => call.callId),
+    unknownCallIds: unknownCalls.filter((unknownId) => unknownId !== callId),
     viewer: open ? await findViewer(context, actor, approval, stored) : null,
     secondsLeft: open ? Math.floor((Date.parse(approval.expiresAt) - now) / SECOND) : 0,
     waitingFor: open ? await findAwaited(context, approval) : [],
