@@ -7,7 +7,7 @@ import { startDatabaseProxy } from "@/test/database-proxy";
 import { freePort } from "@/test/free-port";
 import { getCall, startScene } from "@/test/scene";
 import { temporaryFolder } from "@/test/temporary-folder";
-import { openDatabase, openGatePool } from "./client";
+import { openDatabase, openGatePool, withClient } from "./client";
 import { asOutage } from "./outage";
 
 /** How `sql` fails by each way that the gate has to its database. */
@@ -32,6 +32,13 @@ test("a database that is away is told from a wrong statement, and from another s
   ];
   for (const [where, sql] of outages)
     expect(await failuresOf(where, sql)).toEqual(Array(3).fill("GATE_UNAVAILABLE"));
+
+  const broken = withClient(url, (client) => {
+    const answer = client.query("SELECT");
+    client.connection.stream.destroy(Object.assign(new Error("write EPIPE"), { code: "EPIPE" }));
+    return answer;
+  });
+  expect((await broken.catch(asOutage)).message).toContain("EPIPE");
 
   expect(await failuresOf(url, "SELECT 1 / 0")).toEqual(Array(3).fill("other"));
   const [refused] = await once(connect(port, "127.0.0.1"), "error");

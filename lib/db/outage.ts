@@ -7,6 +7,7 @@ const QUIET_FOR = 10 * SECOND;
 /** The server's: a broken connection, too many of them, or a server that is starting or stopping. */
 const SERVER_CODE = /^(08...|53300|57P0[1-3])$/;
 const SYSTEM_CODE = /^E(?!RR_)[A-Z_]+$/;
+const DRIVER_FRAME = /\/pg(-pool)?\//;
 const ADAPTER_KINDS = ["ConnectionClosed", "DatabaseNotReachable", "SocketTimeout", "TooManyConnections"];
 
 /** The driver's and Prisma's own failures have no code that tells them apart. These are fixed text in their messages. */
@@ -36,7 +37,7 @@ function signOfOutage(error: Thrown): string | undefined {
   const fromAdapter = name === "DriverAdapterError" ? cause : undefined;
   const code = String(fromAdapter?.code ?? error.code);
   // Any socket can fail with a system's code, so it counts only if it is the database's.
-  const isOurSocket = name === "PrismaClientKnownRequestError" || stack?.includes("pg-pool");
+  const isOurSocket = name === "PrismaClientKnownRequestError" || DRIVER_FRAME.test(stack ?? "");
   if (SERVER_CODE.test(code) || (isOurSocket && SYSTEM_CODE.test(code))) return code;
   if (fromAdapter) return ADAPTER_KINDS.find((kind) => kind === fromAdapter.kind);
   return PHRASES.find((phrase) => message.includes(phrase));
