@@ -34,20 +34,27 @@ export async function hasTable(client: pg.Client, name: string): Promise<boolean
   return (await client.query("SELECT WHERE to_regclass($1) IS NOT NULL", [name])).rowCount === 1;
 }
 
-export function openPool(url: string, log: Log, settings: pg.PoolConfig): pg.Pool {
-  const pool = new pg.Pool({ ...connectionSettings(url), ...settings });
+/**
+ * The driver reads times only in ISO form, and Prisma as if they were in UTC. Compiling a query takes longer than any
+ * of ours should. These are statements, since `options` in the URL would replace any that were given at start-up.
+ */
+const SESSION = "SET DateStyle = ISO; SET TimeZone = UTC; SET jit = off";
+
+function openPool(url: string, log: Log, session: string, settings: pg.PoolConfig): pg.Pool {
+  const pool = new pg.Pool({
+    ...connectionSettings(url),
+    ...settings,
+    // A connection that breaks while it is in use reports to its query, and must not also end the process.
+    onConnect: (client) => client.on("error", () => {}).query(session),
+  });
   pool.on("error", (error) => {
     if (!pool.ending) log.error("An idle database connection", error);
   });
-  // A connection that breaks while it is lent out reports to its query, and must not also end the process.
-  pool.on("connect", (client) => client.on("error", () => {}));
   return pool;
 }
 
 export function openDatabase(url: string, log: Log): Database {
-  // Prisma sends and reads times as if the session were in UTC.
-  // Compiling a query takes longer than any of these should.
-  const pool = openPool(url, log, { max: 10, options: "-c TimeZone=UTC -c jit=off" });
+  const pool = openPool(url, log, SESSION, { max: 10 });
   return new PrismaClient({
     adapter: new PrismaPg(pool, { disposeExternalPool: true }),
     transactionOptions: { maxWait: 10 * SECOND, timeout: 60 * SECOND },
@@ -59,11 +66,10 @@ export function openDatabase(url: string, log: Log): Database {
  * console query or open transaction can make them queue, and a database that hangs fails them.
  */
 export function openGatePool(url: string, log: Log): pg.Pool {
-  return openPool(url, log, {
+  // `dispatches` looks empty to the planner but fills with dead rows between vacuums.
+  return openPool(url, log, `${SESSION}; SET enable_seqscan = off`, {
     max: 4,
     idleTimeoutMillis: 0,
     query_timeout: 10 * SECOND,
-    // `dispatches` looks empty to the planner but fills with dead rows between vacuums.
-    options: "-c enable_seqscan=off -c jit=off",
   });
 }

@@ -1,5 +1,6 @@
 import { expect, inject, it } from "vitest";
 import { temporaryFolder } from "@/test/temporary-folder";
+import { withClient } from "./client";
 import { checkReachable } from "./reach";
 
 function changed(change) {
@@ -26,4 +27,14 @@ it.each([
   await expect(checkReachable(url(), "DATABASE_URL")).rejects.toMatchObject({
     message: `Cannot connect to DATABASE_URL: ${cause}.`,
   });
+});
+
+it("refuses a database that could not store every name", async () => {
+  await withClient(inject("postgresUrl"), (client) =>
+    client.query(
+      "CREATE DATABASE latin TEMPLATE template0 ENCODING 'LATIN1' LOCALE_PROVIDER libc LOCALE 'C'",
+    ),
+  );
+  const url = changed((url) => Object.assign(url, { pathname: "latin" }));
+  await expect(checkReachable(url, "DATABASE_URL")).rejects.toThrow("a database in LATIN1");
 });

@@ -25,17 +25,26 @@ const CAUSES_BY_PHRASE: Record<string, string> = {
   "does not support SSL": "the server does not offer TLS",
 };
 
-/** Fails, with the cause in words that are safe to print, unless a connection can be made. */
+/** SQL_ASCII keeps bytes as they come. */
+const HOLD_ANY_TEXT = ["UTF8", "SQL_ASCII"];
+
+/** Fails, with the cause in words that are safe to print, unless there is a database that Gatehouse can use. */
 export async function checkReachable(url: string, name: string): Promise<void> {
   let client: pg.Client | undefined;
+  let encoding: string;
   try {
     client = new pg.Client(connectionSettings(url));
     await client.connect();
+    encoding = (await client.query("SHOW server_encoding")).rows[0].server_encoding;
   } catch (error) {
     throw setupFailed(`Cannot connect to ${name}: ${describe(error as NodeJS.ErrnoException)}.`);
   } finally {
     await client?.end();
   }
+  if (!HOLD_ANY_TEXT.includes(encoding))
+    throw setupFailed(
+      `${name} names a database in ${encoding}, which cannot hold all text. Create it with ENCODING 'UTF8'.`,
+    );
 }
 
 function describe({ code, message }: NodeJS.ErrnoException): string {
