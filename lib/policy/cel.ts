@@ -1,12 +1,14 @@
 import { type ASTNode, Environment, type ParseError } from "@marcbachmann/cel-js";
 import { RE2JS } from "re2js";
-import { type Facts, factFields } from "@/lib/facts/facts";
+import { type Facts, factFields, NO_FACTS } from "@/lib/facts/facts";
 import type { JsonObject } from "@/lib/json/value";
 import { toCel } from "./cel-values";
 import { RuleFailure } from "./failure";
 import type { ModelCall } from "./model-rules";
 import { TIME_PARTS, type WallClock, wallClockOf } from "./time-zones";
 import { modelVariableFields, variableFields } from "./variables";
+
+const FACT_GROUPS = Object.keys(factFields) as (keyof Facts)[];
 
 /** All that a rule can know about a call. */
 export interface RuleInput {
@@ -45,6 +47,7 @@ export class RuleLanguage {
   readonly #patterns = new Map<string, RE2JS>();
   readonly #wallClocks = new Map<string, WallClock>();
   /** The library knows a typed value by its class. */
+  readonly #emptyFacts: Variables = {};
   readonly #classes = new Map<string, new () => object>();
   #forModels: RuleLanguage | undefined;
 
@@ -114,14 +117,10 @@ export class RuleLanguage {
     }
   }
 
-  variablesOf({ agent, run, tool, args, facts, now }: RuleInput): Variables {
-    const groups = Object.entries(facts).map(([name, values]) => [name, this.#typed(name, values)]);
-    return {
-      tool: this.#typed("tool", tool),
-      facts: this.#typed("facts", Object.fromEntries(groups)),
-      args: toCel(args),
-      ...this.#callerVariables({ agent, run, now }),
-    };
+  variablesOf(input: RuleInput): Variables {
+    const { agent, run, now } = this.#callerVariables(input);
+    const tool = this.#typed("tool", input.tool);
+    return { agent, run, now, tool, facts: this.#typedFacts(input.facts), args: toCel(input.args) };
   }
 
   variablesOfModelCall(call: ModelCall, tokens: { input: number; output: number; total: number }): Variables {
@@ -148,6 +147,17 @@ export class RuleLanguage {
       run: this.#typed("run", { id: run.id, subject: run.subject, claims: toCel(run.claims ?? {}) }),
       now: new Date(now),
     };
+  }
+
+  /** Most groups of most calls are empty, and those are shared. */
+  #typedFacts(facts: Facts): object {
+    const groups: Variables = {};
+    for (const name of FACT_GROUPS) {
+      const isEmpty = facts[name] === NO_FACTS[name];
+      if (isEmpty) this.#emptyFacts[name] ??= this.#typed(name, facts[name]);
+      groups[name] = isEmpty ? this.#emptyFacts[name] : this.#typed(name, facts[name]);
+    }
+    return this.#typed("facts", groups);
   }
 
   #declare(name: string, fields: Record<string, { type: string }>): string {

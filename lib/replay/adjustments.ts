@@ -7,7 +7,7 @@ import type { Doubt } from "./doubts";
 import type { RecordedCall } from "./history";
 import { type Gap, gapAround, type Kept, keptArguments } from "./kept";
 import { evaluationFrom, isInScope, outcomeOf, recordedTwin } from "./outcomes";
-import type { Plan, PlannedRule } from "./plan";
+import { type Plan, type PlannedRule, readsFacts } from "./plan";
 import { Viewpoint } from "./viewpoint";
 
 /** What the rules that change arguments would make of a recorded call. */
@@ -46,6 +46,7 @@ export async function replayAdjustments(
     // Where nothing was masked for the trace, there is nothing sensitive to mask.
     const adjusted = { arguments: proposed().args, declared, maskSensitive: (args: JsonObject) => args };
     const compiled = some.map((rule) => rule.compiled);
+    if (some.some(readsFacts)) await viewpoint().findFacts();
     return viewpoint().evaluate(some, (variables) => evaluateAdjustments(compiled, variables, adjusted));
   }
 

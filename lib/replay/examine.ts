@@ -17,7 +17,7 @@ import {
   recordedTwin,
   wasWithinBudget,
 } from "./outcomes";
-import { type Plan, type PlannedRule, readsArguments } from "./plan";
+import { type Plan, type PlannedRule, readsArguments, readsFacts } from "./plan";
 import type { Spending } from "./spending";
 import { Viewpoint } from "./viewpoint";
 
@@ -62,7 +62,8 @@ export async function reexamine(
       const recorded = seesChange ? undefined : recordedTwin(call, planned);
       const reused = recorded && evaluationFrom(planned.rule, recorded.outcome);
       const isSettled = reused && !(reused.matched && planned.rule.budget);
-      const fresh = isSettled ? reused : await evaluate(viewpoint(), planned, call);
+      if (!isSettled && readsFacts(planned)) await viewpoint().findFacts();
+      const fresh = isSettled ? reused : evaluate(viewpoint(), planned, call);
       found.push(waysOf(planned.rule, call, spending, { recorded, reused, fresh }));
     }
     return found;
@@ -105,8 +106,8 @@ function readsZone({ reads }: PlannedRule): boolean {
   return reads.some(({ path: [variable, field = "zone"] }) => variable === "tool" && field === "zone");
 }
 
-async function evaluate(viewpoint: Viewpoint, planned: PlannedRule, { agentId }: RecordedCall) {
-  const result = await viewpoint.evaluate([planned], (variables) => ({
+function evaluate(viewpoint: Viewpoint, planned: PlannedRule, { agentId }: RecordedCall) {
+  const result = viewpoint.evaluate([planned], (variables) => ({
     evaluations: evaluateVerdicts([planned.compiled], variables, agentId),
   }));
   return typeof result === "string" ? result : (result.evaluations[0] as Evaluation);

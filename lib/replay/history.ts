@@ -5,6 +5,7 @@ import type { Verdict } from "@/lib/policy/rule";
 import type { CallDetails, Excerpt } from "@/lib/records/entry";
 import { readPayloads } from "@/lib/records/payloads";
 import { type Answer, readAnswers } from "./answers";
+import { readAhead } from "./read-ahead";
 
 const RECORDS_PER_BATCH = 1000;
 
@@ -44,28 +45,44 @@ export interface Selection extends Range {
   complete(calls: RecordedCall[]): Promise<void>;
 }
 
-type Row = [number, string, string, string, string, string | null, string, number, RecordedCall["details"]];
+type Row = [string, string, string, string, string | null, string, number, RecordedCall["details"]];
 
-/** The calls of a range in the order of the log. The next batch is fetched while one is worked on. */
-export async function* readHistory(
+/** The calls of a range in the order of the log. One batch is fetched and one completed while a third is worked on. */
+export function readHistory(
   context: Context,
   selection: Selection,
 ): AsyncGenerator<{ calls: RecordedCall[]; progress: number }> {
-  const [{ first, last }] = await context.db.$queryRaw<[{ first: number | null; last: number }]>(Prisma.sql`
+  async function* completed() {
+    for await (const { text, progress } of readAhead(readBatches(context, selection))) {
+      const calls = await toCalls(context, JSON.parse(text));
+      await selection.complete(calls);
+      yield { calls, progress };
+    }
+  }
+  return readAhead(completed());
+}
+
+/** Each is its rows as one JSON text, since the driver takes several times as long over as many rows. */
+async function* readBatches({ db }: Context, selection: Selection) {
+  const [{ first, last }] = await db.$queryRaw<[{ first: number | null; last: number }]>(Prisma.sql`
     SELECT min(id)::float8 AS first, max(id)::float8 AS last
     FROM (SELECT id FROM records WHERE ${conditionOf(selection)} OFFSET 0) AS selected`);
   if (first === null) return;
 
-  function fetchFrom(from: number) {
-    const batch = readBatch(context, selection, from, last);
-    // Nobody waits for it if the reader stops first.
-    batch.catch(() => {});
-    return batch;
-  }
-  for (let coming: ReturnType<typeof fetchFrom> | undefined = fetchFrom(first); coming; ) {
-    const { calls, reached }: Awaited<ReturnType<typeof fetchFrom>> = await coming;
-    coming = reached < last ? fetchFrom(reached + 1) : undefined;
-    yield { calls, progress: (reached - first + 1) / (last - first + 1) };
+  for (let reached = first - 1; reached < last; ) {
+    const to = selection.onlyHeld ? last : Math.min(last, reached + RECORDS_PER_BATCH);
+    const [{ text, count, lastId }] = await db.$queryRaw<
+      [{ text: string | null; count: number; lastId: number }]
+    >(Prisma.sql`
+      SELECT json_agg(json_build_array(kind, trace_id, agent_id, run_id, tool, chain, seq, data) ORDER BY id)::text AS text,
+        count(*)::int AS count, max(id)::float8 AS "lastId"
+      FROM (
+        SELECT * FROM records
+        WHERE id BETWEEN ${reached + 1}::bigint AND ${to}::bigint AND ${conditionOf(selection)}
+          AND data::text LIKE '%"verdict":"%'
+        ORDER BY id LIMIT ${RECORDS_PER_BATCH}) AS batch`);
+    reached = count === RECORDS_PER_BATCH ? lastId : to;
+    yield { text: text ?? "[]", progress: (reached - first + 1) / (last - first + 1) };
   }
 }
 
@@ -78,22 +95,12 @@ function conditionOf({ since, until, onlyHeld, agentIds }: Selection): Prisma.Sq
   return Prisma.sql`at >= ${new Date(since)} AND at < ${new Date(until)} AND ${kinds} AND ${agents}`;
 }
 
-async function readBatch(context: Context, selection: Selection, from: number, last: number) {
-  const to = selection.onlyHeld ? last : Math.min(last, from + RECORDS_PER_BATCH - 1);
-  // One text, since the driver takes several times as long over as many rows.
-  const [{ text }] = await context.db.$queryRaw<[{ text: string | null }]>(Prisma.sql`
-    SELECT json_agg(json_build_array(id, kind, trace_id, agent_id, run_id, tool, chain, seq, data) ORDER BY id)::text AS text
-    FROM (
-      SELECT * FROM records
-      WHERE id BETWEEN ${from}::bigint AND ${to}::bigint AND ${conditionOf(selection)}
-        AND data::text LIKE '%"verdict":"%'
-      ORDER BY id LIMIT ${RECORDS_PER_BATCH}) AS batch`);
-  const rows: Row[] = JSON.parse(text ?? "[]");
-  const heldIds = rows.filter(([, kind]) => kind === "call.held").map(([, , id]) => id);
+async function toCalls(context: Context, rows: Row[]): Promise<RecordedCall[]> {
+  const heldIds = rows.filter(([kind]) => kind === "call.held").map(([, id]) => id);
   const answers = await readAnswers(context, heldIds);
 
   const calls: RecordedCall[] = [];
-  for (const [, kind, id, agentId, runId, tool, chain, seq, details] of rows) {
+  for (const [kind, id, agentId, runId, tool, chain, seq, details] of rows) {
     const answer = kind === "call.held" ? answers.get(id) : undefined;
     // A held call is judged again when it is edited or approved. Only the agent's own request is replayed.
     const isFirst = kind === "call.held" ? answer?.approvalId === details.approvalId : kind !== "call.edited";
@@ -102,8 +109,7 @@ async function readBatch(context: Context, selection: Selection, from: number, l
     const ranAt = kind === "call.denied" ? undefined : answer ? answer.ranAt : at;
     calls.push({ id, at, agentId, runId, tool: tool ?? "", chain, seq, details, answer, ranAt });
   }
-  await selection.complete(calls);
-  return { calls, reached: rows.length === RECORDS_PER_BATCH ? (rows.at(-1) as Row)[0] : to };
+  return calls;
 }
 
 export async function fetchArguments(context: Context, calls: RecordedCall[]): Promise<void> {

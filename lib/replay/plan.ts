@@ -125,6 +125,10 @@ export function readsArguments({ stage, reads }: PlannedRule): boolean {
   return stage === "adjust" || reads.some(({ path }) => path[0] === "args" || path[0] === "facts");
 }
 
+export function readsFacts({ reads }: PlannedRule): boolean {
+  return reads.some(({ path }) => path[0] === "facts");
+}
+
 function hasSameScope(a: Rule, b: Rule): boolean {
   return isSameJson([a.agents ?? null, a.teams ?? null], [b.agents ?? null, b.teams ?? null]);
 }

@@ -46,14 +46,23 @@ export class Viewpoint {
     };
   }
 
+  /** Has to be awaited before `evaluate`, for rules that `readsFacts`. */
+  async findFacts(): Promise<void> {
+    const { tool } = this.#plan;
+    if (this.#hasFacts || !tool) return;
+    this.#hasFacts = true;
+    const { facts, gaps } = await keptFacts(this.#kept, tool);
+    this.#input.facts = facts;
+    this.#gaps.push(...gaps);
+    this.#variables = undefined;
+  }
+
   /** `run` evaluates these rules. Gives a doubt instead if one of them came to depend on a gap. */
-  async evaluate<Result extends { evaluations: Evaluation[] }>(
+  evaluate<Result extends { evaluations: Evaluation[] }>(
     rules: PlannedRule[],
     run: (variables: Variables) => Result,
-  ): Promise<Result | Doubt> {
+  ): Result | Doubt {
     const reads = rules.length === 1 ? (rules[0] as PlannedRule).reads : rules.flatMap((rule) => rule.reads);
-    if (!this.#hasFacts && reads.some(({ path }) => path[0] === "facts")) await this.#findFacts();
-
     const { language } = this.#plan;
     const hidden = this.#gaps.flatMap((gap) => reads.flatMap((read) => this.#overlap(gap, read) ?? []));
     if (hidden.length === 0) {
@@ -72,16 +81,6 @@ export class Viewpoint {
     }
     const result = run(variables);
     return touched && result.evaluations.some(({ failure }) => failure) ? touched : result;
-  }
-
-  async #findFacts(): Promise<void> {
-    const { tool } = this.#plan;
-    this.#hasFacts = true;
-    if (!tool) return;
-    const { facts, gaps } = await keptFacts(this.#kept, tool);
-    this.#input.facts = facts;
-    this.#gaps.push(...gaps);
-    this.#variables = undefined;
   }
 
   /** The place that has to be unreadable for this read to learn nothing of this gap. */
