@@ -22,7 +22,7 @@ export async function authenticate(context: Context, token: string): Promise<Cal
   const started = performance.now();
   const snapshot = await context.snapshots.confirmed();
 
-  const { tokenHash, run } = context.knownTokens.read(token, snapshot.agentsByTokenHash);
+  const { tokenHash, run } = context.knownTokens.read(token, snapshot);
   const agent = snapshot.agentsByTokenHash.get(tokenHash);
   if (!agent || agent.status === "revoked") {
     throw new GatehouseError("UNAUTHENTICATED", "The token is not an agent's, or was rotated or revoked.");

@@ -1,5 +1,6 @@
 import { RUN_TOKEN_PREFIX, type Run, readRunToken } from "@/lib/agents/runs";
 import type { Keys } from "@/lib/crypto/keys";
+import type { Snapshot } from "./snapshot";
 
 const MOST_REMEMBERED = 10_000;
 
@@ -19,8 +20,8 @@ export class KnownTokens {
     this.#keys = keys;
   }
 
-  /** Only a token that `agentsByTokenHash` knows is remembered, so guesses cannot crowd the others out. */
-  read(token: string, agentsByTokenHash: ReadonlyMap<string, unknown>): TokenContents {
+  /** Only the token of an agent in the snapshot is remembered, so guesses cannot crowd the others out. */
+  read(token: string, { agentsByTokenHash }: Snapshot): TokenContents {
     const known = this.#inUse.get(token);
     if (known) return known;
 

@@ -83,7 +83,11 @@ export class HttpClient {
     const dispatch = (path: string, redirects: number) => {
       let movedTo: string | undefined;
       const { method, body, silenceMs = 0 } = request;
-      const headers = { "user-agent": "gatehouse", ...this.headers, ...request.headers };
+      const headers: Record<string, string> = {
+        "user-agent": "gatehouse",
+        ...this.headers,
+        ...request.headers,
+      };
       if (token) headers.authorization = `Bearer ${token}`;
       this.pool.dispatch(
         { method, path, headers, body, idempotent: false, headersTimeout: silenceMs, bodyTimeout: silenceMs },
