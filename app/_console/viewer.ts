@@ -10,8 +10,8 @@ import { PAGE_PATH_HEADER } from "./page-path";
 /** Read once for each render, however many layouts and pages ask. */
 export const currentViewer = cache(async (): Promise<Viewer | undefined> => {
   // Reading the request first keeps `next build`, which has no context, from drawing the page.
-  const cookies = (await headers()).get("cookie");
-  return viewerFromCookies(getContext(), cookies);
+  const sent = await headers();
+  return viewerFromCookies(getContext(), (name) => sent.get(name));
 });
 
 /** Sends anyone else to sign in, and from there back to this page. */

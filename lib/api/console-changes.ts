@@ -14,7 +14,7 @@ const PAUSE = SECOND / 2;
 
 /** Tells a signed-in browser only that something changed. It fetches the page again to learn what. */
 export const consoleChanges = openEndpoint(async (context, request) => {
-  const viewer = await viewerFromCookies(context, request.header("cookie"));
+  const viewer = await viewerFromCookies(context, (name) => request.header(name));
   if (!viewer) throw new GatehouseError("UNAUTHENTICATED", "Sign in to the console first.");
 
   return {

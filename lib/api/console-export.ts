@@ -5,7 +5,7 @@ import { exportSheet } from "@/lib/insights/dashboards/export";
 
 /** One table of a dashboard as a CSV file. */
 export const consoleExport = openEndpoint(async (context, request) => {
-  const viewer = await viewerFromCookies(context, request.header("cookie"));
+  const viewer = await viewerFromCookies(context, (name) => request.header(name));
   if (!viewer) throw new GatehouseError("UNAUTHENTICATED", "Sign in to the console first.");
 
   const query = { ...Object.fromEntries(request.query), ...request.params };

@@ -19,7 +19,7 @@ export function consoleLines<Line extends object>(
   work: (context: Context, actor: Actor, input: unknown, listener: Listener<Line>) => Promise<unknown>,
 ): Endpoint {
   return openEndpoint(async (context, request) => {
-    const viewer = await viewerFromCookies(context, request.header("cookie"));
+    const viewer = await viewerFromCookies(context, (name) => request.header(name));
     if (!viewer) throw new GatehouseError("UNAUTHENTICATED", "Your session has ended. Sign in again.");
     authorize(viewer.actor, permission);
     const input = await readJson(context, request);

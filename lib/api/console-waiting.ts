@@ -6,7 +6,7 @@ import { waitingFor } from "@/lib/outreach/waiting-for";
 
 /** What a browser makes its notifications from, each time that it hears of a change. */
 export const consoleWaiting = openEndpoint(async (context, request) => {
-  const viewer = await viewerFromCookies(context, request.header("cookie"));
+  const viewer = await viewerFromCookies(context, (name) => request.header(name));
   if (!viewer) throw new GatehouseError("UNAUTHENTICATED", "Sign in to the console first.");
   return jsonReply(await waitingFor(context, viewer.actor));
 });

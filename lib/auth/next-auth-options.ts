@@ -39,12 +39,13 @@ export function nextAuthOptions(context: Context, headers: Headers): AuthOptions
     providers: [Credentials({ credentials: { email: {}, password: {} }, authorize })],
     pages: { signIn: "/sign-in", error: "/sign-in" },
     cookies: {
-      sessionToken: { name: cookieName(context, "session"), options },
-      csrfToken: { name: cookieName(context, "csrf"), options },
-      callbackUrl: { name: cookieName(context, "return"), options },
-      state: { name: cookieName(context, "state"), options: check },
-      nonce: { name: cookieName(context, "nonce"), options: check },
-      pkceCodeVerifier: { name: cookieName(context, "verifier"), options: check },
+      sessionToken: { name: cookieName(context, "session", secure), options },
+      // It is set by a GET, which may not say where the page was opened. Planting it does not pass the Origin check.
+      csrfToken: { name: cookieName(context, "csrf", false), options },
+      callbackUrl: { name: cookieName(context, "return", secure), options },
+      state: { name: cookieName(context, "state", secure), options: check },
+      nonce: { name: cookieName(context, "nonce", secure), options: check },
+      pkceCodeVerifier: { name: cookieName(context, "verifier", secure), options: check },
     },
     events: {
       async signOut({ token }) {

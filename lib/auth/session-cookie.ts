@@ -8,21 +8,28 @@ export function cookieSecret(context: Context): string {
 
 type Purpose = "session" | "csrf" | "return" | "state" | "nonce" | "verifier";
 
-/** Browsers share cookies between the ports of one host, so each installation names its own. */
-export function cookieName(context: Context, purpose: Purpose): string {
-  return `gatehouse-${context.keys.digest("session", "cookie name").slice(0, 8)}.${purpose}`;
+/**
+ * Browsers share cookies between the ports of one host, so each installation names its own.
+ * The prefix keeps a page on a sibling subdomain from planting one.
+ */
+export function cookieName(context: Context, purpose: Purpose, isPrefixed: boolean): string {
+  const installation = context.keys.digest("session", "cookie name").slice(0, 8);
+  return `${isPrefixed ? "__Host-" : ""}gatehouse-${installation}.${purpose}`;
 }
 
 /** The cookie holds only a session's id, encrypted. Whether that session stands, and its role, are read each time. */
 export async function viewerFromCookies(
   context: Context,
-  header: string | null | undefined,
+  header: (name: "cookie" | "host") => string | null | undefined,
 ): Promise<Viewer | undefined> {
-  const start = `${cookieName(context, "session")}=`;
-  const cookie = header
-    ?.split(/; */)
-    .find((pair) => pair.startsWith(start))
-    ?.slice(start.length);
+  const pairs = header("cookie")?.split(/; */) ?? [];
+  function sessionCookie(isPrefixed: boolean) {
+    const start = `${cookieName(context, "session", isPrefixed)}=`;
+    return pairs.find((pair) => pair.startsWith(start))?.slice(start.length);
+  }
+  const isPublicHttps = context.site.url === `https://${header("host")}`;
+  const cookie = sessionCookie(true) ?? (isPublicHttps ? undefined : sessionCookie(false));
+
   const token = await decode({ token: cookie, secret: cookieSecret(context) }).catch(() => null);
   return token?.sub ? findViewer(context, token.sub) : undefined;
 }

@@ -18,6 +18,6 @@ export async function isFormTooLarge(
     return false;
   if (!url.startsWith("/catalog/")) return true;
 
-  const viewer = await viewerFromCookies(context, headers.cookie);
+  const viewer = await viewerFromCookies(context, (name) => headers[name]);
   return !viewer || !may(viewer.actor, "manage the catalog");
 }
