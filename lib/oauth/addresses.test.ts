@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import { expect, onTestFinished, test } from "vitest";
 import { isOwnResource } from "@/lib/auth/mcp-resource";
 import { fetchPublicJson, isPublicAddress } from "./public-fetch";
-import { isRegistered, isSafeRedirectUri } from "./redirect-uris";
+import { destinationOf, isRegistered, isSafeRedirectUri } from "./redirect-uris";
 
 test("only addresses of the public internet count as public", () => {
   const IPV4 = [
@@ -71,8 +71,13 @@ test("a redirect URI is safe, and matches exactly but for a loopback port", () =
     "https://a.example/#",
     "https://a@b.example/",
     "/cb",
+    "x-safari-https://a.example/cb",
+    "microsoft-edge:HTTPS://a.example/cb",
+    "googlechromes://a.example/cb",
+    "web+mail:cb",
   ];
   expect(unsafe.filter(isSafeRedirectUri)).toEqual([]);
+  expect(destinationOf("viewer://a.example/cb").destination).toBe("viewer://a.example");
 
   const registered = ["http://localhost/cb", "http://[::1]:1/cb", "https://a.example/cb"];
   expect(
