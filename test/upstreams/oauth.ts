@@ -16,7 +16,8 @@ const signingKey = generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKe
 
 /** A real authorization server. It insists on PKCE, and ends a grant whose refresh token is used twice. */
 async function startAuthorizationServer(redirectUris: string[]) {
-  const state = { isDown: false, refreshes: 0, issued: [] };
+  /** `aroundTokens` runs for each request for tokens. Their answer leaves when it ends. */
+  const state = { isDown: false, refreshes: 0, issued: [], aroundTokens: (issue) => issue() };
   const server = await serveOnLoopback(async (request, response) => {
     const { pathname, searchParams } = new URL(request.url, server.origin);
     if (state.isDown) return response.writeHead(503).end();
@@ -61,6 +62,7 @@ async function startAuthorizationServer(redirectUris: string[]) {
     if (oidc.params.grant_type === "refresh_token") state.refreshes++;
     state.issued.push(...[body.access_token, body.refresh_token].filter(Boolean));
   });
+  provider.use(({ path }, next) => (path === "/token" ? state.aroundTokens(next) : next()));
   const serveProvider = provider.callback();
   return Object.assign(state, { provider, issuer: server.origin, stop: server.stop });
 }

@@ -32,6 +32,8 @@ export function SourceAccount({
 
 function purposeOf({ isPerUser, isNeeded, people }: SourceAccountView): string {
   if (!isPerUser) return "Every agent that is granted these tools acts as this account.";
-  const use = isNeeded ? "No call uses it." : "Needed only if the API's document is private.";
+  const use = isNeeded
+    ? "The source stays down without it, though no call acts as it."
+    : "Needed only if the API's document is private.";
   return `${use} People connect their own under Your account: ${countOf(people, "account")} so far.`;
 }

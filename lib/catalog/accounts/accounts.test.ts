@@ -1,9 +1,11 @@
+import { once } from "node:events";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { editWhitelist } from "@/lib/agents/grants";
 import { updateAgent } from "@/lib/agents/manage-agents";
 import { rotateKey } from "@/lib/audit/rotate-key";
 import { setUserDisabled } from "@/lib/auth/manage-users";
+import { openSession } from "@/lib/auth/sign-in";
 import { backUp } from "@/lib/backup/backup";
 import { restore } from "@/lib/backup/restore";
 import { MINUTE, SECOND } from "@/lib/core/clock";
@@ -14,8 +16,10 @@ import { tryTool } from "@/lib/trial/try-tool";
 import { TestClock } from "@/test/clock";
 import { createEmptyDatabase } from "@/test/database";
 import { MASTER_KEY, startGate } from "@/test/gate";
+import { buildGateProgram, startGateProcess } from "@/test/gate-process";
 import { connectClient } from "@/test/mcp-clients";
 import { signInClient } from "@/test/oauth-client";
+import { CLIENT } from "@/test/people";
 import { dumpDatabase, eventually, getCall, textOf } from "@/test/scene";
 import { addSignedIn } from "@/test/sessions";
 import { temporaryFolder } from "@/test/temporary-folder";
@@ -83,7 +87,9 @@ test("a shared account is discovered, registered and connected, and refreshed on
   const get = (at = gate) => at.call(token, "app__get");
   expect(await gate.context.sources.checkNow(sourceId)).toMatchObject({ code: NOT_CONNECTED });
 
+  const registered = once(authority.provider, "registration_create.success");
   await connect(admin, "service", false);
+  expect((await registered)[1].applicationType).toBe("native");
   await replica.context.snapshots.refresh();
   expect(answerOf(await get(replica))).toEqual({ account: "service", echo: "[hidden]" });
 
@@ -246,7 +252,47 @@ test("a person's account at an API survives an outage, but not a refusal or a mo
   expect(await status()).toBe("none");
 });
 
-test("a sign-in is finished only once, in time, by its own session, with its own server's answer", async () => {
+test("a replica that is killed while it refreshes holds the others up only until its lease ends", async () => {
+  const { gate, upstream, connect, addOwner } = await startScene(apiWith("perUser"));
+  const { authority } = upstream;
+  const [ann, bob] = [await addOwner("ann"), await addOwner("bob")];
+  const get = ({ token }, at = gate) => at.call(token, "app__get");
+  await connect(ann.viewer, "ann");
+  await connect(bob.viewer, "bob");
+  const doomed = await startGateProcess(gate.databaseUrl, await buildGateProgram());
+
+  /** Resolves once the replica is waiting for an answer that never comes. */
+  async function stallRefresh(owner, { isRotated }) {
+    expect((await get(owner)).status).toBe("done");
+    upstream.refuseLastToken();
+    await new Promise((stalled) => {
+      authority.aroundTokens = async (issue) => {
+        if (isRotated) await issue();
+        await new Promise(stalled);
+      };
+      get(owner, doomed).catch(() => {});
+    });
+  }
+  await stallRefresh(ann, { isRotated: false });
+  await stallRefresh(bob, { isRotated: true });
+  await doomed.kill();
+
+  const askedAt = [];
+  authority.aroundTokens = (issue) => askedAt.push(gate.clock.now()) && issue();
+  const leases = await gate.context.db.sourceAccount.findMany({ where: { leasedUntil: { not: null } } });
+  expect(leases).toHaveLength(2);
+  const firstEnd = Math.min(...leases.map(({ leasedUntil }) => leasedUntil.getTime()));
+  expect(firstEnd - gate.clock.now()).toBeLessThanOrEqual(MINUTE);
+  gate.clock.skip(firstEnd - gate.clock.now() - SECOND / 2);
+
+  const outcomes = await Promise.all([ann, ann, bob].map((owner) => get(owner)));
+  expect(outcomes).toMatchObject([{ status: "done" }, { status: "done" }, { code: NOT_CONNECTED }]);
+  expect(askedAt.map((time) => time > firstEnd)).toEqual([true, true]);
+  await connect(bob.viewer, "bob");
+  expect(answerOf(await get(bob)).account).toBe("bob");
+});
+
+test("a sign-in is finished only once, in time, by its own person, with its own server's answer", async () => {
   const { gate, admin, logIn } = await startScene(mcpWith("shared"));
   const other = await addSignedIn(gate, "other", "admin");
   const finish = (answer, viewer = admin) => finishSignIn(gate.context, viewer, answer);
@@ -263,9 +309,11 @@ test("a sign-in is finished only once, in time, by its own session, with its own
   await expect(finish(late)).rejects.toThrow("has expired");
 
   const answer = await fresh();
-  await expect(finish(answer, other)).rejects.toThrow("not started in this browser");
+  await expect(finish(answer, other)).rejects.toThrow("not started by you");
   expect(await gate.context.db.sourceAccount.count()).toBe(0);
-  await finish(answer);
+  const user = await gate.context.db.user.findUnique({ where: { id: admin.actor.id } });
+  const underOtherName = await openSession(gate.context, user, CLIENT);
+  await finish(answer, { ...admin, sessionId: underOtherName });
   await expect(finish(answer)).rejects.toThrow("already used");
 });
 

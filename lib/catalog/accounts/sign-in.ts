@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Viewer } from "@/lib/auth/sessions";
+import { requireSession, type Viewer } from "@/lib/auth/sessions";
 import { faultOf } from "@/lib/connectors/connector";
 import { configuredServer, discoverServer } from "@/lib/connectors/oauth/discover";
 import {
@@ -47,7 +47,7 @@ const callback = z.object({
 const boundTo = (sourceId: string, sessionId: string) => `sign-in of ${sessionId} at ${sourceId}`;
 const refuse = (message: string) => new GatehouseError("INVALID_REQUEST", message);
 
-/** Returns the address at which the person signs in. Only the session that asks can finish. */
+/** Returns the address at which the person signs in. Only they can finish, and only while this session stands. */
 export async function startSignIn(
   context: Context,
   { actor, sessionId }: Person,
@@ -82,7 +82,7 @@ export async function startSignIn(
 export async function finishSignIn(context: Context, person: Person, input: unknown) {
   const { actor, sessionId } = person;
   const answer = parseInput(callback, input);
-  const { sourceId, ...signIn } = await takeSignIn(context, sessionId, answer.state);
+  const { sourceId, ...signIn } = await takeSignIn(context, actor.id, answer.state);
   const source = await readUnchanged(context, context.db, sourceId, signIn);
 
   // Each source has its own redirect URI, so one's server cannot obtain the code of another's.
@@ -99,9 +99,10 @@ export async function finishSignIn(context: Context, person: Person, input: unkn
   );
   if (!tokens) return explain(refusalError(refusal, "the code"));
 
-  await applyChange(context, actor, async ({ db, now, record }) => {
+  await applyChange(context, actor, async (change) => {
+    const { db, now, record } = change;
     // The person may have been disabled, or the source moved, while the code was being redeemed.
-    if (!(await db.session.findUnique({ where: { id: sessionId } }))) throw notFound("session");
+    await requireSession(change, sessionId);
     await readUnchanged(context, db, sourceId, signIn);
 
     const userId = signIn.personal ? actor.id : null;
@@ -117,18 +118,17 @@ export async function finishSignIn(context: Context, person: Person, input: unkn
   return { sourceId, personal: signIn.personal };
 }
 
-async function takeSignIn({ db, keys, clock }: Context, sessionId: string, state: string) {
+/** Someone who opened the console as `localhost` comes back to the public URL, and so in another session. */
+async function takeSignIn({ db, keys, clock }: Context, userId: string, state: string) {
   const where = {
-    sessionId,
+    session: { userId },
     stateHash: keys.digest("token", state),
     expiresAt: { gt: new Date(clock.now()) },
   };
   const row = await db.sourceSignIn.findFirst({ where });
   if (!row || (await db.sourceSignIn.deleteMany({ where })).count === 0)
-    throw refuse(
-      "This sign-in was not started in this browser, was already used, or has expired. Start again.",
-    );
-  const { sourceId, sealedRequest } = row;
+    throw refuse("This sign-in was not started by you, was already used, or has expired. Start again.");
+  const { sourceId, sessionId, sealedRequest } = row;
   return { sourceId, ...parseStored<SignIn>(keys.open(boundTo(sourceId, sessionId), sealedRequest)) };
 }
 

@@ -8,6 +8,7 @@ import {
   registerClient,
 } from "@modelcontextprotocol/client";
 import type { Clock } from "@/lib/core/clock";
+import { isLoopback } from "@/lib/core/loopback";
 import { isSourceError, SourceError } from "../connector";
 import { JSON_TYPE } from "../http/media-types";
 import { requestTo, type Transport } from "../http/transport";
@@ -144,6 +145,8 @@ async function register(
     fetchFn: fetch,
     clientMetadata: {
       client_name: "Gatehouse",
+      // An OpenID provider may refuse a web application a loopback address.
+      application_type: isLoopback(new URL(redirectUri).hostname) ? "native" : "web",
       redirect_uris: [redirectUri],
       grant_types: ["authorization_code", "refresh_token"],
       response_types: ["code"],

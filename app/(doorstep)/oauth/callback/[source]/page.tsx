@@ -15,11 +15,11 @@ export default consolePage<{ source: string }>("any role", async ({ context, que
   } catch (error) {
     const { message } = toShownError("Connecting an account", error);
     return (
-      <Doorstep title="The account was not connected" description={message}>
-        <ButtonLink href="/" className="w-full">
-          Back to Gatehouse
-        </ButtonLink>
-      </Doorstep>
+      <Doorstep
+        title="The account was not connected"
+        description={message}
+        footer={<ButtonLink href="/">Back to Gatehouse</ButtonLink>}
+      />
     );
   }
 });
