@@ -5,7 +5,7 @@ import { Whitelist } from "./whitelist";
 
 export interface AgentWhitelist extends Agent {
   team: { name: string } | null;
-  owner: { name: string } | null;
+  owner: { name: string; disabledAt: Date | null } | null;
   /** Its own grants and its team's. */
   whitelist: Whitelist;
 }
@@ -20,8 +20,9 @@ export async function loadWhitelists(db: Transaction, clock?: Clock): Promise<Ag
     byHolder.get(holder)?.push(grant);
   }
 
-  const named = { select: { name: true } };
-  const agents = await db.agent.findMany({ include: { team: named, owner: named } });
+  const agents = await db.agent.findMany({
+    include: { team: { select: { name: true } }, owner: { select: { name: true, disabledAt: true } } },
+  });
   return agents.map((agent) => {
     const grants = [...(byHolder.get(agent.id) ?? []), ...(byHolder.get(agent.teamId) ?? [])];
     return { ...agent, whitelist: new Whitelist(grants, clock) };

@@ -1,13 +1,16 @@
 import { z } from "zod";
 import { cancelHeldCalls } from "@/lib/approvals/end";
 import { findUser, setUserDisabled, updateUser } from "@/lib/auth/manage-users";
+import { resetPassword } from "@/lib/auth/set-password";
 import { rowId } from "@/lib/auth/user-fields";
+import type { Context } from "@/lib/context";
+import type { Actor } from "@/lib/core/actor";
 import { notFound } from "@/lib/core/errors";
 import { newId } from "@/lib/core/ids";
 import { parseInput } from "@/lib/core/input";
-import type { Change } from "@/lib/records/change";
+import { applyChange, type Change } from "@/lib/records/change";
 import { recordTeamMove } from "./grants";
-import { updateAgent } from "./manage-agents";
+import { removeAgent, updateAgent } from "./manage-agents";
 
 const personChange = z.looseObject({ id: rowId, teamId: rowId.nullable().optional() });
 
@@ -48,6 +51,21 @@ export async function setPersonDisabled(change: Change, input: unknown): Promise
   await setUserDisabled(change, input);
   const { id, disabled } = parseInput(personChange, input);
   if (disabled) await cancelCallsOf(change, id);
+}
+
+/** Returns the link. What their personal agent has left waiting is cancelled, since a thief may have asked for it. */
+export function createResetLink(context: Context, actor: Actor, input: unknown): Promise<string> {
+  return applyChange(context, actor, async (change) => {
+    const { userId, link } = await resetPassword(change, input);
+    await cancelCallsOf(change, userId);
+    return link;
+  });
+}
+
+/** For an account that may change hands: whoever holds an owned agent's token would act as its next holder. */
+export async function giveUpAgentsOf(change: Change, ownerId: string): Promise<void> {
+  for (const { id, personal } of await change.db.agent.findMany({ where: { ownerId } }))
+    await (personal ? removeAgent(change, { id }) : updateAgent(change, { id, ownerId: null }));
 }
 
 export async function cancelCallsOf(change: Change, userId: string): Promise<void> {

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { createResetLink } from "@/lib/agents/personal";
 import { operations } from "@/lib/api/operations";
 import { DAY } from "@/lib/core/clock";
 import { applyChange } from "@/lib/records/change";
@@ -8,7 +9,6 @@ import { addSignedIn } from "@/test/sessions";
 import { createApiToken, listApiTokens, revokeApiToken } from "./api-tokens";
 import { setUserDisabled, updateUser } from "./manage-users";
 import { scopeNames, scopeOf } from "./scopes";
-import { createResetLink } from "./set-password";
 
 const mint = ({ context }, viewer, scopes, days = 7) =>
   applyChange(context, viewer.actor, (change) =>

@@ -1,10 +1,11 @@
 import { expect, it } from "vitest";
+import { createResetLink } from "@/lib/agents/personal";
 import { adminTokenActor } from "@/lib/core/actor";
 import { startGate } from "@/test/gate";
 import { addViewer, invite, outcomesOf } from "@/test/people";
 import { inviteUser, setUserDisabled, updateUser } from "./manage-users";
 import { findViewer } from "./sessions";
-import { createResetLink, describeLink } from "./set-password";
+import { describeLink } from "./set-password";
 import { getUser, listUsers, nameActors } from "./users";
 
 const update = (gate, input) => gate.change((change) => updateUser(change, input));

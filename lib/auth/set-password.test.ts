@@ -1,10 +1,13 @@
 import { expect, it } from "vitest";
+import { createResetLink } from "@/lib/agents/personal";
 import { commandLineActor } from "@/lib/core/actor";
 import { DAY } from "@/lib/core/clock";
+import { applyChange } from "@/lib/records/change";
 import { startGate } from "@/test/gate";
 import { addViewer, CLIENT, invite, outcomesOf, PASSWORD, tokenOf } from "@/test/people";
+import { createApiToken, listApiTokens } from "./api-tokens";
 import { findViewer } from "./sessions";
-import { changeOwnPassword, createResetLink, describeLink, setPasswordByLink } from "./set-password";
+import { changeOwnPassword, describeLink, setPasswordByLink } from "./set-password";
 import { signIn } from "./sign-in";
 import { mostFailures, throttled } from "./throttle";
 
@@ -40,14 +43,18 @@ it("ends the password, the sessions and the lock-out on a reset", async () => {
   expect(await signIn(context, { email, password: NEW_PASSWORD }, CLIENT)).toMatch(/^ses_/);
 });
 
-it("leaves an admin who resets their own password signed in until the link is used", async () => {
+it("leaves an admin who resets their own password their session and tokens until the link is used", async () => {
   const gate = await startGate();
   const { actor, email, sessionId } = await addViewer(gate, "admin");
+  await applyChange(gate.context, actor, (change) =>
+    createApiToken(change, { sessionId }, { name: "Script", scopes: ["traces:read"], days: 7 }),
+  );
 
   const token = tokenOf(await createResetLink(gate.context, actor, { email }));
   expect(await findViewer(gate.context, sessionId)).toBeDefined();
   await setPasswordByLink(gate.context, { token, password: NEW_PASSWORD });
   expect(await findViewer(gate.context, sessionId)).toBeUndefined();
+  expect(await listApiTokens(gate.context, actor, actor.id)).toEqual([]);
 });
 
 it("replaces an earlier link, and lets a reset link expire after a day", async () => {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Context } from "@/lib/context";
-import { type Actor, authorize } from "@/lib/core/actor";
+import { authorize } from "@/lib/core/actor";
 import { DAY } from "@/lib/core/clock";
 import { GatehouseError, notFound } from "@/lib/core/errors";
 import { parseInput } from "@/lib/core/input";
@@ -18,29 +18,30 @@ const linkUse = z.strictObject({ token: linkToken, password: newPassword });
 const passwordChange = z.strictObject({ current: z.string().max(LONGEST_PASSWORD), password: newPassword });
 
 /**
- * Returns the URL at which the person chooses a password. A reset often follows a theft, so their old password
- * and all that it opened end at once. An admin's own stay until the link is used, lest they lock themselves out.
+ * `link` is where the person chooses a password. A reset often follows a theft, so their old password and all
+ * that it opened end at once. An admin's own stay until the link is used, lest they lock themselves out.
  */
-export async function createResetLink(context: Context, actor: Actor, input: unknown): Promise<string> {
+export async function resetPassword(
+  change: Change,
+  input: unknown,
+): Promise<{ userId: string; link: string }> {
+  const { context, db, actor, now } = change;
   authorize(actor, "manage users");
   const { email } = parseInput(z.strictObject({ email: emailAddress }), input);
+  const user = await db.user.findUnique({ where: { email } });
+  if (!user) throw notFound("user");
+  if (user.disabledAt) throw new GatehouseError("CONFLICT", "This user is disabled. Enable them first.");
 
-  return applyChange(context, actor, async (change) => {
-    const user = await change.db.user.findUnique({ where: { email } });
-    if (!user) throw notFound("user");
-    if (user.disabledAt) throw new GatehouseError("CONFLICT", "This user is disabled. Enable them first.");
+  // The command line is the way back in when passwords are off and the identity provider fails.
+  const rescuedUntil = actor.via === "cli" ? new Date(now.getTime() + DAY) : null;
+  if (!rescuedUntil) await refuseIfPasswordsAreOff(change);
 
-    // The command line is the way back in when passwords are off and the identity provider fails.
-    const rescuedUntil = actor.via === "cli" ? new Date(change.now.getTime() + DAY) : null;
-    if (!rescuedUntil) await refuseIfPasswordsAreOff(change);
-
-    change.record({ kind: "user.password_reset", data: { userId: user.id } });
-    if (user.id !== actor.id) {
-      await change.db.user.update({ where: { id: user.id }, data: { passwordHash: null, rescuedUntil } });
-      await endAccessOf(change, user.id);
-    }
-    return issueLink(context, change.db, { purpose: "reset", userId: user.id });
-  });
+  change.record({ kind: "user.password_reset", data: { userId: user.id } });
+  if (user.id !== actor.id) {
+    await db.user.update({ where: { id: user.id }, data: { passwordHash: null, rescuedUntil } });
+    await endAccessOf(change, user.id);
+  }
+  return { userId: user.id, link: await issueLink(context, db, { purpose: "reset", userId: user.id }) };
 }
 
 /** Tells whoever holds a link which account it is for, without using it up. A set-up link has none. */
@@ -60,6 +61,7 @@ export async function setPasswordByLink(context: Context, input: unknown): Promi
   await applyChange(context, { id: user.id, role: user.role, via: "console" }, async (change) => {
     await findLink(context, change.db, token);
     await storePassword(change, passwordHash);
+    await endAccessOf(change, user.id);
     await forgetFailures(context, change.db, user.email);
   });
 }
@@ -76,14 +78,14 @@ export async function changeOwnPassword(context: Context, viewer: Viewer, input:
 
   await applyChange(context, viewer.actor, async (change) => {
     await requireSession(change, viewer.sessionId);
-    await storePassword(change, passwordHash, viewer.sessionId);
+    await storePassword(change, passwordHash);
+    await endSessionsOf(change, viewer.actor.id, viewer.sessionId);
   });
 }
 
-async function storePassword(change: Change, passwordHash: string, keptSessionId?: string): Promise<void> {
+async function storePassword(change: Change, passwordHash: string): Promise<void> {
   const userId = change.actor.id;
   await change.db.user.update({ where: { id: userId }, data: { passwordHash } });
   await change.db.passwordLink.deleteMany({ where: { userId } });
   change.record({ kind: "user.password_set", data: { userId } });
-  await endSessionsOf(change, userId, keptSessionId);
 }

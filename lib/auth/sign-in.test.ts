@@ -1,13 +1,13 @@
 import crypto from "node:crypto";
 import { syncBuiltinESMExports } from "node:module";
 import { expect, it, onTestFinished, vi } from "vitest";
+import { createResetLink } from "@/lib/agents/personal";
 import { adminTokenActor } from "@/lib/core/actor";
 import { applyChange } from "@/lib/records/change";
 import { startGate } from "@/test/gate";
 import { addViewer, CLIENT, invite, PASSWORD } from "@/test/people";
 import { setUserDisabled } from "./manage-users";
 import { endSession, findViewer, listSessions, SESSION_LIFETIME, signOutEverywhere } from "./sessions";
-import { createResetLink } from "./set-password";
 import { signIn } from "./sign-in";
 
 function spyOnScrypt() {

@@ -1,4 +1,4 @@
-import { createResetLink } from "@/lib/auth/set-password";
+import { createResetLink } from "@/lib/agents/personal";
 import { commandLineActor } from "@/lib/core/actor";
 import type { ResetPasswordCommand } from "./arguments";
 import type { Invocation } from "./storage";

@@ -111,7 +111,8 @@ async function loadAgents(db: Transaction, clock: Context["clock"]): Promise<Gat
         id,
         name,
         team: team?.name ?? "",
-        status,
+        // A replica that had not yet heard of the disabling may have held one more call.
+        status: personal && owner?.disabledAt ? "revoked" : status,
         observeUntil: observeUntil?.getTime() ?? 0,
         tokenHash,
         waitSeconds,

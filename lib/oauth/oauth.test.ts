@@ -3,10 +3,12 @@ import { expect, onTestFinished, test } from "vitest";
 import { issueToken, setAgentStatus } from "@/lib/agents/access";
 import { editWhitelist } from "@/lib/agents/grants";
 import { updateAgent } from "@/lib/agents/manage-agents";
-import { setPersonDisabled, updatePerson } from "@/lib/agents/personal";
+import { createResetLink, setPersonDisabled, updatePerson } from "@/lib/agents/personal";
 import { createTeam } from "@/lib/agents/teams";
 import { endConnection, listConnections } from "@/lib/auth/connections";
+import { setUserDisabled } from "@/lib/auth/manage-users";
 import { exportConfig } from "@/lib/config/export";
+import { adminTokenActor } from "@/lib/core/actor";
 import { DAY, HOUR, MINUTE, SECOND } from "@/lib/core/clock";
 import { authenticateConnection, isStillAuthenticated } from "@/lib/gate/authenticate";
 import { applyChange } from "@/lib/records/change";
@@ -273,4 +275,30 @@ test("a person is no second pair of eyes for their own agent, which cannot outli
   await gate.change((change) => setPersonDisabled(change, { id: viewer.actor.id, disabled: true }));
   await expect(approve(stranger, large)).rejects.toMatchObject({ code: "CONFLICT" });
   expect(ran()).not.toContainEqual({ amount: 900 });
+});
+
+test.each([
+  [
+    "a password reset",
+    ({ context, viewer }) => createResetLink(context, adminTokenActor, { email: viewer.email }),
+  ],
+  // It cancels nothing, which is how a call stands that another replica held a moment too late.
+  [
+    "a disabling",
+    ({ gate, viewer }) =>
+      gate.change((change) => setUserDisabled(change, { id: viewer.actor.id, disabled: true })),
+  ],
+])("a personal agent's held call does not run after %s", async (_, endAccess) => {
+  const office = await startOffice();
+  const { gate, context } = office;
+  const client = await office.signIn();
+  const { id } = await context.db.agent.findFirst({ where: { personal: true } });
+  await gate.change((change) => updateAgent(change, { id, waitSeconds: 0 }));
+  await client.call("app__drop", {});
+  const approval = await gate.pendingApproval();
+
+  await endAccess(office);
+  await gate.decide(approval.id, "approve");
+  await expect.poll(async () => (await context.db.heldCall.findFirst()).code).toBe("AGENT_REVOKED");
+  expect(office.ran()).toEqual([]);
 });

@@ -29,6 +29,8 @@ export async function admit(
     context.log.info("Single sign-on was refused: the ID token's issuer is not the one that is set.");
     return { refusal: "provider" };
   }
+  if (identity.groups.length === 0 && settings.mappings.some(({ group }) => group !== "*"))
+    context.log.info(`Single sign-on: the provider sent no groups in the claim ${settings.groupsClaim}.`);
   const standing = standingOf(settings, identity.groups);
   const user = await applyChange(context, systemActor, (change) =>
     findAccount(change, identity, standing, arrival),
@@ -73,6 +75,8 @@ async function linkOrCreate(
 ): Promise<User | Refusal> {
   if (!email) return "email";
   const holder = await db.user.findUnique({ where: { email } });
+  // They asked to link their account. A second one would count as another person among approvers.
+  if (signedInAs && holder?.id !== signedInAs) return "address";
   if (!holder) {
     const id = newId("usr", now.getTime());
     record({ kind: "user.joined", data: { userId: id, role } });
@@ -83,7 +87,7 @@ async function linkOrCreate(
 
   // Addresses are handed on when people leave, so one that is linked never passes to another subject.
   if (holder.issuer === issuer) return "taken";
-  if (!isEmailVerified && holder.id !== signedInAs) return "unverified";
+  if (!isEmailVerified && !signedInAs) return "unverified";
   if (holder.disabledAt) return "disabled";
   record({ kind: "user.linked", data: { userId: holder.id } });
   await db.passwordLink.deleteMany({ where: { userId: holder.id } });

@@ -2,7 +2,7 @@ import { plainIssuer, type SsoSettings } from "@/lib/auth/sso-settings";
 import { emailAddress, personName } from "@/lib/auth/user-fields";
 import { type Role, roles } from "@/lib/core/actor";
 
-export type Claims = Record<string, unknown>;
+type Claims = Record<string, unknown>;
 
 /** What the provider says of a person. Only the issuer and the subject together identify them. */
 export interface Identity {
@@ -20,12 +20,23 @@ export interface Standing {
   team?: string;
 }
 
-/** `userInfo` fills in what the ID token lacks. An address and its verification always come from the same one. */
+/** Asks UserInfo only for what the ID token lacks. */
+export async function identify(
+  settings: SsoSettings,
+  idToken: Claims,
+  askUserInfo: () => Promise<Claims>,
+): Promise<Identity> {
+  if (!idToken.email || !claimAt(idToken, settings.groupsClaim))
+    return readIdentity(settings, idToken, await askUserInfo());
+  if (idToken.email_verified !== undefined) return readIdentity(settings, idToken);
+  // Only linking needs this answer, so a failure keeps nobody else out.
+  return readIdentity(settings, idToken, await askUserInfo().catch(() => ({})));
+}
+
+/** An address and its verification always come from the same set of claims. */
 export function readIdentity({ groupsClaim }: SsoSettings, idToken: Claims, userInfo: Claims = {}): Identity {
   const claims = { ...userInfo, ...idToken };
-  const vouched = [idToken, userInfo].find(
-    ({ email, email_verified }) => email && String(email_verified) === "true",
-  );
+  const vouched = [idToken, userInfo].find(vouchesForAddress);
   return {
     issuer: plainIssuer(String(idToken.iss)),
     subject: String(idToken.sub),
@@ -36,8 +47,14 @@ export function readIdentity({ groupsClaim }: SsoSettings, idToken: Claims, user
   };
 }
 
+/** Reading an address trims it and lowers its case, which would make another person's of one with a Kelvin sign. */
+function vouchesForAddress({ email, email_verified }: Claims): boolean {
+  const isPlain = typeof email === "string" && email !== "" && email === email.normalize().trim();
+  return isPlain && String(email_verified) === "true";
+}
+
 /** A claim's name may itself hold dots, as a URL does. Otherwise they lead into it. */
-export function claimAt(claims: Claims, path: string): unknown {
+function claimAt(claims: Claims, path: string): unknown {
   return (
     claims[path] ??
     path.split(".").reduce<unknown>((value, key) => (value as Claims | undefined)?.[key], claims)

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { giveUpAgentsOf } from "@/lib/agents/personal";
 import { endAccessOf } from "@/lib/auth/end-access";
 import { findUser, keepAnAdmin } from "@/lib/auth/manage-users";
 import { adminsWhoCanSignIn, readSso, SEALED_AS, type SsoSettings, ssoSchema } from "@/lib/auth/sso-settings";
@@ -76,6 +77,7 @@ export async function unlinkUser(change: Change, input: unknown): Promise<void> 
   await change.db.passwordLink.deleteMany({ where: { userId: user.id } });
   change.record({ kind: "user.unlinked", data: { userId: user.id } });
   await endAccessOf(change, user.id);
+  await giveUpAgentsOf(change, user.id);
 }
 
 async function editInConsole(change: Change, settings: SsoSettings | undefined): Promise<void> {

@@ -6,7 +6,7 @@ import { findSsoSettings, type SsoSettings } from "@/lib/auth/sso-settings";
 import type { Context } from "@/lib/context";
 import { admit } from "./admit";
 import { discoveryUrl, PROVIDER_TIMEOUT } from "./discovery";
-import { claimAt, type Identity, readIdentity } from "./identity";
+import { type Identity, identify } from "./identity";
 import { refusalPath } from "./refusals";
 
 export const CALLBACK_PATH = "/api/auth/callback/sso";
@@ -24,7 +24,7 @@ export async function signInOptions(context: Context, headers: Headers): Promise
       async signIn({ user, account, profile }) {
         if (account?.type !== "oauth") return true;
         try {
-          const signedInAs = (await viewerFromCookies(context, headers.get("cookie")))?.actor.id;
+          const signedInAs = (await viewerFromCookies(context, (name) => headers.get(name)))?.actor.id;
           const outcome = await admit(context, settings, profile as Identity, {
             ...clientOf(headers),
             signedInAs,
@@ -44,7 +44,7 @@ export async function signInOptions(context: Context, headers: Headers): Promise
 }
 
 function oidcProvider(settings: SsoSettings): OAuthConfig<Identity> {
-  const { issuer, label, clientId, clientSecret, scopes, groupsClaim } = settings;
+  const { issuer, label, clientId, clientSecret, scopes } = settings;
   return {
     id: "sso",
     name: label,
@@ -60,10 +60,9 @@ function oidcProvider(settings: SsoSettings): OAuthConfig<Identity> {
       async request({ client, tokens }) {
         // It is openid-client's own set of tokens. Given that, `userinfo` checks that the subjects agree.
         const verified = tokens as Exclude<Parameters<typeof client.userinfo>[0], string>;
-        const idToken = verified.claims();
-        const isComplete = idToken.email && claimAt(idToken, groupsClaim);
-        const asks = !isComplete && client.issuer.metadata.userinfo_endpoint;
-        return readIdentity(settings, idToken, asks ? await client.userinfo(verified) : undefined);
+        return identify(settings, verified.claims(), async () =>
+          client.issuer.metadata.userinfo_endpoint ? client.userinfo(verified) : {},
+        );
       },
     },
     // The cookie holds nothing of the person, and signs nobody in until `admit` has put a session's id here.

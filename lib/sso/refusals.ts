@@ -19,6 +19,11 @@ export const refusals = {
     title: "Your address already has an account",
     description: "It is linked to someone else at your provider. If it is yours, ask an admin to unlink it.",
   },
+  address: {
+    title: "Your account was not linked",
+    description:
+      "Your provider knows you by another email address. To use that one, sign out and continue with the provider, which gives it an account of its own.",
+  },
   provider: {
     title: "Single sign-on did not complete",
     description:

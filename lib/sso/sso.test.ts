@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
+import { createResetLink, ensurePersonalAgent } from "@/lib/agents/personal";
 import { createFirstAdminLink } from "@/lib/auth/first-admin";
 import { setUserDisabled, updateUser } from "@/lib/auth/manage-users";
 import { findViewer } from "@/lib/auth/sessions";
-import { createResetLink, setPasswordByLink } from "@/lib/auth/set-password";
+import { setPasswordByLink } from "@/lib/auth/set-password";
 import { signIn } from "@/lib/auth/sign-in";
 import { findSsoSettings, ssoSchema } from "@/lib/auth/sso-settings";
 import { applyConfig } from "@/lib/config/apply";
@@ -10,12 +11,13 @@ import { exportConfig } from "@/lib/config/export";
 import { previewConfig } from "@/lib/config/review";
 import { adminTokenActor, commandLineActor } from "@/lib/core/actor";
 import { DAY } from "@/lib/core/clock";
+import { applyChange } from "@/lib/records/change";
 import { addPerson } from "@/test/approvers";
 import { configFrom, idleInstallation, mistakesOf } from "@/test/config";
 import { startGate } from "@/test/gate";
 import { addViewer, CLIENT, PASSWORD, tokenOf } from "@/test/people";
 import { admit } from "./admit";
-import { readIdentity, standingOf } from "./identity";
+import { identify, readIdentity, standingOf } from "./identity";
 import { removeSso, saveSso, unlinkUser } from "./manage";
 
 const ISSUER = "https://login.example.com";
@@ -73,11 +75,31 @@ test("claims are read as providers send them", () => {
   expect(mixed).toMatchObject({ email: "me@example.com", isEmailVerified: true });
   const claimed = { preferred_username: "boss@example.com", email_verified: true };
   expect(readIdentity(settings(), claimed).isEmailVerified).toBe(false);
+  for (const email of ["\u212Aim@example.com", "\u00A0kim@example.com"])
+    expect(readIdentity(settings(), { email, email_verified: true }).isEmailVerified).toBe(false);
 
   expect(standingOf(settings(), ["support"])).toBeUndefined();
   expect(standingOf(ssoSchema.parse({ ...SSO, mappings: [{ group: "*" }] }), [])).toMatchObject({
     role: "member",
   });
+});
+
+test("UserInfo supplies what the ID token lacks, and its failure never passes for a loss of groups", async () => {
+  const settings = ssoSchema.parse(SSO);
+  const email = "kim@example.com";
+  const answers = async () => ({ email, email_verified: true, groups: ["Finance"] });
+  const fails = () => Promise.reject(new Error("down"));
+
+  const thin = { email, groups: ["Support"] };
+  expect(await identify(settings, thin, answers)).toMatchObject({
+    isEmailVerified: true,
+    groups: ["Support"],
+  });
+  expect(await identify(settings, thin, fails)).toMatchObject({
+    isEmailVerified: false,
+    groups: ["Support"],
+  });
+  await expect(identify(settings, { email }, fails)).rejects.toThrow("down");
 });
 
 test("each sign-in maps groups afresh, and someone in no mapped group is refused and loses what they had", async () => {
@@ -102,6 +124,7 @@ test("each sign-in maps groups afresh, and someone in no mapped group is refused
   expect((await account(second)).groups).toEqual([]);
 
   expect(await arrive("fay", [])).toBe("group");
+  expect(gate.logged.join().match(/sent no groups in the claim groups/g)).toHaveLength(1);
   expect(await findViewer(context, second.sessionId)).toBeUndefined();
   expect((await account(second)).team).toBeNull();
 
@@ -117,7 +140,8 @@ test("an account passes only to a verified address or to its own session, and th
   const unverified = (name) => ({ email: `${name}@example.com`, email_verified: false });
 
   expect(await arrive("eve", ["Support"], unverified("ann"))).toBe("unverified");
-  expect(await arrive("eve", ["Support"], unverified("ann"), bob.id)).toBe("unverified");
+  expect(await arrive("eve", ["Support"], unverified("ann"), bob.id)).toBe("address");
+  expect(await arrive("robert", ["Support"], {}, bob.id)).toBe("address");
   expect((await arrive("b", ["Support"], unverified("bob"), bob.id)).actor.id).toBe(bob.id);
   const linked = await arrive("ann", ["Support"]);
   expect(linked.actor.id).toBe(ann.id);
@@ -125,7 +149,10 @@ test("an account passes only to a verified address or to its own session, and th
   const successor = () => arrive("ann-2", ["Support"], { email: "ann@example.com" });
   expect(await successor()).toBe("taken");
   expect((await arrive("b", ["Support"], { email: "ann@example.com" })).email).toBe("bob@example.com");
+  await gate.addAgent("helper", [], { ownerId: ann.id });
+  await applyChange(gate.context, ann, ensurePersonalAgent);
   await gate.change((change) => unlinkUser(change, { id: ann.id }));
+  expect(await gate.context.db.agent.findMany()).toMatchObject([{ name: "helper", ownerId: null }]);
   expect(await findViewer(gate.context, linked.sessionId)).toBeUndefined();
   expect((await successor()).actor.id).toBe(ann.id);
 });

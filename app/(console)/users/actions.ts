@@ -1,10 +1,9 @@
 "use server";
 
 import { changeAction, consoleAction } from "@/app/_console/console-action";
-import { setPersonDisabled, updatePerson } from "@/lib/agents/personal";
+import { createResetLink, setPersonDisabled, updatePerson } from "@/lib/agents/personal";
 import { inviteUser } from "@/lib/auth/manage-users";
 import { endSession, signOutEverywhere } from "@/lib/auth/sessions";
-import { createResetLink } from "@/lib/auth/set-password";
 import { removeSso, saveSso, unlinkUser } from "@/lib/sso/manage";
 
 export const inviteUserAction = changeAction(inviteUser);

@@ -64,7 +64,7 @@ export default consolePage<{ id: string }>("see users", async ({ context, actor,
               <ConfirmDialog
                 trigger={<Button size="sm">Unlink</Button>}
                 title={`Unlink ${user.name} from the identity provider?`}
-                description="Their password, sessions, API tokens and connections end. Whoever next signs in with this verified address gets the account."
+                description="Their password, sessions, API tokens, personal agent and accounts at sources end, and their other agents are left with no owner. Whoever next signs in with this verified address gets the account."
                 submit="Unlink"
                 action={unlinkUserAction}
                 values={{ id: user.id }}
