@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { NameIndex } from "./name-index";
+import { indexNames } from "./name-index";
 import { Whitelist } from "./whitelist";
 
 const names = fc.array(fc.stringMatching(/^[aB_-]{1,3}$/), { maxLength: 30 });
@@ -11,7 +11,7 @@ const grant = fc.record({
 
 it("finds the same tools as trying each, also where grants overlap or have expired", () => {
   const property = fc.property(names, fc.array(grant), (offered, grants) => {
-    const index = new NameIndex(offered.map((exposedName) => ({ exposedName })));
+    const index = indexNames(offered);
     const whitelist = new Whitelist(grants, { now: () => 5 });
     const found = index.coveredBy(whitelist).map(({ exposedName }) => exposedName);
     expect(found).toEqual(offered.filter((name) => whitelist.covers(name)).sort());

@@ -43,3 +43,7 @@ export class NameIndex<Tool extends { exposedName: string }> {
     return low;
   }
 }
+
+export function indexNames(names: string[]): NameIndex<{ exposedName: string }> {
+  return new NameIndex(names.map((exposedName) => ({ exposedName })));
+}

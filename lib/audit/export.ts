@@ -8,6 +8,9 @@ import { headerLine, recordLine } from "./export-format";
 import { Faults } from "./faults";
 import { BEFORE_ALL, hashHolds, type Log, readChain } from "./stored-log";
 
+/** All of the context that signing and exporting need. */
+export type OpenLog = Pick<Context, "db" | "keys" | "clock">;
+
 interface Output {
   /** The next page is read only when this has resolved. */
   write(text: string): Promise<void>;
@@ -22,7 +25,7 @@ export interface Exported {
 }
 
 /** Writes every record that a fresh checkpoint covers. A damaged log is written as it is. */
-export async function exportLog(context: Context, output: Output): Promise<Exported> {
+export async function exportLog(context: OpenLog, output: Output): Promise<Exported> {
   await makeCheckpoint(context, { onRecord: output.onSigning });
   // One view of the records and the checkpoint, whatever retention deletes meanwhile.
   return context.db.$transaction((db) => writeView({ db, keys: context.keys }, output), {

@@ -1,27 +1,37 @@
 import { fingerprintOf, publicKeyOf } from "@/lib/audit/checkpoint";
 import { makeCheckpoint } from "@/lib/audit/checkpoints";
-import { exportLog } from "@/lib/audit/export";
+import { exportLog, type OpenLog } from "@/lib/audit/export";
 import { describeFault } from "@/lib/audit/faults";
-import type { Context } from "@/lib/context";
+import { systemClock } from "@/lib/core/clock";
+import { consoleLog } from "@/lib/core/log";
+import { openDatabase } from "@/lib/db/client";
+import { loadKeys } from "@/lib/db/installation";
 import type { LogCommand } from "./audit-arguments";
 import { counted, printLines, warn } from "./output";
 import { RecordCounter } from "./progress";
-import type { Invocation } from "./storage";
-import { visitInstallation } from "./visit";
+import { type Invocation, visitStorage } from "./storage";
 
 export async function printFromLog({ action, dataDir }: LogCommand, invocation: Invocation): Promise<void> {
   const signal = invocation.lifetime.interruption;
-  const context = await visitInstallation(dataDir, invocation);
-  await { checkpoint: printCheckpoint, export: printExport, key: printKey }[action](context, signal);
+  const log = await visitLog(dataDir, invocation);
+  await { checkpoint: printCheckpoint, export: printExport, key: printKey }[action](log, signal);
 }
 
-async function printKey({ keys }: Context): Promise<void> {
+/** A whole context would load the gate and its catalog, and compile every rule. */
+async function visitLog(dataDir: string, invocation: Invocation): Promise<OpenLog> {
+  const { databaseUrl, secret } = await visitStorage(dataDir, invocation);
+  const db = openDatabase(databaseUrl, consoleLog);
+  invocation.lifetime.defer(() => db.$disconnect());
+  return { db, keys: await loadKeys(db, secret), clock: systemClock };
+}
+
+async function printKey({ keys }: OpenLog): Promise<void> {
   const key = publicKeyOf(keys.checkpointSigning);
   await printLines([`Public key:  ${key}`, `Fingerprint: ${fingerprintOf(key)}`]);
 }
 
-async function printCheckpoint(context: Context, signal: AbortSignal): Promise<void> {
-  const checkpoint = await makeCheckpoint(context, { onRecord: signingCounter(signal) });
+async function printCheckpoint(log: OpenLog, signal: AbortSignal): Promise<void> {
+  const checkpoint = await makeCheckpoint(log, { onRecord: signingCounter(signal) });
   await writeOut(`${JSON.stringify(checkpoint)}\n`);
   const { number, chains, key } = checkpoint;
   warn(
@@ -32,9 +42,9 @@ async function printCheckpoint(context: Context, signal: AbortSignal): Promise<v
   );
 }
 
-async function printExport(context: Context, signal: AbortSignal): Promise<void> {
+async function printExport(log: OpenLog, signal: AbortSignal): Promise<void> {
   const written = new RecordCounter("Exported");
-  const { records, checkpoint, faults } = await exportLog(context, {
+  const { records, checkpoint, faults } = await exportLog(log, {
     write: writeOut,
     onSigning: signingCounter(signal),
     onWritten(count) {

@@ -1,37 +1,10 @@
 import { NameIndex } from "@/lib/agents/name-index";
-import { HealthReporter } from "@/lib/catalog/health";
 import type { CatalogTool } from "@/lib/catalog/load";
 import { prefixOf } from "@/lib/catalog/names";
-import type { Context } from "@/lib/context";
 import { declaredKeys } from "@/lib/schemas/compile";
 import { declaredPatterns } from "./declared-patterns";
 import type { LoadedConfig } from "./load";
-import { describeFault, type Fault, hintFor } from "./mistakes";
-
-/**
- * What a source offers is known only once it has been listed, which may be long after the start. From then
- * on, each name in the file that matches nothing is reported once: in the log, and among the source's errors.
- */
-export function reportStrayNames(context: Context, config: LoadedConfig): Promise<void> {
-  const reported = new Set<string>();
-
-  async function report(): Promise<void> {
-    const faults: { sourceId: string; message: string }[] = [];
-    for (const { sourceId, ...stray } of strayNames(config, context.snapshots.latest.tools)) {
-      const message = describeFault(config, stray);
-      if (reported.has(message)) continue;
-      reported.add(message);
-      context.log.info(`Warning: ${message}`);
-      faults.push({ sourceId, message });
-    }
-    for (const { sourceId, message } of faults) {
-      await new HealthReporter(context, sourceId).note({ code: "SOURCE_MISBEHAVED", message });
-    }
-  }
-
-  context.snapshots.onChange(report);
-  return report();
-}
+import { type Fault, hintFor } from "./mistakes";
 
 /** The names in the file that match nothing, as far as `tools` tell what their sources offer. */
 export function strayNames(config: LoadedConfig, tools: CatalogTool[]): (Fault & { sourceId: string })[] {

@@ -1,4 +1,5 @@
 import { loadWhitelists } from "@/lib/agents/load-whitelists";
+import { indexNames } from "@/lib/agents/name-index";
 import { loadTools } from "@/lib/catalog/load";
 import type { Transaction } from "@/lib/db/client";
 import type { Effect } from "@/lib/db/generated/enums";
@@ -36,12 +37,13 @@ export async function reconcile(
   const movedTools = wholeCatalog ? await findMovedTools(db, callable) : [];
   const held = await loadHeld(db, [...editedAgents], movedTools);
 
+  const [everyTool, moved] = [indexNames([...callable.keys()]), indexNames(movedTools)];
   const attribution = new Attribution(entries, change.actor);
   const events: LedgerEvent[] = [];
   for (const agent of [...agents, ...attribution.removedAgents()]) {
     const before: Effects = held.get(agent.id) ?? new Map();
-    const tools = editedAgents.has(agent.id) ? new Set([...callable.keys(), ...before.keys()]) : movedTools;
-    for (const tool of tools) {
+    const covered = (editedAgents.has(agent.id) ? everyTool : moved).coveredBy(agent.whitelist);
+    for (const tool of new Set([...covered.map(({ exposedName }) => exposedName), ...before.keys()])) {
       const was = before.get(tool);
       const is = agent.whitelist.covers(tool) ? callable.get(tool) : undefined;
       if (was === is) continue;

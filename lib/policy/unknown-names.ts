@@ -1,4 +1,4 @@
-import { NameIndex } from "@/lib/agents/name-index";
+import { indexNames } from "@/lib/agents/name-index";
 import type { Context } from "@/lib/context";
 import { providerOf } from "@/lib/models/names";
 import type { Rule } from "./rule";
@@ -28,7 +28,7 @@ export function unknownNameFinder(
   names: ScopeNames,
 ): (rule: Pick<Rule, "tools" | "models" | "agents" | "teams">) => string[] {
   const [agents, teams] = [new Set(names.agents), new Set(names.teams)];
-  const tools = new NameIndex(names.tools.map((exposedName) => ({ exposedName })));
+  const tools = indexNames(names.tools);
   const coversAny = (pattern: string) => pattern === "*" || tools.hasAny(pattern);
 
   return (rule) => [

@@ -5,7 +5,7 @@ import { applyRetention } from "@/lib/audit/retention";
 import { updateClaudeCodeSource } from "@/lib/catalog/coding/source";
 import { applyConfig } from "@/lib/config/apply";
 import type { LoadedConfig } from "@/lib/config/load";
-import { reportStrayNames } from "@/lib/config/stray-names";
+import { reportStrayNames } from "@/lib/config/report-stray-names";
 import type { Context } from "@/lib/context";
 import { finishesWithin, HOUR, MINUTE, repeat, SECOND } from "@/lib/core/clock";
 import { openDueDrill } from "@/lib/drills/open-drill";
