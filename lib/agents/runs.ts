@@ -4,29 +4,16 @@ import { SECOND } from "@/lib/core/clock";
 import { GatehouseError } from "@/lib/core/errors";
 import { newId } from "@/lib/core/ids";
 import { parseInput } from "@/lib/core/input";
+import type { Run } from "@/lib/core/run";
 import type { Keys } from "@/lib/crypto/keys";
 import { jsonObjectSchema } from "@/lib/json/schema";
 import { parseStored } from "@/lib/json/stored";
 import { stringifyJson } from "@/lib/json/stringify";
-import type { JsonObject } from "@/lib/json/value";
 
 export const RUN_TOKEN_PREFIX = "ghr_";
 const BOUND_TO = "run token";
 /** The token carries the claims, and has to fit in a header. */
 const MAX_CLAIMS_BYTES = 4096;
-
-/** The calls that belong together. An agent's own token has one run for life, whose id is the agent's. */
-export interface Run {
-  id: string;
-  /** The end user that the agent's host application minted the run for. */
-  subject?: string;
-  claims?: JsonObject;
-  expiresAt?: number;
-  /** The person whose trials from the console it holds. No token carries such a run. */
-  triedBy?: string;
-  /** In an agent's own run, its owner when the call was made: the person whose accounts at sources it uses. */
-  ownerId?: string;
-}
 
 interface RunToken {
   run: Run & { expiresAt: number };

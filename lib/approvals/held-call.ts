@@ -1,4 +1,5 @@
 import { GatehouseError } from "@/lib/core/errors";
+import type { Run } from "@/lib/core/run";
 import type { Sealed } from "@/lib/crypto/cipher";
 import type { Keys } from "@/lib/crypto/keys";
 import type { Transaction } from "@/lib/db/client";
@@ -32,14 +33,7 @@ export interface HeldRequest {
   restorations?: Restorations;
   /** As the agent sent them, if a person has edited them since. */
   editedFrom?: JsonObject;
-  run: {
-    id: string;
-    subject?: string;
-    claims?: JsonObject;
-    expiresAt?: number;
-    triedBy?: string;
-    ownerId?: string;
-  };
+  run: Run;
 }
 
 export function sealRequest(keys: Keys, callId: string, request: HeldRequest): Sealed {

@@ -1,9 +1,9 @@
 import { hash } from "node:crypto";
-import type { Run } from "@/lib/agents/runs";
 import type { Whitelist } from "@/lib/agents/whitelist";
 import type { Context } from "@/lib/context";
 import { systemActor } from "@/lib/core/actor";
 import { GatehouseError } from "@/lib/core/errors";
+import type { Run } from "@/lib/core/run";
 import type { ToolState } from "@/lib/db/generated/enums";
 import type { JsonObject } from "@/lib/json/value";
 import { applyChange } from "@/lib/records/change";

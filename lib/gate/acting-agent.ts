@@ -1,6 +1,6 @@
-import type { Run } from "@/lib/agents/runs";
 import { Whitelist } from "@/lib/agents/whitelist";
 import { NO_AGENT } from "@/lib/core/no-agent";
+import type { Run } from "@/lib/core/run";
 import type { GateAgent, Snapshot } from "./snapshot";
 
 /** The agent whose grants and rules a call is judged by. A trial as no agent holds every tool, and has no token. */

@@ -1,7 +1,7 @@
-import type { Run } from "@/lib/agents/runs";
 import { readAccessToken } from "@/lib/auth/connection-tokens";
 import type { Context } from "@/lib/context";
 import { GatehouseError } from "@/lib/core/errors";
+import type { Run } from "@/lib/core/run";
 import type { GateAgent, Snapshot } from "./snapshot";
 
 export interface Caller {

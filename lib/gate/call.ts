@@ -1,7 +1,7 @@
-import type { Run } from "@/lib/agents/runs";
 import type { CatalogTool } from "@/lib/catalog/load";
 import type { PinnedOffer } from "@/lib/catalog/pin";
 import type { CallerChannel, OfferKind, SourceRefusal } from "@/lib/connectors/connector";
+import type { Run } from "@/lib/core/run";
 import type { HeldStatus } from "@/lib/db/generated/enums";
 import type { Lineage } from "@/lib/facts/sql/lineage";
 import type { Restorations } from "@/lib/flow/pseudonyms";

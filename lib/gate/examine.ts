@@ -1,9 +1,9 @@
-import type { Run } from "@/lib/agents/runs";
 import { fileAccessOf } from "@/lib/catalog/coding/definition";
 import type { ArgumentRules, PinnedDefinition } from "@/lib/catalog/definition";
 import type { CatalogTool } from "@/lib/catalog/load";
 import { effectDependsOnState } from "@/lib/connectors/kinds";
 import { runsReadOnly } from "@/lib/connectors/sql/statement-tools";
+import type { Run } from "@/lib/core/run";
 import { type Facts, NO_FACTS } from "@/lib/facts/facts";
 import { gatherFacts } from "@/lib/facts/gather";
 import type { Lineage } from "@/lib/facts/sql/lineage";

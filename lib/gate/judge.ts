@@ -1,10 +1,10 @@
-import type { Run } from "@/lib/agents/runs";
 import { openKeyOf } from "@/lib/approvals/open";
 import { pauseOver } from "@/lib/approvals/pause";
 import { stateOfVersion } from "@/lib/catalog/client-tools";
 import type { CatalogTool } from "@/lib/catalog/load";
 import { isClientTool } from "@/lib/connectors/client/settings";
 import type { OfferKind } from "@/lib/connectors/connector";
+import type { Run } from "@/lib/core/run";
 import type { JsonObject } from "@/lib/json/value";
 import { type Decision, decide } from "@/lib/policy/decide";
 import { type CallDetails, type CallIdentity, PAYLOAD } from "@/lib/records/entry";

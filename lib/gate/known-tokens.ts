@@ -1,4 +1,5 @@
-import { RUN_TOKEN_PREFIX, type Run, readRunToken } from "@/lib/agents/runs";
+import { RUN_TOKEN_PREFIX, readRunToken } from "@/lib/agents/runs";
+import type { Run } from "@/lib/core/run";
 import type { Keys } from "@/lib/crypto/keys";
 import type { Snapshot } from "./snapshot";
 

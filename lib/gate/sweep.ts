@@ -9,6 +9,7 @@ import { sweepExpiredGrants } from "@/lib/grant-ledger/ledger";
 import { eraseOldSpends } from "@/lib/policy/budgets";
 import { eraseOldCaptures } from "@/lib/records/captures";
 import { expireClearances } from "./client/clearances";
+import { isRunByCaller } from "./client/entries";
 import { IS_ABANDONED } from "./history";
 import { eraseOldKeys } from "./idempotency";
 import { startApproved } from "./start-approved";
@@ -26,10 +27,11 @@ export async function sweep(context: Context): Promise<void> {
 
   const approved = await context.db.heldCall.findMany({
     where: { status: "approved" },
-    select: { id: true, heardPending: true },
+    select: { id: true, tool: true, heardPending: true },
   });
-  for (const { id, heardPending } of approved) {
-    if (heardPending || context.inFlight.waiters.has(id)) startApproved(context, id);
+  for (const { id, tool, heardPending } of approved) {
+    const isWanted = heardPending || context.inFlight.waiters.has(id);
+    if (isWanted && !isRunByCaller(context, tool)) startApproved(context, id);
   }
 }
 

@@ -1,6 +1,5 @@
 import { markDelivered } from "@/lib/approvals/end";
 import { type EndStatus, hasEnded, openNote } from "@/lib/approvals/held-call";
-import { isClientTool } from "@/lib/connectors/client/settings";
 import type { Context } from "@/lib/context";
 import { SECOND } from "@/lib/core/clock";
 import { notFound } from "@/lib/core/errors";
@@ -9,6 +8,7 @@ import { actingAgent } from "./acting-agent";
 import type { Caller } from "./authenticate";
 import { type AwaitedCall, readAwaitedCall } from "./awaited-call";
 import type { Answer, Attendance, Outcome } from "./call";
+import { isRunByCaller } from "./client/entries";
 import { openAnswer } from "./kept-answer";
 import { answerWith } from "./messages";
 import { startApproved } from "./start-approved";
@@ -64,7 +64,7 @@ async function awaitOutcome<Claimed>(
         const claimed = await claim();
         if (claimed) return claimed;
       } else if (call.status === "approved") {
-        if (isRunByCaller(context, call)) return { ...ids, ...answerWith("pending", "CALL_APPROVED") };
+        if (isRunByCaller(context, call.tool)) return { ...ids, ...answerWith("pending", "CALL_APPROVED") };
         startApproved(context, callId);
       }
 
@@ -79,11 +79,6 @@ async function awaitOutcome<Claimed>(
   } finally {
     watch.close();
   }
-}
-
-function isRunByCaller({ snapshots }: Context, call: AwaitedCall): boolean {
-  const tool = snapshots.latest.toolsByName.tool.get(call.tool);
-  return tool !== undefined && isClientTool(tool);
 }
 
 function pendingAnswer(call: AwaitedCall, callerRunsIt = false): Answer {

@@ -1,4 +1,3 @@
-import type { Run } from "@/lib/agents/runs";
 import {
   type Account,
   type Delivery,
@@ -10,6 +9,7 @@ import { unavailable } from "@/lib/connectors/faults";
 import { type CodeSettings, codeSettingsOf, needsOwnAccount } from "@/lib/connectors/oauth/settings";
 import type { SourceSettings } from "@/lib/connectors/settings";
 import type { Context } from "@/lib/context";
+import type { Run } from "@/lib/core/run";
 import type { Line } from "../line";
 import type { LinkedSource } from "../link";
 import type { PinnedOffer } from "../pin";

@@ -1,4 +1,4 @@
-import type { Run } from "@/lib/agents/runs";
+import type { Run } from "@/lib/core/run";
 import { isJsonError, parseJson } from "@/lib/json/parse";
 import { stringifyJson } from "@/lib/json/stringify";
 import { isJsonObject, type Json, type JsonObject, setMember } from "@/lib/json/value";

@@ -1,4 +1,4 @@
-import type { Run } from "@/lib/agents/runs";
+import type { Run } from "@/lib/core/run";
 import { canonicalJson, digestJson } from "@/lib/json/canonical";
 import type { Json, JsonObject } from "@/lib/json/value";
 import { type DefusedDefinition, defuseDefinition } from "@/lib/masking/planted/definition";

@@ -1,4 +1,3 @@
-import type { Run } from "@/lib/agents/runs";
 import { holdCall } from "@/lib/approvals/open";
 import type { Question } from "@/lib/approvals/question";
 import { ANY_APPROVER } from "@/lib/approvals/requirements";
@@ -8,6 +7,7 @@ import { notEnforced } from "@/lib/connectors/preview";
 import type { Context } from "@/lib/context";
 import { GatehouseError, isGatehouseError } from "@/lib/core/errors";
 import { REQUEST_TOOL } from "@/lib/core/request-tool";
+import type { Run } from "@/lib/core/run";
 import type { Keys } from "@/lib/crypto/keys";
 import type { Transaction } from "@/lib/db/client";
 import type { CallDetails, CallIdentity } from "@/lib/records/entry";
