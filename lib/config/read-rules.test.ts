@@ -39,6 +39,11 @@ it.each([
   expect(stringifyJson(rules[0].set)).toBe(`{"x":${json},"y":${json}}`);
 });
 
+it("refuses more rules than a policy may have, with no database", async () => {
+  const mistakes = await mistakesOf(configFrom(`rules: [${"{}, ".repeat(5001)}]`));
+  expect(String(mistakes)).toContain("rules: may list at most 5000 rules");
+});
+
 it("reads who approves", async () => {
   const { rules } = await ruleWith(
     "verdict: hold\napprovers: { group: Finance, quorum: 2, owner: false, escalate: { after: 15m, to: [cfo] } }",

@@ -1,7 +1,7 @@
 import { parseStored } from "@/lib/json/stored";
 import { stringifyJson } from "@/lib/json/stringify";
 import { checkRules } from "@/lib/policy/compile-rule";
-import { type Rule, ruleSchema } from "@/lib/policy/rule";
+import { MAX_RULES, type Rule, ruleSchema } from "@/lib/policy/rule";
 import { check, child, type Entry, listedEntries } from "./check";
 import { isMapping, valueAt } from "./document";
 
@@ -19,7 +19,13 @@ const KEYS = [
 ].flatMap(Object.keys);
 
 export function readRules(section: Entry): Rule[] {
-  const sound = listedEntries(section).flatMap((entry) => {
+  const entries = listedEntries(section);
+  if (entries.length > MAX_RULES) {
+    section.document.refuse(section.path, `may list at most ${MAX_RULES} rules`);
+    return [];
+  }
+
+  const sound = entries.flatMap((entry) => {
     const rule = readRule(entry);
     return rule ? [{ entry, rule }] : [];
   });

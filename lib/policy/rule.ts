@@ -10,6 +10,8 @@ import { codingRuleNames, isBuiltIn } from "./coding/rules";
 
 // Browser code may import this file. Expressions are checked in `compile-rule.ts`.
 
+export const MAX_RULES = 5000;
+
 /** Strictest first. */
 export const verdicts = ["deny", "hold", "mask", "warn", "allow"] as const;
 export type Verdict = (typeof verdicts)[number];

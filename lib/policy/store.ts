@@ -9,9 +9,7 @@ import { stringifyJson } from "@/lib/json/stringify";
 import type { Change } from "@/lib/records/change";
 import { checkRules } from "./compile-rule";
 import { Policy } from "./policy";
-import type { Rule, RuleMistake, StoredRule } from "./rule";
-
-const MAX_RULES = 5000;
+import { MAX_RULES, type Rule, type RuleMistake, type StoredRule } from "./rule";
 
 const boundTo = (version: number) => `policy version ${version}`;
 
