@@ -3,6 +3,7 @@ import { parseArgs } from "node:util";
 import { measureApprovals } from "./approvals";
 import { measureCapacity } from "./capacity";
 import { measureChat } from "./chat";
+import { measureCommands } from "./cli";
 import { type Comparison, compare } from "./compare";
 import { connectorComparisons } from "./connectors";
 import { measureConsole } from "./console";
@@ -38,6 +39,7 @@ const parts: Record<string, (servers: Servers) => Promise<void>> = {
   capacity: async (servers) => console.log(await measureCapacity(servers, settings.seconds)),
   replay: async (servers) => console.log(await measureReplay(servers, settings)),
   scale: async (servers) => console.log(await measureScale(servers, settings.seconds)),
+  cli: async (servers) => console.log(await measureCommands(servers, settings.rounds)),
   console: async (servers) => console.log(await measureConsole(servers, traces, settings.rounds)),
 };
 

@@ -81,8 +81,8 @@ export class Servers {
   }
 
   /** With nothing set up, on a data directory that may have been used before. */
-  gatehouseOn(dataDir: string): Promise<string> {
-    return this.#startGatehouse([], {}, dataDir);
+  gatehouseOn(dataDir: string, flags: string[] = []): Promise<string> {
+    return this.#startGatehouse(flags, {}, dataDir);
   }
 
   pidOf(url: string): number {
