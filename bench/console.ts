@@ -126,7 +126,7 @@ async function fillAndTally(client: pg.Client, traces: number): Promise<string> 
 }
 
 async function signInAsAdmin(client: pg.Client, origin: string): Promise<string> {
-  const [email, password] = ["admin@example.com", randomBytes(24).toString("hex")];
+  const [email, password] = ["bench@example.com", randomBytes(24).toString("hex")];
   await client.query(
     "INSERT INTO users (id, email, name, role, password_hash, created_at) VALUES ($1, $2, 'Admin', 'admin', $3, now())",
     [idOf("usr", 100), email, await hashPassword(password)],
