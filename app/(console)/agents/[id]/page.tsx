@@ -19,6 +19,7 @@ import { listGrantHistory } from "@/lib/agents/grant-history";
 import { findSampleTool, getWhitelist } from "@/lib/agents/whitelist-views";
 import { capturingOf } from "@/lib/audit/capture";
 import { findNewOwnTools } from "@/lib/catalog/client-review";
+import { hasOnlyClientTools } from "@/lib/catalog/client-use";
 import { may } from "@/lib/core/actor";
 import { SECOND } from "@/lib/core/clock";
 import { TIME_TO_RUN } from "@/lib/gate/wait";
@@ -101,7 +102,7 @@ async function setupTab({ context, actor, query }: Request, agent: AgentView): P
       {codingProfileOf(context, agent.id) && <HooksNotice />}
       <ClientSetup
         agent={agent}
-        clientId={query.client}
+        clientId={query.client ?? (hasOnlyClientTools(context, agent.id) ? "sdk" : undefined)}
         url={context.site.url}
         sampleTool={await findSampleTool(context, actor, agent.id)}
         overrunSeconds={TIME_TO_RUN / SECOND}
