@@ -30,7 +30,7 @@ export function Dialog({ title, description, trigger, open, onOpenChange, wide, 
           {...(!description && { "aria-describedby": undefined })}
           onInteractOutside={(event) => event.preventDefault()}
           className={cn(
-            "overlay fixed inset-x-3 top-[8dvh] mx-auto max-h-[84dvh] overflow-y-auto p-5",
+            "overlay fixed inset-x-3 top-[8dvh] mx-auto max-h-[84dvh] scroll-pb-20 overflow-y-auto p-5",
             wide ? "max-w-2xl" : "max-w-md",
           )}
         >

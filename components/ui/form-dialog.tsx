@@ -58,10 +58,13 @@ export function FormDialog<Value>(props: FormDialogProps<Value>) {
           onSuccess={succeed}
         >
           {children}
-          <FormActions>
-            <DialogClose />
-            <SubmitButton variant={danger ? "danger" : "primary"}>{submit}</SubmitButton>
-          </FormActions>
+          {/* In a form that is taller than the screen, the buttons stay in view. */}
+          <div className="sticky -bottom-5 z-10 -mx-5 -mt-2 -mb-5 bg-raised px-5 pt-2 pb-5">
+            <FormActions>
+              <DialogClose />
+              <SubmitButton variant={danger ? "danger" : "primary"}>{submit}</SubmitButton>
+            </FormActions>
+          </div>
         </Form>
       )}
     </Dialog>
