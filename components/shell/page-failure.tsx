@@ -21,8 +21,11 @@ export function PageFailure({ message, badAddress, retry }: PageFailureProps) {
     <Button onClick={() => (retry ?? router.refresh)()}>Try again</Button>
   );
   return (
-    <EmptyState icon={TriangleAlert} heading="h1" title="This page could not be shown" action={action}>
-      {message}
-    </EmptyState>
+    // Before sign-in there is no frame around it, so it makes its own margins.
+    <div className="[body>&]:mx-auto [body>&]:max-w-xl [body>&]:p-6">
+      <EmptyState icon={TriangleAlert} heading="h1" title="This page could not be shown" action={action}>
+        {message}
+      </EmptyState>
+    </div>
   );
 }
