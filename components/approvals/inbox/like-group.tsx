@@ -93,16 +93,20 @@ export function LikeGroup({ requests: live, decide }: LikeGroupProps) {
         aria-label="Decision"
         className="flex flex-col gap-3 lg:sticky lg:top-[calc(var(--banner)+1.5rem)]"
       >
-        <h2 className="font-semibold">One decision</h2>
-        <ReasonField value={reason} onChange={setReason} />
-        <DecisionButtons
-          key={seen.map(({ id, revision }) => `${id} ${revision}`).join()}
-          count={chosen.length}
-          mayApprove={chosen.length > 0}
-          mayReject={chosen.length > 0}
-          pending={pending}
-          onDecide={send}
-        />
+        <h2 className="font-semibold">{open.length > 0 ? "One decision" : "Nothing to decide here"}</h2>
+        {open.length > 0 && (
+          <>
+            <ReasonField value={reason} onChange={setReason} />
+            <DecisionButtons
+              key={seen.map(({ id, revision }) => `${id} ${revision}`).join()}
+              count={chosen.length}
+              mayApprove={chosen.length > 0}
+              mayReject={chosen.length > 0}
+              pending={pending}
+              onDecide={send}
+            />
+          </>
+        )}
         {unseen.length > 0 && (
           <Notice tone="accent" title={`Left out: ${countOf(unseen.length, "new or changed request")}`}>
             <Button
