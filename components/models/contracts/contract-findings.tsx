@@ -43,7 +43,7 @@ function FixButton({ finding, label, fixing }: { finding?: string; label: string
 export function ProviderFit({ review: { misfits } }: { review: ContractReview }) {
   if (!misfits) return null;
   return (
-    <Section title="How the model is asked" description="Either way, Gatehouse checks every reply itself.">
+    <Section title="How the model is asked" description="Gatehouse also checks every reply itself.">
       <DescriptionList>
         {misfits.map(({ api, misfit }) => (
           <Description key={api} term={VENDORS[api]}>

@@ -34,9 +34,11 @@ export default consolePage<{ id: string }>("see the catalog", async ({ context, 
         }
         description={
           <>
-            {agents.length > 0 && `It binds ${agents.map((agent) => agent.name).join(", ")}. `}A request
-            chooses it with <Code>{`${CONTRACT_HEADER}: ${name}@${shown.version}`}</Code>, or by its name
-            alone for the latest version.
+            {agents.length > 0
+              ? `It binds ${agents.map((agent) => agent.name).join(", ")}. `
+              : "Bind it under Models on an agent’s page. "}
+            A request chooses it with <Code>{`${CONTRACT_HEADER}: ${name}@${shown.version}`}</Code>, or by its
+            name alone for the latest version.
           </>
         }
         actions={
