@@ -58,7 +58,7 @@ export const clients: [Client, ...Client[]] = [
     id: "sdk",
     name: "TypeScript SDK",
     instructions:
-      "For an application’s own functions: install gatehouse and zod, and run this script. Its first run offers the tool, which then waits on this page for your review.",
+      "For an application’s own functions: install zod and Gatehouse’s package, as docs/install.md shows, and run this script. Its first run offers the tool, which then waits on this page for your review.",
     snippets: sdk,
     timeoutSeconds: Number.POSITIVE_INFINITY,
     timeoutNote: "The SDK waits until a person decides, whatever the agent’s wait.",
