@@ -1,6 +1,7 @@
 import { setupFailed } from "@/lib/core/errors";
 import { claimDataDirectory, holdsDatabase, loadMasterKey } from "@/lib/db/embedded/data-directory";
 import { layoutOf } from "@/lib/db/embedded/layout";
+import type { LockOptions } from "@/lib/db/embedded/lock";
 import { settleMasterKey } from "@/lib/db/embedded/next-master-key";
 import { locateEmbeddedDatabase, startEmbeddedDatabase } from "@/lib/db/embedded/start";
 import { refuseWrongKey } from "@/lib/db/installation";
@@ -20,7 +21,7 @@ export interface Invocation {
   lifetime: Lifetime;
 }
 
-interface Options {
+interface Options extends LockOptions {
   /** No migration is applied. */
   asItIs?: boolean;
 }
@@ -46,7 +47,7 @@ export async function visitStorage(
 ): Promise<Storage> {
   const { environment, lifetime } = invocation;
   refuseIfAbsent(dataDir, environment);
-  const storage = await tryOpenStorage(dataDir, invocation, options);
+  const storage = await tryOpenStorage(dataDir, invocation, { ...options, isVisitor: true });
   if (storage) return storage;
 
   const { url, close } = await locateEmbeddedDatabase(dataDir);
@@ -64,11 +65,11 @@ export function refuseIfAbsent(dataDir: string, { external }: Environment): void
 export async function tryOpenStorage(
   dataDir: string,
   invocation: Invocation,
-  { asItIs }: Options = {},
+  { asItIs, isVisitor }: Options = {},
 ): Promise<Storage | undefined> {
   const { external } = invocation.environment;
   if (external) await checkReachable(external.databaseUrl, "DATABASE_URL");
-  const storage = external ?? (await tryStartEmbedded(dataDir, invocation));
+  const storage = external ?? (await tryStartEmbedded(dataDir, invocation, { isVisitor }));
   if (storage && !asItIs) await upgrade(storage);
   return storage;
 }
@@ -78,8 +79,12 @@ export async function upgrade({ databaseUrl, secret }: Storage): Promise<void> {
   await migrate(databaseUrl);
 }
 
-async function tryStartEmbedded(dataDir: string, { environment, lifetime }: Invocation) {
-  const lock = await claimDataDirectory(dataDir);
+async function tryStartEmbedded(
+  dataDir: string,
+  { environment, lifetime }: Invocation,
+  options: LockOptions,
+) {
+  const lock = await claimDataDirectory(dataDir, options);
   if (!lock) return undefined;
   lifetime.defer(lock.release);
 

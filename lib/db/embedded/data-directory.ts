@@ -3,7 +3,7 @@ import { mkdir, stat } from "node:fs/promises";
 import { setupFailed } from "@/lib/core/errors";
 import { isRoot } from "./accounts";
 import { layoutOf } from "./layout";
-import { type Lock, lockDataDirectory } from "./lock";
+import { type Lock, type LockOptions, lockDataDirectory } from "./lock";
 import { createSecretFile, readSecretFile } from "./secret-file";
 
 export function holdsDatabase(dataDir: string): boolean {
@@ -11,7 +11,7 @@ export function holdsDatabase(dataDir: string): boolean {
 }
 
 /** Creates the directory if need be and locks it. Returns nothing if another process has it. */
-export async function claimDataDirectory(dataDir: string): Promise<Lock | undefined> {
+export async function claimDataDirectory(dataDir: string, options?: LockOptions): Promise<Lock | undefined> {
   if (process.platform === "win32") {
     throw setupFailed("The embedded database does not run on Windows. Use WSL, or set DATABASE_URL.");
   }
@@ -23,7 +23,7 @@ export async function claimDataDirectory(dataDir: string): Promise<Lock | undefi
   await refuseOtherOwner(dataDir);
   try {
     await mkdir(dataDir, { recursive: true, mode: 0o700 });
-    return await lockDataDirectory(dataDir);
+    return await lockDataDirectory(dataDir, options);
   } catch (cause) {
     const { code, syscall } = cause as NodeJS.ErrnoException;
     if (!syscall) throw cause;

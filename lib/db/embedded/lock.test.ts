@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { temporaryFolder } from "@/test/temporary-folder";
@@ -31,4 +31,15 @@ it("sweeps away a claim on which nobody listens", async () => {
   const dataDir = temporaryFolder({ "lock/dead.claim": "" });
   await (await lockDataDirectory(dataDir)).release();
   expect(readdirSync(join(dataDir, "lock"))).toEqual([]);
+});
+
+it("is refused to a visitor by an old claim only while someone listens on it", async () => {
+  const dataDir = temporaryFolder({ "lock/dead.claim": "" });
+  const age = () => utimesSync(join(dataDir, "lock", readdirSync(join(dataDir, "lock"))[0]), 1, 1);
+  age();
+  const first = await lockDataDirectory(dataDir, { isVisitor: true });
+  age();
+  expect(await lockDataDirectory(dataDir, { isVisitor: true })).toBeUndefined();
+  expect(readdirSync(join(dataDir, "lock"))).toHaveLength(1);
+  await first.release();
 });
