@@ -31,7 +31,14 @@ test("the printed link creates the first admin, once, and its token travels in n
     await expect(page.getByRole("heading", { name: "Gatehouse has no admin yet" })).toBeVisible();
     await checkScreen(page, "no-admin");
 
+    await page.route("**/setup", (route) =>
+      route.request().method() === "POST" ? route.abort() : route.continue(),
+    );
     await page.goto(server.firstAdminLink);
+    await expect(page.getByRole("heading", { name: "The link could not be checked" })).toBeVisible();
+    await checkScreen(page, "link-unchecked");
+    await page.unrouteAll();
+    await page.getByRole("button", { name: "Try again" }).click();
     await expect(page.getByLabel("Name")).toBeVisible();
     await page.reload();
     await page.getByLabel("Name").fill("First Admin");

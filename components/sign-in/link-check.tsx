@@ -2,7 +2,7 @@ import { LoaderCircle } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { Doorstep } from "@/components/shell/doorstep";
 import type { Action } from "@/components/ui/action-result";
-import { ButtonLink } from "@/components/ui/button";
+import { Button, ButtonLink } from "@/components/ui/button";
 import { useAction } from "@/components/ui/use-action";
 
 export type DescribeLink = Action<{ email: string | null }>;
@@ -18,7 +18,7 @@ interface LinkCheckProps {
 export function LinkCheck({ describeLink, advice, children }: LinkCheckProps) {
   const [token, setToken] = useState("");
   const [account, setAccount] = useState<{ email: string | null }>();
-  const { run, error } = useAction(describeLink, {
+  const { run, error, errorCode } = useAction(describeLink, {
     onSuccess: setAccount,
     onError: () => setAccount(undefined),
   });
@@ -41,6 +41,15 @@ export function LinkCheck({ describeLink, advice, children }: LinkCheckProps) {
       <main className="flex justify-center pt-[30dvh]">
         <LoaderCircle role="img" aria-label="Checking the link" className="animate-spin text-muted" />
       </main>
+    );
+  }
+  if (errorCode === "GATE_UNAVAILABLE") {
+    return (
+      <Doorstep title="The link could not be checked" description={error}>
+        <Button className="w-full" onClick={() => run({ token })}>
+          Try again
+        </Button>
+      </Doorstep>
     );
   }
   return (

@@ -15,23 +15,23 @@ export interface ActionOptions<Value> {
 /** Runs a server action from an event handler. `pending` lasts until the refreshed page is shown. */
 export function useAction<Value>(action: Action<Value>, options: ActionOptions<Value> = {}) {
   const [pending, startTransition] = useTransition();
-  const [error, setError] = useState<string>();
+  const [refusal, setRefusal] = useState<{ code: string; message: string }>();
 
   function run(input: unknown = {}) {
-    setError(undefined);
+    setRefusal(undefined);
     startTransition(async () => {
       const result = await action(input).catch(toRefusal);
       if (result.ok) {
         if (options.success) toast.success(options.success);
         options.onSuccess?.(result.value);
       } else {
-        setError(result.message);
+        setRefusal(result);
         (options.onError ?? toast.error)(result.message);
       }
     });
   }
 
-  return { run, pending, error };
+  return { run, pending, error: refusal?.message, errorCode: refusal?.code };
 }
 
 function toRefusal(error: unknown): ActionResult<never> {
