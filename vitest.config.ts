@@ -10,6 +10,7 @@ export default defineConfig({
     include: ["**/*.test.{ts,tsx}"],
     exclude: ["**/node_modules/**", ".next/**", "dist/**", "e2e/**"],
     globalSetup: "test/global-setup.ts",
+    setupFiles: "test/after-each-file.ts",
     // Modules hold no state, and loading them again for each file would take a third of the run.
     isolate: false,
     // Many tests wait for a process or a database, so one more than the cores keeps them busy.

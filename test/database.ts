@@ -1,9 +1,11 @@
 import { randomBytes } from "node:crypto";
-import pg from "pg";
 import { inject } from "vitest";
+import { withClient } from "@/lib/db/client";
 import { TEMPLATE, urlOfDatabase } from "./global-setup";
 
-/** The URL of a new, migrated database. It goes when the test run ends. */
+const created: string[] = [];
+
+/** The URL of a new, migrated database. It goes when the test file ends. */
 export function createDatabase(): Promise<string> {
   return copyDatabase(TEMPLATE);
 }
@@ -13,14 +15,17 @@ export function createEmptyDatabase(): Promise<string> {
   return copyDatabase("template0");
 }
 
+/** Leaving them for the end of the run would write gigabytes to the disk, only to delete them. */
+export async function dropDatabases(): Promise<void> {
+  for (const name of created.splice(0)) await onServer(`DROP DATABASE IF EXISTS ${name} WITH (FORCE)`);
+}
+
 async function copyDatabase(template: string): Promise<string> {
   const name = `test_${randomBytes(8).toString("hex")}`;
-  const server = new pg.Client(inject("postgresUrl"));
-  await server.connect();
-  try {
-    await server.query(`CREATE DATABASE ${name} TEMPLATE ${template} STRATEGY file_copy`);
-  } finally {
-    await server.end();
-  }
+  await onServer(`CREATE DATABASE ${name} TEMPLATE ${template} STRATEGY file_copy`);
+  created.push(name);
   return urlOfDatabase(inject("postgresUrl"), name);
 }
+
+const onServer = (statement: string) =>
+  withClient(inject("postgresUrl"), (server) => server.query(statement));

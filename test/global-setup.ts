@@ -18,7 +18,7 @@ export function urlOfDatabase(serverUrl: string, name: string): string {
   return url.href;
 }
 
-/** It would visit each of the hundreds of databases that tests leave behind, every minute. */
+/** It would visit every test's database, and hold up dropping them. */
 async function stopAutovacuum(url: string) {
   const client = new pg.Client(url);
   await client.connect();
