@@ -15,6 +15,8 @@ export default {
   experimental: {
     // Lets a page answer 403 with `forbidden()`.
     authInterrupts: true,
+    // Loading every page at start costs most of a second, while agents are already calling.
+    preloadEntriesOnStart: false,
     // For an uploaded API document. lib/runtime/form-size.ts holds every other form to 1 MB.
     serverActions: { bodySizeLimit: "34mb" },
     proxyClientMaxBodySize: "34mb",
