@@ -4,6 +4,8 @@ import { SECOND } from "@/lib/core/clock";
 import type { Log } from "@/lib/core/log";
 import { type Prisma, PrismaClient } from "./generated/client";
 
+export const TRANSACTION_TIMEOUT = 60 * SECOND;
+
 export type Database = PrismaClient;
 export type Transaction = Prisma.TransactionClient;
 
@@ -16,6 +18,11 @@ export function connectionSettings(url: string): pg.ClientConfig {
     // A server that fails over says no goodbye, and the system would first look for it after two hours.
     keepAliveInitialDelayMillis: 10 * SECOND,
   };
+}
+
+/** Prisma has rolled such a transaction back. */
+export function hasTimedOut(error: unknown): boolean {
+  return error instanceof Error && error.message.includes("on an expired transaction");
 }
 
 /** For a few statements outside any context. */
@@ -57,7 +64,7 @@ export function openDatabase(url: string, log: Log): Database {
   const pool = openPool(url, log, SESSION, { max: 10 });
   return new PrismaClient({
     adapter: new PrismaPg(pool, { disposeExternalPool: true }),
-    transactionOptions: { maxWait: 10 * SECOND, timeout: 60 * SECOND },
+    transactionOptions: { maxWait: 10 * SECOND, timeout: TRANSACTION_TIMEOUT },
   });
 }
 

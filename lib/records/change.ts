@@ -1,8 +1,12 @@
 import type { Context } from "@/lib/context";
 import { type Actor, systemActor } from "@/lib/core/actor";
+import { MINUTE } from "@/lib/core/clock";
 import { signal } from "@/lib/db/signals";
 import type { Entry } from "./entry";
 import type { RecordedTransaction } from "./recorder";
+
+/** A file with thousands of new agents takes minutes, and other changes wait behind it. */
+const LONGEST_CHANGE = 10 * MINUTE;
 
 /** What every function that changes the set-up receives. Several can share one, and then succeed or fail together. */
 export interface Change extends RecordedTransaction {
@@ -48,7 +52,7 @@ export async function applyChange<Result>(
       await signal(db, "snapshot");
     }
     return outcome;
-  });
+  }, LONGEST_CHANGE);
   await context.snapshots.refresh();
   return result;
 }

@@ -1,5 +1,7 @@
 import type { Context } from "@/lib/context";
-import type { Transaction } from "@/lib/db/client";
+import { SECOND } from "@/lib/core/clock";
+import { GatehouseError } from "@/lib/core/errors";
+import { hasTimedOut, TRANSACTION_TIMEOUT, type Transaction } from "@/lib/db/client";
 import { Chain } from "./chain";
 import { type CallDetails, type Entry, PAYLOAD } from "./entry";
 import { type Commit, insertStatement, type Statement } from "./insert";
@@ -44,25 +46,35 @@ export class Recorder {
     return this.#openBatch.committed;
   }
 
-  async transaction<Result>(work: (transaction: RecordedTransaction) => Promise<Result>): Promise<Result> {
+  async transaction<Result>(
+    work: (transaction: RecordedTransaction) => Promise<Result>,
+    timeout = TRANSACTION_TIMEOUT,
+  ): Promise<Result> {
     const entries: Entry[] = [];
     let endTurn: (() => void) | undefined;
     try {
-      const committed = await this.#context.db.$transaction(async (db) => {
-        const result = await work({ db, record: (entry) => entries.push(entry) });
-        if (entries.length > 0) {
-          // Taken last, so that calls wait only for the insert and the commit.
-          endTurn = await this.#takeTurn();
-          const { text, values } = this.#link(entries);
-          await db.$executeRawUnsafe(text, ...values);
-        }
-        return result;
-      });
+      const committed = await this.#context.db.$transaction(
+        async (db) => {
+          const result = await work({ db, record: (entry) => entries.push(entry) });
+          if (entries.length > 0) {
+            // Taken last, so that calls wait only for the insert and the commit.
+            endTurn = await this.#takeTurn();
+            const { text, values } = this.#link(entries);
+            await db.$executeRawUnsafe(text, ...values);
+          }
+          return result;
+        },
+        { timeout },
+      );
       for (const listener of this.#listeners) listener(entries);
       return committed;
     } catch (error) {
       if (endTurn) this.#beginChain();
-      throw error;
+      if (!hasTimedOut(error)) throw error;
+      throw new GatehouseError(
+        "GATE_UNAVAILABLE",
+        `This took over ${timeout / SECOND} s, so none of it was stored. Try again, or change less at once.`,
+      );
     } finally {
       endTurn?.();
     }
