@@ -4,6 +4,9 @@ import { defineConfig } from "vitest/config";
 
 const root = fileURLToPath(new URL(".", import.meta.url)).replace(/\/$/, "");
 
+/** A worker lives too briefly to earn back the optimising compilers' time. Node.js 20 has no lighter one for JavaScript. */
+const QUICK_COMPILERS = ["--liftoff-only", ...(process.version.startsWith("v20.") ? [] : ["--no-turbofan"])];
+
 export default defineConfig({
   resolve: { alias: { "@": root, "gatehouse/sdk": `${root}/sdk` } },
   test: {
@@ -15,6 +18,7 @@ export default defineConfig({
     isolate: false,
     // Many tests wait for a process or a database, so one more than the cores keeps them busy.
     maxWorkers: Math.min(availableParallelism() + 1, 4),
+    execArgv: QUICK_COMPILERS,
     // Generous, so that a busy machine fails no test.
     testTimeout: 60_000,
     hookTimeout: 60_000,
