@@ -45,8 +45,7 @@ export async function* readChain(
     const rows = await db.$queryRaw<Row[]>`
       SELECT chain, seq, (extract(epoch FROM at) * 1000)::float8 AS at, kind, actor_id AS "actorId",
              trace_id AS "traceId", agent_id AS "agentId", run_id AS "runId", tool, status, data::text, hash
-      FROM records WHERE chain = ${chain} AND seq > ${seq}::bigint AND seq <= ${through}
-      ORDER BY seq LIMIT ${PAGE_SIZE}`;
+      FROM chain_page(${chain}, ${seq}::bigint, ${through}::int, ${PAGE_SIZE}::int) ORDER BY seq`;
     if (rows.length > 0) yield rows.map(toRecord);
     seq = rows[PAGE_SIZE - 1]?.seq ?? through;
   }
