@@ -56,6 +56,7 @@ describe("what the drift check cannot see", () => {
     expect(rows.map((row) => row.indexname)).toEqual(
       expect.arrayContaining([
         "records_minted_run_idx",
+        "records_model_call_idx",
         "records_not_done_idx",
         "records_tool_idx",
         "records_untraced_idx",

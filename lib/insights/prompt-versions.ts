@@ -3,8 +3,6 @@ import { type Actor, authorize } from "@/lib/core/actor";
 import { agentName } from "@/lib/core/no-agent";
 import type { CallDetails } from "@/lib/records/entry";
 
-/** No index finds model calls, so only so many records are looked through. */
-const RECORDS_SEARCHED = 100_000n;
 const MOST_RECORDS = 5000;
 const MOST_VERSIONS = 100;
 
@@ -21,9 +19,8 @@ export interface PromptVersion {
 /** Those that ask for visible reasoning come first, and then the latest used. */
 export async function listPromptVersions({ db, snapshots }: Context, actor: Actor): Promise<PromptVersion[]> {
   authorize(actor, "see every agent");
-  const latestId = (await db.record.aggregate({ _max: { id: true } }))._max.id ?? 0n;
   const records = await db.record.findMany({
-    where: { kind: { in: ["model.started", "model.ended"] }, id: { gt: latestId - RECORDS_SEARCHED } },
+    where: { kind: { in: ["model.started", "model.ended"] } },
     select: { agentId: true, traceId: true, at: true, data: true },
     orderBy: { id: "desc" },
     take: MOST_RECORDS,
