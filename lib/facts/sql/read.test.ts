@@ -121,6 +121,17 @@ describe.each(["postgres", "mysql"])("facts of %s", (dialect) => {
     ["DROP TABLE t, s.u", { kinds: ["drop"], writtenTables: ["t", "u"], columns: [] }],
     ["TRUNCATE t", { kinds: ["truncate"], writtenTables: ["t"], changesEveryRow: true }],
     ["ALTER TABLE t ADD a int", { kinds: ["alter"], writtenTables: ["t"] }],
+    ["ALTER TABLE t ADD a int, DROP COLUMN b", { kinds: ["alter", "drop"], writtenTables: ["t"] }],
+    ["ALTER TABLE t ALTER COLUMN a DROP DEFAULT", { kinds: ["alter"] }],
+    [
+      "MERGE INTO t USING u ON t.a = u.a WHEN MATCHED THEN DELETE WHEN NOT MATCHED THEN INSERT (a) VALUES (1)",
+      { kinds: ["merge", "delete", "insert"], writtenTables: ["t"], changesEveryRow: false },
+    ],
+    ["MERGE INTO t USING u ON 1 = 1 WHEN MATCHED AND t.a > 1 THEN DELETE", { changesEveryRow: false }],
+    [
+      "MERGE INTO t USING u ON 1 = 1 WHEN MATCHED THEN UPDATE SET a = 1",
+      { kinds: ["merge", "update"], changesEveryRow: true },
+    ],
     ["CREATE INDEX i ON t (a)", { kinds: ["create"], writtenTables: ["t"] }],
     ["CREATE TABLE v AS SELECT * FROM t", { writtenTables: ["v"] }],
     ["CREATE VIEW v AS SELECT * FROM t", { writtenTables: ["v"] }],

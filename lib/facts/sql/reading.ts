@@ -43,6 +43,13 @@ export class Reading {
     if (kind !== "select") this.facts.changesEveryRow = true;
   }
 
+  /** One WHEN of a MERGE. For matched rows, the ON and the clause's own condition together are its WHERE. */
+  addMergeAction(action: string, matchedBy?: Condition[]): void {
+    if (action !== "insert" && action !== "update" && action !== "delete") return;
+    this.facts.kinds.push(action);
+    if (matchedBy && action !== "insert") this.addWhere(action, { is: "and", parts: matchedBy });
+  }
+
   /** Anything but a count bounds nothing: SQLite, for one, takes a negative limit as none. */
   addLimit(rows: number): void {
     if (Number.isFinite(rows) && rows >= 0) this.facts.limit = Math.max(this.facts.limit, rows);

@@ -25,6 +25,8 @@ export class MysqlWalk {
     if (OPAQUE.test(type)) reading.facts.opaque = true;
     if (type === "Query" && !/^(Insert|Update|Delete)$/.test(unwrap(at(body, "body"))[0]))
       reading.addLimit(limitOf(body));
+    if (type === "Merge") this.#mergeActions(body);
+    if (listAt(body, "operations").some(dropsData)) reading.facts.kinds.push("drop");
     if (type === "Truncate") reading.facts.changesEveryRow = true;
     if (type === "Explain" && at(body, "analyze")) reading.facts.explainAnalyze = true;
     if (type === "Update" || type === "Delete") this.#where(type === "Update" ? "update" : "delete", body);
@@ -89,6 +91,18 @@ export class MysqlWalk {
     this.#reading.addWhere(kind, where ? conditionOf(where) : undefined);
   }
 
+  #mergeActions(merge: unknown): void {
+    const on = conditionOf(at(merge, "on"));
+    for (const clause of listAt(merge, "clauses")) {
+      const own = at(clause, "predicate");
+      const conditions = own ? [on, conditionOf(own)] : [on];
+      this.#reading.addMergeAction(
+        verbOf(unwrap(at(clause, "action"))[0]),
+        at(clause, "clause_kind") === "Matched" ? conditions : undefined,
+      );
+    }
+  }
+
   #table(table: unknown, isCte: IsCte): void {
     const path = pathOf(at(table, "name"));
     if (path.length === 0) this.#reading.facts.opaque = true;
@@ -116,6 +130,8 @@ const namesCte = ([first = "", second]: string[], isCte: IsCte) => second === un
 function isStatement(node: unknown): boolean {
   return ["Insert", "Update", "Delete", "Merge"].some((type) => at(node, type, type) !== undefined);
 }
+
+const dropsData = (operation: unknown) => /^Drop(Column|Partitions)$/.test(unwrap(operation)[0]);
 
 function kindOf(type: string, body: unknown): string {
   if (type === "ExplainTable") return "show";
@@ -149,6 +165,7 @@ function tablesNamedBy(type: string, body: unknown): unknown[] {
     case "Insert":
       return [at(body, "table", "TableName")];
     case "Update":
+    case "Merge":
       return namesIn(at(body, "table"));
     case "Delete":
       return namesIn([at(body, "from"), at(body, "using")]);

@@ -95,6 +95,8 @@ export class PostgresWalk {
     }
 
     if (kind === "select" || kind === "update" || kind === "delete") this.#where(kind, body, place);
+    if (kind === "merge") this.#mergeActions(body);
+    if (listAt(body, "cmds").some(dropsColumn)) reading.facts.kinds.push("drop");
     if (kind === "truncate") reading.facts.changesEveryRow = true;
     if (at(body, "intoClause")) reading.addHazard("selectInto");
     if (RELATION_TYPES.test(textAt(body, "removeType"))) {
@@ -125,6 +127,18 @@ export class PostgresWalk {
     if (where) this.#reading.addWhere(kind, conditionOf(where));
     else if (kind !== "select" || listAt(body, "fromClause").some(isTable))
       this.#reading.addWhere(kind, undefined);
+  }
+
+  #mergeActions(merge: unknown): void {
+    const on = conditionOf(at(merge, "joinCondition"));
+    for (const [, clause] of listAt(merge, "mergeWhenClauses").map(unwrap)) {
+      const own = at(clause, "condition");
+      const conditions = own ? [on, conditionOf(own)] : [on];
+      this.#reading.addMergeAction(
+        textAt(clause, "commandType").replace("CMD_", "").toLowerCase(),
+        at(clause, "matchKind") === "MERGE_WHEN_MATCHED" ? conditions : undefined,
+      );
+    }
   }
 
   /** What a statement writes is never a CTE, whatever its name. */
@@ -178,6 +192,8 @@ export class PostgresWalk {
 
 const namesCte = (table: unknown, isCte: IsCte) =>
   !at(table, "schemaname") && isCte(textAt(table, "relname"));
+
+const dropsColumn = (command: unknown) => at(command, "AlterTableCmd", "subtype") === "AT_DropColumn";
 
 function kindOf(type: string, body: unknown): string {
   if (type.startsWith("Grant") && !at(body, "is_grant")) return "revoke";
