@@ -162,7 +162,7 @@ export async function judge(
 /** The gate never runs a client's tool, nor clears a caller to run any other. The rule tester may ask about either. */
 function asReached(tool: CatalogTool, { entry, pin }: Proposal): CatalogTool | undefined {
   if (!isClientTool(tool)) return isClientEntry(entry) ? undefined : tool;
-  if (entry === "mcp" || entry === "rest") return undefined;
+  if (!isClientEntry(entry) && entry !== "test") return undefined;
   const state = pin === undefined ? tool.state : stateOfVersion(tool, pin);
   return state === tool.state ? tool : { ...tool, state };
 }

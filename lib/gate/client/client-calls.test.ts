@@ -4,6 +4,7 @@ import { reviewTools } from "@/lib/catalog/review";
 import { HOUR } from "@/lib/core/clock";
 import { startGate } from "@/test/gate";
 import { authenticate } from "../authenticate";
+import { callTool } from "../call-tool";
 import { admitClientCall } from "./admit";
 import { expireClearances } from "./clearances";
 import { settleClientCall } from "./settle";
@@ -75,7 +76,11 @@ describe("a call that its caller runs", () => {
     expect(await gate.context.db.clearance.count()).toBe(0);
     expect((await admit("app__post", { text: "mara.voss@fernmail.net" })).code).toBe("FLOW_DENIED");
 
-    expect((await gate.call(token, "app__look_up")).code).toBe("TOOL_NOT_GRANTED");
+    for (const entry of ["mcp", "rest", "console"]) {
+      const request = { entry, tool: "app__look_up", arguments: {} };
+      const outcome = await callTool(gate.context, await authenticate(gate.context, token), request);
+      expect(outcome.code).toBe("TOOL_NOT_GRANTED");
+    }
     expect(JSON.stringify((await gate.request("/api/v1/tools", { token })).body)).not.toContain("app__");
   });
 
