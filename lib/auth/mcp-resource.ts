@@ -3,6 +3,9 @@ import type { Site } from "@/lib/context";
 export const MCP_PATH = "/api/mcp";
 export const RESOURCE_METADATA_PATH = "/.well-known/oauth-protected-resource";
 
+/** What a client may do is decided by its agent's grants, so there is one scope, whichever were asked for. */
+export const MCP_SCOPE = "mcp";
+
 const OWN_MACHINE = ["127.0.0.1", "localhost"];
 
 /** The one audience of a connection's tokens. */

@@ -1,6 +1,6 @@
 import { actorOfApiToken, isApiToken } from "@/lib/auth/api-tokens";
 import { ACCESS_TOKEN_PREFIX } from "@/lib/auth/connection-tokens";
-import { MCP_PATH, RESOURCE_METADATA_PATH, resourceAt } from "@/lib/auth/mcp-resource";
+import { MCP_PATH, MCP_SCOPE, RESOURCE_METADATA_PATH, resourceAt } from "@/lib/auth/mcp-resource";
 import { scopeOf } from "@/lib/auth/scopes";
 import type { Context } from "@/lib/context";
 import { type Actor, adminTokenActor } from "@/lib/core/actor";
@@ -60,7 +60,7 @@ export function mcpEndpoint(handler: Handler<Caller>): Endpoint {
       resourceAt(context.site, request.header("host")),
     );
     const fault = request.header("authorization") ? ', error="invalid_token"' : "";
-    const challenge = `Bearer realm="gatehouse", resource_metadata="${metadata}"${fault}`;
+    const challenge = `Bearer realm="gatehouse", scope="${MCP_SCOPE}", resource_metadata="${metadata}"${fault}`;
     return { ...reply, headers: { ...reply.headers, "www-authenticate": challenge } };
   });
 }

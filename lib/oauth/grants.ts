@@ -7,13 +7,12 @@ import {
   signRefreshToken,
 } from "@/lib/auth/connection-tokens";
 import { type EndCause, endConnections } from "@/lib/auth/connections";
-import { isOwnResource, mcpUrl } from "@/lib/auth/mcp-resource";
+import { isOwnResource, MCP_SCOPE, mcpUrl } from "@/lib/auth/mcp-resource";
 import type { Context } from "@/lib/context";
 import { systemActor } from "@/lib/core/actor";
 import { HOUR, MINUTE, SECOND } from "@/lib/core/clock";
 import { applyChange } from "@/lib/records/change";
 import { oauthError } from "./errors";
-import { SCOPE } from "./metadata";
 import { openText, sealText } from "./sealed-text";
 
 const CODE = "authorization code";
@@ -76,7 +75,7 @@ export async function grantTokens(context: Context, form: Form) {
     access_token: signAccessToken(context, { connectionId, expiresAt, version }),
     expires_in: Math.floor((expiresAt - now) / SECOND),
     refresh_token: signRefreshToken(context, { connectionId, generation }),
-    scope: SCOPE,
+    scope: MCP_SCOPE,
   };
 }
 

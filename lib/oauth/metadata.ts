@@ -1,10 +1,7 @@
-import { resourceAt } from "@/lib/auth/mcp-resource";
+import { MCP_SCOPE, resourceAt } from "@/lib/auth/mcp-resource";
 import type { Site } from "@/lib/context";
 
 export const SERVER_METADATA_PATH = "/.well-known/oauth-authorization-server";
-
-/** What a client may do is decided by its agent's grants, so there is one scope, whichever were asked for. */
-export const SCOPE = "mcp";
 
 /** RFC 8414. */
 export function serverMetadata({ url }: Site) {
@@ -14,7 +11,7 @@ export function serverMetadata({ url }: Site) {
     token_endpoint: `${url}/api/oauth/token`,
     registration_endpoint: `${url}/api/oauth/register`,
     revocation_endpoint: `${url}/api/oauth/revoke`,
-    scopes_supported: [SCOPE],
+    scopes_supported: [MCP_SCOPE],
     response_types_supported: ["code"],
     response_modes_supported: ["query"],
     grant_types_supported: ["authorization_code", "refresh_token"],
@@ -32,7 +29,7 @@ export function resourceMetadata(site: Site, host: string | undefined) {
     resource: resourceAt(site, host),
     resource_name: "Gatehouse",
     authorization_servers: [site.url],
-    scopes_supported: [SCOPE],
+    scopes_supported: [MCP_SCOPE],
     bearer_methods_supported: ["header"],
   };
 }

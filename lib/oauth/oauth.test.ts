@@ -238,7 +238,7 @@ test("an access token is good only at the MCP endpoint, on every replica, until 
   expect((await refresh(tokens)).error).toBe("invalid_grant");
   const { headers } = await gate.request("/api/mcp", { token, body: {} });
   expect(headers.get("www-authenticate")).toContain(
-    `resource_metadata="${gate.url}/.well-known/oauth-protected-resource/api/mcp", error="invalid_token"`,
+    `scope="mcp", resource_metadata="${gate.url}/.well-known/oauth-protected-resource/api/mcp", error="invalid_token"`,
   );
 });
 
