@@ -1,5 +1,6 @@
 import type { Context } from "@/lib/context";
-import type { Limits } from "@/lib/core/limits";
+import { MINUTE } from "@/lib/core/clock";
+import { CatchingUp, type Reading } from "./catching-up";
 import {
   type ChainState,
   type Checkpoint,
@@ -9,11 +10,12 @@ import {
   signCheckpoint,
   tryParseCheckpoint,
 } from "./checkpoint";
-import { ORIGIN } from "./mark";
-import { advance, findChainEnds, isByPresentKeys, type Log, type StoredRecord } from "./stored-log";
+import type { Log } from "./stored-log";
 
 /** Each says all that the ones before it did, so older ones matter only where they are kept elsewhere. */
 const CHECKPOINTS_KEPT = 100;
+const LONG_BACKLOG = 10_000;
+const QUIET_AFTER = MINUTE;
 
 export type Signer = Log & Pick<Context, "clock">;
 
@@ -58,61 +60,34 @@ export async function trySigning(
   return checkpoint;
 }
 
-interface Options {
+interface Options extends Reading {
   /** The latest is returned instead, if it says the same. */
   onlyIfChanged?: boolean;
-  /** When it aborts, what has been read so far is signed. */
-  signal?: AbortSignal;
-  onRecord?(): void;
 }
 
 /** Reads only the records that are newer than the latest checkpoint. */
 export async function makeCheckpoint(signer: Signer, options: Options = {}): Promise<Checkpoint> {
+  const catchingUp = new CatchingUp(signer, options);
   for (;;) {
     const latest = await loadLatest(signer);
     const { checkpoint: before } = latest;
-    const statement = await catchUp(signer, before, options);
+    const statement = await catchingUp.from(before);
     if (options.onlyIfChanged && before && isSame(before.chains, statement.chains)) return before;
     const checkpoint = await trySigning(signer, latest, statement);
     if (checkpoint) return checkpoint;
   }
 }
 
+/** A chain that another replica is busy writing is left to that one, so that each pays for its own calls. */
 export function signWhatIsNew(context: Context, signal = context.stopping): Promise<Checkpoint> {
-  return makeCheckpoint(context, { onlyIfChanged: true, signal });
-}
-
-/** A head never moves back and no chain is dropped, so what was removed stays missing in every later checkpoint. */
-async function catchUp(log: Log, before: Statement | undefined, options: Options): Promise<Statement> {
-  const chains = new Map(before?.chains.map((state) => [state.id, state]));
-  let retention = before?.retention;
-
-  function accept(record: StoredRecord): boolean {
-    if (options.signal?.aborted) return false;
-    const set = retentionSetBy(record);
-    if (set && (!retention || set.since >= retention.since)) retention = set;
-    options.onRecord?.();
-    return true;
+  const { db, clock, recorder } = context;
+  async function leaves(chain: string, signed: number, last: number): Promise<boolean> {
+    if (chain === recorder.chainId || last - signed <= LONG_BACKLOG) return false;
+    // Bounded on both sides, or a forged date would keep a chain waiting for ever.
+    const at = { gt: new Date(clock.now() - QUIET_AFTER), lt: new Date(clock.now() + QUIET_AFTER) };
+    return (await db.record.count({ where: { chain, seq: last, at } })) > 0;
   }
-
-  for (const [id, through] of await findChainEnds(log.db)) {
-    const { start, head } = chains.get(id) ?? { head: ORIGIN };
-    const { mark, isBroken } = await advance(
-      log,
-      id,
-      { from: head, through, holds: isByPresentKeys },
-      accept,
-    );
-    if (mark === head && !isBroken) continue;
-    chains.set(id, { id, ...(start && { start }), head: mark, ...(isBroken && { broken: true }) });
-  }
-  return { chains: [...chains.values()].sort((a, b) => (a.id < b.id ? -1 : 1)), retention };
-}
-
-function retentionSetBy({ kind, at, data }: StoredRecord): Statement["retention"] {
-  if (kind !== "limits.updated") return undefined;
-  const days = (JSON.parse(data) as { after: Partial<Limits> }).after.retentionDays;
-  return days === undefined ? undefined : { days, since: new Date(at).toISOString() };
+  return makeCheckpoint(context, { onlyIfChanged: true, signal, leaves });
 }
 
 function isSame(before: ChainState[], after: ChainState[]): boolean {

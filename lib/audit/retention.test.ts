@@ -3,7 +3,7 @@ import { DAY } from "@/lib/core/clock";
 import { exportLines, tamper, writeRecords } from "@/test/audit";
 import { startGate } from "@/test/gate";
 import { startScene } from "@/test/scene";
-import { makeCheckpoint } from "./checkpoints";
+import { loadLatest, makeCheckpoint, trySigning } from "./checkpoints";
 import { applyRetention } from "./retention";
 import { verifyRecords } from "./verify";
 import { verifyExport } from "./verify-export";
@@ -58,6 +58,24 @@ test("a deletion made with only the database does not pass for retention, then o
   await applyRetention(context);
   await makeCheckpoint(context);
   expect((await verifyRecords(context)).faults).toMatchObject([{ kind: "gone" }]);
+});
+
+test("retention goes on when a checkpoint is signed in the middle of a batch", async () => {
+  const context = await agedLog("cccc");
+  const checkpoint = await makeCheckpoint(context);
+  const waiting = () => context.db.$queryRaw`
+    SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'transactionid'`;
+
+  const { retained } = await context.db.$transaction(async (db) => {
+    await trySigning({ ...context, db }, await loadLatest(context), checkpoint);
+    const retained = applyRetention(context, 2);
+    await expect.poll(waiting).toHaveLength(1);
+    return { retained };
+  });
+  await retained;
+
+  expect(await seqsLeft(context)).toEqual([]);
+  expect((await verifyRecords(context)).faults).toEqual([]);
 });
 
 test("retention stops at an altered record", async () => {

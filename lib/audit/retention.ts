@@ -47,20 +47,28 @@ async function deleteRecords(context: Context, cutoff: Date, most: number): Prom
   const starts = await findNewStarts(context, chains, cutoff, most);
   if (starts.size === 0) return 0;
 
-  return context.db.$transaction(async (db) => {
+  const deleted = await context.db.$transaction(async (db) => {
     const moved = chains.map((state) => ({ ...state, start: starts.get(state.id) ?? state.start }));
-    if (!(await trySigning({ ...context, db }, latest, { chains: moved, retention }))) return 0;
+    if (!(await trySigning({ ...context, db }, latest, { chains: moved, retention }))) return undefined;
 
     await db.$executeRaw`SELECT set_config('gatehouse.retention', 'on', true)`;
-    let deleted = 0;
+    let count = 0;
     for (const { id, start = ORIGIN } of chains.filter(({ id }) => starts.has(id))) {
-      deleted += await db.$executeRaw`
+      count += await db.$executeRaw`
         DELETE FROM records WHERE chain = ${id} AND seq > ${start.seq} AND seq <= ${starts.get(id)?.seq}
           AND (trace_id IS NOT NULL OR kind = 'run.started')`;
     }
-    return deleted;
+    return count;
   });
+  if (deleted !== undefined) return deleted;
+
+  // Someone signed first. If that was retention in another process, the rest is left to it.
+  const { checkpoint: rival } = await loadLatest(context);
+  const mayGoOn = rival && sumOfStarts(rival.chains) === sumOfStarts(chains) && !context.stopping.aborted;
+  return mayGoOn ? deleteRecords(context, cutoff, most) : 0;
 }
+
+const sumOfStarts = (chains: ChainState[]) => chains.reduce((sum, { start = ORIGIN }) => sum + start.seq, 0);
 
 async function findNewStarts(context: Context, chains: ChainState[], cutoff: Date, most: number) {
   const starts = new Map<string, Mark>();

@@ -31,6 +31,10 @@ export class Recorder {
     this.#chain = new Chain(context.keys, context.clock.now());
   }
 
+  get chainId(): string {
+    return this.#chain.id;
+  }
+
   /** `listener` hears of records once they are durable, and must not throw. */
   onCommit(listener: (entries: Entry[]) => void): void {
     this.#listeners.push(listener);
