@@ -33,18 +33,33 @@ async function measureCost(servers: Servers, seconds: number): Promise<string> {
   const rows: string[][] = [];
   for (const workload of [echo, write]) {
     await measure(client, workload, 32, 10);
+    await signCheckpoint(target.url, servers.adminToken);
     const before = processorTime(pid);
     const { callsPerSecond } = await measure(client, workload, 32, 10 * seconds);
-    const after = processorTime(pid);
-    const perCall = (part: keyof typeof after) =>
-      (after[part] - before[part]) / (callsPerSecond * 10 * seconds);
-    rows.push([
-      workload.tool,
-      ...[callsPerSecond, perCall("node"), perCall("postgres")].map((each) => each.toFixed(0)),
-    ]);
+    const served = processorTime(pid);
+    await signCheckpoint(target.url, servers.adminToken);
+    const signed = processorTime(pid);
+
+    const perCall = (from: typeof before, to: typeof before) =>
+      [to.node - from.node, to.postgres - from.postgres].map(
+        (time) => time / (callsPerSecond * 10 * seconds),
+      );
+    const figures = [callsPerSecond, ...perCall(before, served), ...perCall(served, signed)];
+    rows.push([workload.tool, ...figures.map((each) => each.toFixed(0))]);
   }
   await servers.stopOne(target.url);
-  return table("Processor time for a call, 32 at once", ["", "Calls/s", "Node µs", "PostgreSQL µs"], rows);
+  const heads = ["", "Calls/s", "Node µs", "PostgreSQL µs", "Signing: Node µs", "Signing: PostgreSQL µs"];
+  return table("Processor time for a call, 32 at once", heads, rows);
+}
+
+/** The gate does this by itself every five minutes, which is longer than any measurement lasts. */
+async function signCheckpoint(url: string, token: string): Promise<void> {
+  const { statusCode, body } = await request(new URL("/api/v1/admin/checkpoints", url), {
+    method: "POST",
+    headers: { authorization: `Bearer ${token}` },
+  });
+  await body.dump();
+  if (statusCode !== 200) throw new Error(`Signing a checkpoint answered ${statusCode}.`);
 }
 
 /** In microseconds: of the gate, and of the embedded database beneath it. */
