@@ -7,6 +7,7 @@ import { MAX_SQL_LENGTH, MAX_SQL_TEXTS, sqlFacts } from "./read";
 
 const effectOf = async (dialect, value, options?) => (await sqlFacts([{ dialect, value }], options)).effect;
 const factsOf = async (dialect, value) => (await sqlFacts([{ dialect, value }])).facts;
+const naming = (...names) => expect.arrayContaining(names);
 
 /** The texts whose effect is not, or with `is: false` is, the given one. */
 async function strays(dialect, texts: string[], effect: string, is = true) {
@@ -132,6 +133,19 @@ describe.each(["postgres", "mysql"])("facts of %s", (dialect) => {
       "MERGE INTO t USING u ON 1 = 1 WHEN MATCHED THEN UPDATE SET a = 1",
       { kinds: ["merge", "update"], changesEveryRow: true },
     ],
+    ["MERGE INTO t USING u ON x WHEN MATCHED THEN UPDATE SET a = 1", { columns: naming("a", "x") }],
+    ["MERGE INTO t USING u ON x WHEN NOT MATCHED THEN INSERT (a) VALUES (1)", { columns: naming("a", "x") }],
+    ["MERGE INTO t USING u ON t.a = u.a WHEN NOT MATCHED BY SOURCE THEN DELETE", { changesEveryRow: false }],
+    ["MERGE INTO t USING u ON false WHEN NOT MATCHED BY SOURCE THEN DELETE", { changesEveryRow: true }],
+    [
+      "MERGE INTO t USING u ON false WHEN NOT MATCHED BY SOURCE AND t.a THEN DELETE",
+      { changesEveryRow: false },
+    ],
+    ["CREATE UNIQUE INDEX i ON t (a)", { columns: ["a"] }],
+    ["ALTER TABLE t DROP CONSTRAINT k", { columns: [] }],
+    ["ALTER TABLE t DROP COLUMN a", { columns: ["a"] }],
+    ["ALTER TABLE t ALTER COLUMN a SET DEFAULT 1", { columns: ["a"] }],
+    ["ALTER TABLE t RENAME COLUMN a TO b", { columns: naming("a", "b") }],
     ["CREATE INDEX i ON t (a)", { kinds: ["create"], writtenTables: ["t"] }],
     ["CREATE TABLE v AS SELECT * FROM t", { writtenTables: ["v"] }],
     ["CREATE VIEW v AS SELECT * FROM t", { writtenTables: ["v"] }],
@@ -192,6 +206,18 @@ test.each([
     "SELECT table_to_xml('t', true, true, '')",
     { opaque: true, tables: expect.arrayContaining(["t"]) },
   ],
+  [
+    "postgres",
+    "INSERT INTO t (a) VALUES (1) ON CONFLICT (a) DO UPDATE SET b = 1, (c, d) = (2, 3)",
+    { kinds: naming("insert", "update"), columns: naming("a", "b", "c", "d"), changesEveryRow: false },
+  ],
+  ["postgres", "INSERT INTO t DEFAULT VALUES ON CONFLICT DO NOTHING", { kinds: ["insert"] }],
+  [
+    "mysql",
+    "INSERT INTO t (a) VALUES (1) ON DUPLICATE KEY UPDATE b = 1",
+    { kinds: ["insert", "update"], columns: ["a", "b"], changesEveryRow: false },
+  ],
+  ["mysql", "ALTER TABLE t CHANGE a b int, MODIFY c int", { columns: naming("a", "b", "c") }],
   ["mysql", "SELECT 1e0from t LIMIT 20, 10", { tables: ["t"], limit: 10 }],
   ["mysql", "DELETE FROM t WHERE id = 5 || 1", { changesEveryRow: true }],
   ["mysql", "REPLACE INTO t SET a = 1", { kinds: ["replace"], writtenTables: ["t"], columns: ["a"] }],

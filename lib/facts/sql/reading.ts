@@ -43,11 +43,11 @@ export class Reading {
     if (kind !== "select") this.facts.changesEveryRow = true;
   }
 
-  /** One WHEN of a MERGE. For matched rows, the ON and the clause's own condition together are its WHERE. */
-  addMergeAction(action: string, matchedBy?: Condition[]): void {
+  /** One WHEN of a MERGE. Its WHERE is the ON, negated for rows without a match, and its own condition. */
+  addMergeAction(action: string, join: Condition, own?: Condition): void {
     if (action !== "insert" && action !== "update" && action !== "delete") return;
     this.facts.kinds.push(action);
-    if (matchedBy && action !== "insert") this.addWhere(action, { is: "and", parts: matchedBy });
+    if (action !== "insert") this.addWhere(action, own ? { is: "and", parts: [join, own] } : join);
   }
 
   /** Anything but a count bounds nothing: SQLite, for one, takes a negative limit as none. */

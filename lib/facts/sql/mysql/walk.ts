@@ -1,7 +1,9 @@
+import { not } from "../condition";
 import { cteScope, type IsCte } from "../cte-scope";
 import type { FunctionNature, Reading } from "../reading";
 import { at, fieldsOf, listAt, textAt, unwrap, verbOf } from "../tree";
 import { isObjectName, pathOf } from "./names";
+import { columnsTargetedBy } from "./targets";
 import { conditionOf, literalOf } from "./where";
 
 const READS = /^(Query|Explain|ExplainTable|Show\w+)$/;
@@ -26,6 +28,7 @@ export class MysqlWalk {
     if (type === "Query" && !/^(Insert|Update|Delete)$/.test(unwrap(at(body, "body"))[0]))
       reading.addLimit(limitOf(body));
     if (type === "Merge") this.#mergeActions(body);
+    if (isUpsert(at(body, "on"))) reading.facts.kinds.push("update");
     if (listAt(body, "operations").some(dropsData)) reading.facts.kinds.push("drop");
     if (type === "Truncate") reading.facts.changesEveryRow = true;
     if (type === "Explain" && at(body, "analyze")) reading.facts.explainAnalyze = true;
@@ -35,7 +38,7 @@ export class MysqlWalk {
       const path = pathOf(name);
       if (path.length > 0) reading.addTable(path, { isWritten: !READS.test(type) });
     }
-    if (type === "Insert") for (const name of listAt(body, "columns")) this.#column(pathOf(name));
+    for (const name of columnsTargetedBy(type, body)) this.#column([name]);
     this.#children(body, isCte);
   }
 
@@ -95,10 +98,10 @@ export class MysqlWalk {
     const on = conditionOf(at(merge, "on"));
     for (const clause of listAt(merge, "clauses")) {
       const own = at(clause, "predicate");
-      const conditions = own ? [on, conditionOf(own)] : [on];
       this.#reading.addMergeAction(
         verbOf(unwrap(at(clause, "action"))[0]),
-        at(clause, "clause_kind") === "Matched" ? conditions : undefined,
+        at(clause, "clause_kind") === "Matched" ? on : not(on),
+        own ? conditionOf(own) : undefined,
       );
     }
   }
@@ -132,6 +135,8 @@ function isStatement(node: unknown): boolean {
 }
 
 const dropsData = (operation: unknown) => /^Drop(Column|Partitions)$/.test(unwrap(operation)[0]);
+
+const isUpsert = (on: unknown) => at(on, "DuplicateKeyUpdate") ?? at(on, "OnConflict", "action", "DoUpdate");
 
 function kindOf(type: string, body: unknown): string {
   if (type === "ExplainTable") return "show";

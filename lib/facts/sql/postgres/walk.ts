@@ -1,8 +1,10 @@
+import { not } from "../condition";
 import { cteScope, type IsCte } from "../cte-scope";
 import type { FunctionNature, Reading } from "../reading";
 import { at, fieldsOf, listAt, textAt, unwrap, verbOf } from "../tree";
 import { HIDES_SQL } from "./functions";
 import { pathOf } from "./names";
+import { columnsTargetedBy } from "./targets";
 import { conditionOf, literalOf } from "./where";
 
 const READS = /^(Select|Explain|VariableShow)Stmt$/;
@@ -96,6 +98,7 @@ export class PostgresWalk {
 
     if (kind === "select" || kind === "update" || kind === "delete") this.#where(kind, body, place);
     if (kind === "merge") this.#mergeActions(body);
+    if (isUpsert(body)) reading.facts.kinds.push("update");
     if (listAt(body, "cmds").some(dropsColumn)) reading.facts.kinds.push("drop");
     if (kind === "truncate") reading.facts.changesEveryRow = true;
     if (at(body, "intoClause")) reading.addHazard("selectInto");
@@ -103,8 +106,7 @@ export class PostgresWalk {
       for (const name of listAt(body, "objects"))
         reading.addTable(pathOf(at(name, "List", "items")), { isWritten: true });
     }
-    const assigned = [listAt(body, "cols"), kind === "update" ? listAt(body, "targetList") : []].flat();
-    for (const target of assigned) reading.facts.columns.push(textAt(target, "ResTarget", "name"));
+    for (const name of columnsTargetedBy(type, body)) reading.facts.columns.push(name);
     if (kind === "copy" && at(body, "relation")) reading.facts.columns.push("*");
 
     if (kind === "copy" && !at(body, "is_from"))
@@ -133,10 +135,10 @@ export class PostgresWalk {
     const on = conditionOf(at(merge, "joinCondition"));
     for (const [, clause] of listAt(merge, "mergeWhenClauses").map(unwrap)) {
       const own = at(clause, "condition");
-      const conditions = own ? [on, conditionOf(own)] : [on];
       this.#reading.addMergeAction(
         textAt(clause, "commandType").replace("CMD_", "").toLowerCase(),
-        at(clause, "matchKind") === "MERGE_WHEN_MATCHED" ? conditions : undefined,
+        at(clause, "matchKind") === "MERGE_WHEN_MATCHED" ? on : not(on),
+        own ? conditionOf(own) : undefined,
       );
     }
   }
@@ -195,13 +197,15 @@ const namesCte = (table: unknown, isCte: IsCte) =>
 
 const dropsColumn = (command: unknown) => at(command, "AlterTableCmd", "subtype") === "AT_DropColumn";
 
+const isUpsert = (body: unknown) => at(body, "onConflictClause", "action") === "ONCONFLICT_UPDATE";
+
 function kindOf(type: string, body: unknown): string {
   if (type.startsWith("Grant") && !at(body, "is_grant")) return "revoke";
   return MISNAMED.get(type) ?? verbOf(type);
 }
 
 function onlyAdds(type: string, body: unknown): boolean {
-  if (type === "InsertStmt") return at(body, "onConflictClause", "action") !== "ONCONFLICT_UPDATE";
+  if (type === "InsertStmt") return !isUpsert(body);
   // A child or partition changes what its parent holds.
   if (type === "CreateStmt") return !at(body, "inhRelations");
   return type === "CreateTableAsStmt";
