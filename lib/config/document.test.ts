@@ -13,3 +13,8 @@ test("each of very many keys and aliases is placed, and a repeated key is found 
   expect(keys.filter((key, n) => document.placeOf([key]).line !== n + 3)).toEqual(["k7"]);
   expect(() => document.mistakes.throwIfAny()).toThrow(/a mistake.*\n.*:20003: this key is given twice$/);
 });
+
+test("a mistake on a line of very many brackets is placed", () => {
+  const text = `rules: []\nwait: [${"[a] ".repeat(30_000)}]\n`;
+  expect(() => new ConfigDocument("gatehouse.yaml", text, {})).toThrow(/yaml:2: this is not valid YAML/);
+});
