@@ -1,13 +1,19 @@
 import type { Effect } from "@/lib/db/generated/enums";
 import { strictestEffect } from "../effects";
 import type { ValuesOf } from "../fields";
-import { type Condition, isAlwaysTrue } from "./condition";
+import { type Condition, isAlwaysTrue, not } from "./condition";
 import { sqlFields } from "./fields";
 import type { Statement } from "./trace/query";
 
 export type SqlFacts = ValuesOf<typeof sqlFields>;
 
 export type FunctionNature = "harmless" | "unknown" | "side effect";
+
+interface MergeClause {
+  action: string;
+  isMatched: boolean;
+  own?: Condition;
+}
 
 /** Collects what one text does, whichever parser read it. Its lists may hold repeats and capitals. */
 export class Reading {
@@ -43,11 +49,17 @@ export class Reading {
     if (kind !== "select") this.facts.changesEveryRow = true;
   }
 
-  /** One WHEN of a MERGE. Its WHERE is the ON, negated for rows without a match, and its own condition. */
-  addMergeAction(action: string, join: Condition, own?: Condition): void {
-    if (action !== "insert" && action !== "update" && action !== "delete") return;
-    this.facts.kinds.push(action);
-    if (action !== "insert") this.addWhere(action, own ? { is: "and", parts: [join, own] } : join);
+  /** The WHERE of each WHEN is the ON, negated for rows without a match, and its own condition. */
+  addMerge(on: Condition, clauses: MergeClause[]): void {
+    for (const { action } of clauses) {
+      if (/^(insert|update|delete)$/.test(action)) this.facts.kinds.push(action);
+    }
+    const changing = clauses.filter(({ action }) => action === "update" || action === "delete");
+    const matched = changing.filter(({ isMatched }) => isMatched);
+    const unmatched = changing.filter(({ isMatched }) => !isMatched);
+    if (reachesEveryRow(on, matched) || reachesEveryRow(not(on), unmatched)) {
+      Object.assign(this.facts, { alwaysTrueWhere: true, changesEveryRow: true });
+    }
   }
 
   /** Anything but a count bounds nothing: SQLite, for one, takes a negative limit as none. */
@@ -79,6 +91,14 @@ export class Reading {
     Object.assign(facts, { opaque: true, missingWhere: true, missingLimit: true, changesEveryRow: true });
     this.effect = "destructive";
   }
+}
+
+/** Each half is judged alone first, so that a long ON is not read again for each of many clauses. */
+function reachesEveryRow(join: Condition, clauses: MergeClause[]): boolean {
+  if (!isAlwaysTrue(join)) return false;
+  return clauses.some(
+    ({ own }) => !own || (isAlwaysTrue(own) && isAlwaysTrue({ is: "and", parts: [join, own] })),
+  );
 }
 
 /** The facts of several texts as one, with each name once and in lower case. */

@@ -1,4 +1,3 @@
-import { not } from "../condition";
 import { cteScope, type IsCte } from "../cte-scope";
 import type { FunctionNature, Reading } from "../reading";
 import { at, fieldsOf, listAt, textAt, unwrap, verbOf } from "../tree";
@@ -95,15 +94,15 @@ export class MysqlWalk {
   }
 
   #mergeActions(merge: unknown): void {
-    const on = conditionOf(at(merge, "on"));
-    for (const clause of listAt(merge, "clauses")) {
+    const clauses = listAt(merge, "clauses").map((clause) => {
       const own = at(clause, "predicate");
-      this.#reading.addMergeAction(
-        verbOf(unwrap(at(clause, "action"))[0]),
-        at(clause, "clause_kind") === "Matched" ? on : not(on),
-        own ? conditionOf(own) : undefined,
-      );
-    }
+      return {
+        action: verbOf(unwrap(at(clause, "action"))[0]),
+        isMatched: at(clause, "clause_kind") === "Matched",
+        own: own ? conditionOf(own) : undefined,
+      };
+    });
+    this.#reading.addMerge(conditionOf(at(merge, "on")), clauses);
   }
 
   #table(table: unknown, isCte: IsCte): void {

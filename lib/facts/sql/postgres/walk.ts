@@ -1,4 +1,3 @@
-import { not } from "../condition";
 import { cteScope, type IsCte } from "../cte-scope";
 import type { FunctionNature, Reading } from "../reading";
 import { at, fieldsOf, listAt, textAt, unwrap, verbOf } from "../tree";
@@ -132,15 +131,16 @@ export class PostgresWalk {
   }
 
   #mergeActions(merge: unknown): void {
-    const on = conditionOf(at(merge, "joinCondition"));
-    for (const [, clause] of listAt(merge, "mergeWhenClauses").map(unwrap)) {
+    const clauses = listAt(merge, "mergeWhenClauses").map((node) => {
+      const [, clause] = unwrap(node);
       const own = at(clause, "condition");
-      this.#reading.addMergeAction(
-        textAt(clause, "commandType").replace("CMD_", "").toLowerCase(),
-        at(clause, "matchKind") === "MERGE_WHEN_MATCHED" ? on : not(on),
-        own ? conditionOf(own) : undefined,
-      );
-    }
+      return {
+        action: textAt(clause, "commandType").replace("CMD_", "").toLowerCase(),
+        isMatched: at(clause, "matchKind") === "MERGE_WHEN_MATCHED",
+        own: own ? conditionOf(own) : undefined,
+      };
+    });
+    this.#reading.addMerge(conditionOf(at(merge, "joinCondition")), clauses);
   }
 
   /** What a statement writes is never a CTE, whatever its name. */
